@@ -1,0 +1,60 @@
+#include "proto/base/arena.h"
+
+#include "proto/limits.h"
+#include <stdlib.h>
+
+#define BLOCK_SIZE (32 * KIB)
+
+struct arena_block {
+    struct arena_block *next;
+    size_t used, size;
+    uint64_t data[];
+};
+
+void *arena_alloc(struct arena *arena, size_t size) {
+    size = (size + 7) & ~(size_t)7;
+    struct arena_block *block = arena->blocks;
+    if (!block || block->size - block->used < size) {
+        bool own_block = size > BLOCK_SIZE / 4;
+        size_t room = own_block ? size : BLOCK_SIZE;
+        block = calloc(1, sizeof *block + room);
+        if (!block) {
+            arena->failed = true;
+            return NULL;
+        }
+        block->size = room;
+        struct arena_block **link = own_block && arena->blocks ? &arena->blocks->next : &arena->blocks;
+        block->next = *link;
+        *link = block;
+    }
+    void *memory = (char *)block->data + block->used;
+    block->used += size;
+    return memory;
+}
+
+slice arena_copy(struct arena *arena, slice text) {
+    char *copy = arena_alloc(arena, text.len + 1);
+    if (!copy) return (slice){"", 0};
+    if (text.len) memcpy(copy, text.ptr, text.len);
+    return (slice){copy, text.len};
+}
+
+void arena_free(struct arena *arena) {
+    for (struct arena_block *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (struct arena){0};
+}
+
+bool list_add(struct list *list, struct arena *arena, void *item) {
+    /* The capacity is the next power of two, so it needs no field. */
+    if ((list->count & (list->count - 1)) == 0) {
+        void **items = arena_alloc(arena, (list->count ? list->count * 2 : 1) * sizeof *items);
+        if (!items) return false;
+        if (list->count) memcpy(items, list->items, list->count * sizeof *items);
+        list->items = items;
+    }
+    list->items[list->count++] = item;
+    return true;
+}

@@ -1,0 +1,22 @@
+#include "proto/base/json.h"
+
+#include "proto/base/utf8.h"
+
+void json_add_string(struct buffer *out, slice text) {
+    buffer_add_char(out, '"');
+    while (text.len) {
+        uint32_t point;
+        size_t length = utf8_decode(text, &point);
+        if (!length) {
+            buffer_add_text(out, "\xef\xbf\xbd");
+            length = 1;
+        } else if (utf8_is_control(point)) {
+            buffer_printf(out, "\\u%04x", (unsigned)point);
+        } else {
+            if (point == '"' || point == '\\') buffer_add_char(out, '\\');
+            buffer_add(out, text.ptr, length);
+        }
+        text = slice_from(text, length);
+    }
+    buffer_add_char(out, '"');
+}

@@ -1,0 +1,50 @@
+/* Borrowed text. A slice owns nothing and need not end in NUL; an empty one stands for "none". */
+#ifndef PROTO_SLICE_H
+#define PROTO_SLICE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct slice {
+    const char *ptr;
+    size_t len;
+} slice;
+
+#define NO_SLICE ((slice){NULL, 0})
+/* The two arguments of printf's "%.*s". */
+#define SLICE_ARG(s) (int)(s).len, (s).ptr ? (s).ptr : ""
+
+static inline slice slice_of(const char *text) {
+    return (slice){text, text ? strlen(text) : 0};
+}
+
+static inline slice slice_from(slice text, size_t start) {
+    return start ? (slice){text.ptr + start, text.len - start} : text;
+}
+
+static inline bool slice_equal(slice a, slice b) {
+    return a.len == b.len && (!a.len || memcmp(a.ptr, b.ptr, a.len) == 0);
+}
+
+static inline bool slice_is(slice a, const char *b) {
+    return slice_equal(a, slice_of(b));
+}
+
+static inline char ascii_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+/* "Fold" means without regard to ASCII case. */
+bool slice_equal_fold(slice a, slice b);
+int slice_compare_fold(slice a, slice b);
+bool slice_ends_fold(slice text, const char *suffix);
+
+/* Drops spaces, tabs and line ends from both ends. */
+slice slice_trim(slice text);
+
+/* Reads a whole decimal integer with an optional sign. False on anything else, or on overflow. */
+bool slice_to_int(slice text, int64_t *value);
+
+#endif
