@@ -1,0 +1,170 @@
+#include "server/flow/explain.h"
+
+#include "proto/base/printable.h"
+#include "proto/base/utf8.h"
+#include <inttypes.h>
+#include <stdio.h>
+
+#define MOST_NAMES 12
+#define MOST_ORIGINS 4
+
+struct sentence {
+    const struct rules *rules;
+    const struct verdict *verdict;
+    struct policy policy;
+    struct buffer *out;
+    size_t origins;
+};
+
+static slice shown(const struct sentence *sentence, slice tag) {
+    return tag.len ? rules_short(sentence->rules, sentence->verdict->channel, tag) : slice_of("no state");
+}
+
+static void add_quoted(struct buffer *out, slice text) {
+    slice start = utf8_cut(text, 80);
+    buffer_add_char(out, '\'');
+    printable_add(out, start);
+    buffer_add_text(out, start.len < text.len ? "...'" : "'");
+}
+
+/* Lists the tags that the policy does not veto, or all of them without one. Returns how many. */
+static size_t add_names(struct sentence *sentence, const struct list *tags, const struct policy *policy,
+                        size_t before) {
+    size_t count = before;
+    for (size_t i = 0; i < tags->count; i++) {
+        const struct known_tag *tag = tags->items[i];
+        if (policy && policy_vetoes(policy, tag)) continue;
+        if (count < MOST_NAMES)
+            buffer_printf(sentence->out, "%s%s", count ? ", " : "", shown(sentence, tag->name).ptr);
+        if (count++ == MOST_NAMES) buffer_add_text(sentence->out, " and more");
+    }
+    return count;
+}
+
+static void add_origin(const struct origin *origin, void *context) {
+    struct sentence *sentence = context;
+    if (sentence->origins < MOST_ORIGINS)
+        buffer_printf(sentence->out, "%s%s:%" PRIu32, sentence->origins++ ? ", " : "", origin->file,
+                      origin->line);
+}
+
+static void add_alternatives(struct sentence *sentence) {
+    const struct policy *policy = &sentence->policy;
+    struct buffer *out = sentence->out;
+    buffer_add_text(out, " Allowed: ");
+    if (policy_is_terminal(policy)) {
+        buffer_add_text(out, "nothing, as the state is terminal; a reset starts a new run");
+    } else if (policy->allow) {
+        if (!add_names(sentence, &policy->allow->allow.tags, policy, 0)) buffer_add_text(out, "nothing");
+    } else {
+        buffer_add_text(out, "any state");
+    }
+    buffer_add_char(out, '.');
+    if (sentence->verdict->reason != REASON_VETOED) return;
+    buffer_add_text(out, " Denied: ");
+    for (size_t i = 0, count = 0; i < policy->count; i++)
+        count = add_names(sentence, &policy->rules[i]->deny.tags, NULL, count);
+    buffer_add_char(out, '.');
+}
+
+static void add_ruling(struct sentence *sentence) {
+    const struct verdict *verdict = sentence->verdict;
+    const struct policy *policy = &sentence->policy;
+    slice from = shown(sentence, verdict->from), to = shown(sentence, name_slice(&verdict->to));
+    buffer_printf(sentence->out, "%s cannot %s from %.*s to %.*s (", channel_words[verdict->channel],
+                  verdict->revert ? "revert" : "go", SLICE_ARG(from), SLICE_ARG(to));
+    policy_each_origin(policy, verdict->reason, add_origin, sentence);
+    if (policy->error_code) buffer_printf(sentence->out, ", code %" PRId64, policy->error_code->error_code);
+    buffer_add_text(sentence->out, ").");
+    add_alternatives(sentence);
+    if (!policy->description) return;
+    buffer_add_char(sentence->out, ' ');
+    printable_add(sentence->out, utf8_cut(slice_trim(policy->description->description), 200));
+}
+
+struct suggestion explain_nearest_state(const struct rules *rules, int channel, slice tag) {
+    slice root = name_slice(&rules->roots[channel]);
+    struct suggestion nearest = suggest_for(tag_short(tag, root));
+    const struct list *states = &rules->channels[channel].states;
+    for (size_t i = 0; i < states->count; i++) {
+        slice name = tag_short(((const struct known_tag *)states->items[i])->name, root);
+        suggest_consider(&nearest, name);
+        suggest_consider_as(&nearest, tag_leaf(name), name);
+    }
+    return nearest;
+}
+
+static void add_undeclared(struct sentence *sentence) {
+    int channel = sentence->verdict->channel;
+    slice to = name_slice(&sentence->verdict->to), name = shown(sentence, to);
+    struct suggestion nearest = explain_nearest_state(sentence->rules, channel, to);
+    buffer_printf(sentence->out, "%s is strict, and '%.*s' is not one of its declared states.%s",
+                  channel_words[channel], SLICE_ARG(name), suggest_hint(&nearest));
+    if (nearest.best.len) return;
+    buffer_add_text(sentence->out, " Declared: ");
+    if (!add_names(sentence, &sentence->rules->channels[channel].states, NULL, 0))
+        buffer_add_text(sentence->out, "none");
+    buffer_add_char(sentence->out, '.');
+}
+
+static void add_message(struct sentence *sentence) {
+    const struct verdict *verdict = sentence->verdict;
+    struct buffer *out = sentence->out;
+    const char *channel = verdict->channel < 0 ? "" : channel_words[verdict->channel];
+    slice from = verdict->channel < 0 ? NO_SLICE : shown(sentence, verdict->from);
+    switch (verdict->reason) {
+    case REASON_NONE: buffer_printf(out, "%s is already in %.*s.", channel, SLICE_ARG(from)); break;
+    case REASON_EMPTY_BATCH: buffer_add_text(out, "The batch has no steps. Give it at least one."); break;
+    case REASON_UNDECLARED: add_undeclared(sentence); break;
+    case REASON_NO_PREVIOUS: buffer_printf(out, "%s has no previous state to revert to.", channel); break;
+    case REASON_UNKNOWN_CHANNEL:
+        buffer_add_text(out, "There is no such channel");
+        if (verdict->given.len) {
+            buffer_add_text(out, " as ");
+            add_quoted(out, verdict->given);
+        }
+        buffer_add_text(out, ". The channels, numbered 0 to 7, are " CHANNEL_LIST ".");
+        break;
+    case REASON_MALFORMED_TAG:
+        add_quoted(out, verdict->given);
+        buffer_printf(out, " is not a tag: it %s. A tag looks like InGame.Paused.", verdict->problem);
+        break;
+    case REASON_OUTSIDE_CHANNEL:
+        buffer_printf(out, "%s is not a state of %s, whose states lie below %s.", verdict->to.text, channel,
+                      sentence->rules->roots[verdict->channel].text);
+        break;
+    case REASON_UNEXPECTED_STATE:
+        buffer_printf(out, "%s is in %.*s, but ", channel, SLICE_ARG(from));
+        add_quoted(out, verdict->given);
+        buffer_add_text(out, " was expected. Read the state again and retry.");
+        break;
+    default: add_ruling(sentence);
+    }
+}
+
+void explain_pack_origin(const struct origin *origin, void *items) {
+    char place[LIMIT_NAME + 16];
+    snprintf(place, sizeof place, "%s:%" PRIu32, origin->file, origin->line);
+    pack_text(items_next(items), place);
+}
+
+static bool is_ruling(enum reason reason) {
+    return reason == REASON_TERMINAL || reason == REASON_NOT_ALLOWED || reason == REASON_VETOED ||
+           reason == REASON_REVERT_FORBIDDEN;
+}
+
+void explain_verdict(const struct rules *rules, const struct verdict *verdict, struct map outcome,
+                     struct buffer *scratch) {
+    map_text(outcome, "code", code_words[verdict->code]);
+    if (verdict->code == CODE_SUCCESS) return;
+    struct sentence sentence = {.rules = rules, .verdict = verdict, .out = scratch};
+    policy_of(rules, verdict->from, &sentence.policy);
+    buffer_clear(scratch);
+    add_message(&sentence);
+    if (verdict->reason) map_text(outcome, "reason", reason_words[verdict->reason]);
+    map_slice(outcome, "message", buffer_slice(scratch));
+    if (!is_ruling(verdict->reason)) return;
+    if (sentence.policy.error_code) map_int(outcome, "error_code", sentence.policy.error_code->error_code);
+    struct items origins = items_open(map_key(outcome, "rule"));
+    policy_each_origin(&sentence.policy, verdict->reason, explain_pack_origin, &origins);
+}

@@ -1,0 +1,19 @@
+/* Words a refusal: what happened, which rule said so, and what would work. */
+#ifndef FLOW_EXPLAIN_H
+#define FLOW_EXPLAIN_H
+
+#include "proto/base/suggest.h"
+#include "proto/pack.h"
+#include "server/flow/judge.h"
+
+/* Adds `code`, and for a refusal `reason`, `message`, `error_code` and `rule`, to an outcome. */
+void explain_verdict(const struct rules *rules, const struct verdict *verdict, struct map outcome,
+                     struct buffer *scratch);
+
+/* Adds "file:line" to a `struct items`. */
+void explain_pack_origin(const struct origin *origin, void *items);
+
+/* The short name of the channel's declared state that is nearest to a full tag. */
+struct suggestion explain_nearest_state(const struct rules *rules, int channel, slice tag);
+
+#endif

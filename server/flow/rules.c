@@ -1,0 +1,144 @@
+#include "server/flow/rules.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void rules_init(struct rules *rules) {
+    *rules = (struct rules){.index.fold = true};
+    for (int i = 0; i < CHANNEL_COUNT; i++) tag_default_root(i, &rules->roots[i]);
+}
+
+void rules_plant_roots(struct rules *rules) {
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        rules->channels[i].root = rules_intern(rules, name_slice(&rules->roots[i]), (struct origin){0});
+}
+
+static int channel_below(const struct rules *rules, const struct known_tag *parent) {
+    if (!parent) return -1;
+    for (int i = 0; i < CHANNEL_COUNT && parent->channel < 0; i++)
+        if (rules->channels[i].root == parent) return i;
+    return parent->channel;
+}
+
+struct known_tag *rules_intern(struct rules *rules, slice tag, struct origin origin) {
+    struct known_tag *known = table_find(&rules->index, tag), *parent = NULL;
+    if (known) return known;
+    if (tag_parent(tag).len) {
+        parent = rules_intern(rules, tag_parent(tag), origin);
+        if (!parent) return NULL;
+        parent->has_children = true;
+    }
+    known = arena_alloc(&rules->arena, sizeof *known + tag.len + 1);
+    if (!known) return NULL;
+    char *name = (char *)(known + 1);
+    memcpy(name, tag.ptr, tag.len);
+    if (parent) memcpy(name, parent->name.ptr, parent->name.len);
+    *known = (struct known_tag){.name = {name, tag.len},
+                                .parent = parent,
+                                .origin = origin,
+                                .index = (uint32_t)rules->tags.count,
+                                .channel = channel_below(rules, parent)};
+    if (list_add(&rules->tags, &rules->arena, known) && table_put(&rules->index, known->name, known))
+        return known;
+    rules->arena.failed = true;
+    return NULL;
+}
+
+void rules_declare(struct rules *rules, struct known_tag *tag) {
+    for (; tag && !tag->declared; tag = tag->parent) {
+        tag->declared = true;
+        if (tag->channel >= 0 && !tag->redirect)
+            list_add(&rules->channels[tag->channel].states, &rules->arena, tag);
+    }
+}
+
+struct rule *rules_rule_for(struct rules *rules, int channel, struct known_tag *tag, bool branch) {
+    struct rule **slot = branch ? &tag->branch_rule : &tag->rule;
+    if (*slot) return *slot;
+    struct rule *rule = arena_alloc(&rules->arena, sizeof *rule);
+    if (!rule || !list_add(&rules->channels[channel].rules, &rules->arena, rule)) return NULL;
+    rule->tag = tag;
+    rule->branch = branch;
+    return *slot = rule;
+}
+
+static int by_index(const void *a, const void *b) {
+    const struct known_tag *x = *(void *const *)a, *y = *(void *const *)b;
+    return (x->index > y->index) - (x->index < y->index);
+}
+
+/* Drops repeats and makes the sorted copy. `seen` has a cleared flag for each known tag, before and after. */
+static void seal_set(struct tag_set *set, struct arena *arena, bool *seen) {
+    size_t kept = 0;
+    for (size_t i = 0; i < set->tags.count; i++) {
+        struct known_tag *tag = set->tags.items[i];
+        if (!seen[tag->index]) set->tags.items[kept++] = tag;
+        seen[tag->index] = true;
+    }
+    for (size_t i = 0; i < kept; i++) seen[((struct known_tag *)set->tags.items[i])->index] = false;
+    set->sorted = kept ? arena_alloc(arena, kept * sizeof *set->sorted) : NULL;
+    set->tags.count = set->sorted ? kept : 0;
+    if (!set->sorted) return;
+    memcpy(set->sorted, set->tags.items, kept * sizeof *set->sorted);
+    qsort(set->sorted, kept, sizeof *set->sorted, by_index);
+}
+
+void rules_seal(struct rules *rules) {
+    bool *seen = arena_alloc(&rules->arena, rules->tags.count);
+    for (int channel = 0; seen && channel < CHANNEL_COUNT; channel++) {
+        struct channel_rules *own = &rules->channels[channel];
+        if (own->states.count) qsort(own->states.items, own->states.count, sizeof(void *), by_index);
+        for (size_t i = 0; i < own->rules.count; i++) {
+            struct rule *rule = own->rules.items[i];
+            seal_set(&rule->allow, &rules->arena, seen);
+            seal_set(&rule->deny, &rules->arena, seen);
+        }
+    }
+}
+
+void rules_free(struct rules *rules) {
+    table_free(&rules->index);
+    arena_free(&rules->arena);
+}
+
+const struct known_tag *rules_find(const struct rules *rules, slice tag) {
+    return tag.len ? table_find(&rules->index, tag) : NULL;
+}
+
+const struct known_tag *rules_find_nearest(const struct rules *rules, slice tag) {
+    for (; tag.len; tag = tag_parent(tag)) {
+        const struct known_tag *known = rules_find(rules, tag);
+        if (known) return known;
+    }
+    return NULL;
+}
+
+slice rules_spell(const struct rules *rules, slice tag) {
+    const struct known_tag *known = rules_find(rules, tag);
+    return known ? known->name : tag;
+}
+
+slice rules_short(const struct rules *rules, int channel, slice tag) {
+    return tag_short(rules_spell(rules, tag), name_slice(&rules->roots[channel]));
+}
+
+slice rule_key(const struct rule *rule, char key[RULE_KEY_SIZE]) {
+    snprintf(key, RULE_KEY_SIZE, "%s%s", rule->tag->name.ptr, rule->branch ? ".*" : "");
+    return slice_of(key);
+}
+
+struct origin rule_origin_of_entry(const struct rule *rule, const struct known_tag *entry) {
+    const struct rule_part *part = rule->parts.items[0];
+    for (size_t i = 0; i < rule->parts.count && rule->parts.count > 1; i++) {
+        part = rule->parts.items[i];
+        for (size_t j = 0; j < part->allow.count; j++)
+            if (part->allow.items[j] == entry) return part->origin;
+    }
+    return part->origin;
+}
+
+bool tag_set_covers(const struct tag_set *set, const struct known_tag *tag) {
+    for (; tag && set->tags.count; tag = tag->parent)
+        if (bsearch(&tag, set->sorted, set->tags.count, sizeof *set->sorted, by_index)) return true;
+    return false;
+}

@@ -1,0 +1,107 @@
+/* The flow model: roots, known tags, redirects and merged rules. The config loader builds one; after
+ * rules_seal it does not change. An empty model allows every transition. */
+#ifndef FLOW_RULES_H
+#define FLOW_RULES_H
+
+#include "proto/base/arena.h"
+#include "proto/base/table.h"
+#include "proto/tag.h"
+
+/* A place in a config file. */
+struct origin {
+    const char *file;
+    uint32_t line, column;
+};
+
+enum rule_field { FIELD_ALLOW = 1, FIELD_DENY = 2, FIELD_NO_REVERT = 4, FIELD_TERMINAL = 8 };
+
+/* One file's share of a merged rule, and the fields that it gives. */
+struct rule_part {
+    struct origin origin;
+    unsigned fields;
+    struct list allow; /* its own entries: struct known_tag */
+};
+
+/* Tags in the order written, and a sorted copy to search. */
+struct tag_set {
+    struct list tags;
+    void **sorted;
+};
+
+enum setting { SETTING_UNSET, SETTING_FALSE, SETTING_TRUE };
+
+struct rule {
+    struct known_tag *tag;
+    bool branch; /* keyed `tag.*`; `*` is the branch rule of the channel's root */
+    struct tag_set allow, deny;
+    enum setting revert, terminal;
+    bool has_error_code;
+    int64_t error_code;
+    slice description;
+    struct list parts; /* struct rule_part, by file name */
+};
+
+/* A tag that the configuration spells, or a parent of one. */
+struct known_tag {
+    slice name;
+    struct known_tag *parent;
+    struct known_tag *redirect; /* once sealed, the end of the chain */
+    struct rule *rule, *branch_rule;
+    struct origin origin; /* where it first appears */
+    uint32_t index;       /* in rules.tags */
+    int channel;          /* whose root it is strictly below, or -1 */
+    bool declared;
+    bool listed; /* declared in its own right, not only as a parent */
+    bool has_children;
+};
+
+struct channel_rules {
+    struct known_tag *root, *initial;
+    bool strict;
+    struct list states; /* declared states: struct known_tag */
+    struct list rules;
+};
+
+struct rules {
+    struct arena arena; /* arena.failed tells of any failed allocation */
+    struct table index;
+    struct list tags;
+    struct name roots[CHANNEL_COUNT];
+    struct channel_rules channels[CHANNEL_COUNT];
+};
+
+/* Building, in this order: rules_init; set `roots`; rules_plant_roots; tags and rules; rules_seal. */
+void rules_init(struct rules *rules);
+void rules_plant_roots(struct rules *rules);
+/* Finds or adds a well-formed full tag. The first spelling stays. NULL if memory ran out. */
+struct known_tag *rules_intern(struct rules *rules, slice tag, struct origin origin);
+/* Declares the tag and its parents. */
+void rules_declare(struct rules *rules, struct known_tag *tag);
+/* Finds or adds the merged rule of a key. NULL if memory ran out. */
+struct rule *rules_rule_for(struct rules *rules, int channel, struct known_tag *tag, bool branch);
+void rules_seal(struct rules *rules);
+void rules_free(struct rules *rules);
+
+const struct known_tag *rules_find(const struct rules *rules, slice tag);
+
+/* The tag itself if it is known, else its nearest known parent, else NULL. */
+const struct known_tag *rules_find_nearest(const struct rules *rules, slice tag);
+
+/* The configuration's spelling of a tag, or the tag as given. */
+slice rules_spell(const struct rules *rules, slice tag);
+
+slice rules_short(const struct rules *rules, int channel, slice tag);
+
+#define RULE_KEY_SIZE (LIMIT_NAME + 3)
+
+/* Writes the rule's full key, with ".*" for a branch. As a state, the key has the policy of the rule's
+ * states. */
+slice rule_key(const struct rule *rule, char key[RULE_KEY_SIZE]);
+
+/* The first file's rule that allows the entry. */
+struct origin rule_origin_of_entry(const struct rule *rule, const struct known_tag *entry);
+
+/* Whether the tag or one of its parents is in the set. */
+bool tag_set_covers(const struct tag_set *set, const struct known_tag *tag);
+
+#endif
