@@ -1,0 +1,88 @@
+#include "server/config/config.h"
+
+#include "server/config/decode.h"
+#include "server/config/keys.h"
+#include "server/config/lint.h"
+#include "server/config/read_construction.h"
+#include "server/config/read_flow.h"
+#include "server/config/unreal.h"
+#include "server/config/yaml_tree.h"
+#include <stdlib.h>
+
+struct parsed {
+    struct arena arena;
+    struct list parts[TOP_KEYS], rows;
+    bool incomplete; /* some file could not be parsed */
+};
+
+struct config *config_empty(void) {
+    struct config *config = calloc(1, sizeof *config);
+    if (config) rules_init(&config->rules);
+    return config;
+}
+
+static bool parse_file(const struct config_file *file, struct buffer *text, struct parsed *parsed,
+                       struct diagnostics *diagnostics) {
+    if (!config_decode(file, text, diagnostics)) return false;
+    if (config_file_format(file->name) == FORMAT_UNREAL) {
+        unreal_parse(file->name.ptr, buffer_slice(text), &parsed->arena, &parsed->rows, diagnostics);
+        return true;
+    }
+    struct list documents = {0};
+    bool whole = yaml_tree_parse(file->name.ptr, text, &parsed->arena, &documents, diagnostics);
+    for (size_t i = 0; i < documents.count; i++) {
+        const struct node *parts[TOP_KEYS];
+        node_fields(documents.items[i], top_keys, parts, diagnostics);
+        for (size_t key = 0; key < TOP_KEYS; key++)
+            if (parts[key]) list_add(&parsed->parts[key], &parsed->arena, (void *)parts[key]);
+    }
+    return whole;
+}
+
+static void parse_files(const struct list *files, struct parsed *parsed, struct diagnostics *diagnostics) {
+    struct buffer text = {0};
+    if (!files->count)
+        diagnose_error(
+            diagnostics, (struct origin){0},
+            "there is no config file (*.yaml, *.yml or *.ini). 'gameflow init DIR' writes a starter.");
+    for (size_t i = 0; i < files->count; i++) {
+        const struct config_file *file = files->items[i], *before = i ? files->items[i - 1] : NULL;
+        if (before && slice_equal(before->name, file->name))
+            diagnose_error(diagnostics, (struct origin){.file = file->name.ptr},
+                           "two files have this name. Rename one.");
+        else
+            parsed->incomplete |= !parse_file(file, &text, parsed, diagnostics);
+    }
+    buffer_free(&text);
+}
+
+struct config *config_load(struct config_files *files, bool thorough, struct diagnostics *diagnostics) {
+    struct config *config = config_empty();
+    struct parsed parsed = {0};
+    if (config) {
+        config->files = *files;
+        *files = (struct config_files){0};
+        config_files_sort(&config->files);
+        parse_files(&config->files.items, &parsed, diagnostics);
+        size_t errors = diagnostics->errors;
+        read_flow(&parsed.parts[TOP_CHANNELS], &parsed.rows, &config->rules, diagnostics);
+        /* Rules that were read only in part would draw false warnings. */
+        if (thorough && !parsed.incomplete && diagnostics->errors == errors && !config->rules.arena.failed)
+            lint_rules(&config->rules, diagnostics);
+        read_construction(&parsed.parts[TOP_CONSTRUCTION], thorough, &config->catalog, diagnostics);
+    }
+    if (!config || parsed.arena.failed || config->rules.arena.failed || config->catalog.arena.failed)
+        diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
+    config_files_free(files);
+    arena_free(&parsed.arena);
+    diagnostics_sort(diagnostics);
+    return config;
+}
+
+void config_free(struct config *config) {
+    if (!config) return;
+    catalog_free(&config->catalog);
+    rules_free(&config->rules);
+    config_files_free(&config->files);
+    free(config);
+}

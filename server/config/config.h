@@ -1,0 +1,24 @@
+/* A whole configuration: its files, and the two models that they describe. */
+#ifndef CONFIG_CONFIG_H
+#define CONFIG_CONFIG_H
+
+#include "server/config/files.h"
+#include "server/construction/catalog.h"
+
+struct config {
+    struct config_files files;
+    struct rules rules;
+    struct catalog catalog;
+};
+
+/* No files: every transition is allowed. NULL if memory ran out. */
+struct config *config_empty(void);
+
+/* Takes the files over and reports all that is wrong with them. `thorough` adds what the rules hide, and the
+ * construction warnings even if the settings turn them off. The result may be used only if there are no
+ * errors, and is NULL only if memory ran out, which is one. */
+struct config *config_load(struct config_files *files, bool thorough, struct diagnostics *diagnostics);
+
+void config_free(struct config *config);
+
+#endif

@@ -1,0 +1,17 @@
+/* Turns a saved file into text. */
+#ifndef CONFIG_DECODE_H
+#define CONFIG_DECODE_H
+
+#include "server/config/files.h"
+
+/* Fills `text` with UTF-8 that has LF line ends and no byte-order mark. False, with an error, for another
+ * encoding or a file with no content. */
+bool config_decode(const struct config_file *file, struct buffer *text, struct diagnostics *diagnostics);
+
+/* Takes the next line off decoded text, without its line end. */
+slice config_next_line(slice *text);
+
+/* The line and column, from 1, of a byte in decoded text. */
+struct origin config_origin_at(const char *file, slice text, size_t offset);
+
+#endif

@@ -1,0 +1,91 @@
+#include "server/config/diagnostics.h"
+
+#include "proto/base/fault.h"
+#include "proto/base/printable.h"
+#include <stdlib.h>
+
+#define MOST_COMPARISONS 2000000
+
+PRINTF_LIKE(4, 0)
+static void add(struct diagnostics *diagnostics, bool error, struct origin origin, const char *format,
+                va_list arguments) {
+    size_t before = error ? diagnostics->errors++ : diagnostics->warnings++;
+    struct diagnostic *item =
+        before > DIAGNOSTICS_KEPT ? NULL : arena_alloc(&diagnostics->arena, sizeof *item);
+    if (!item) return;
+    struct fault text;
+    if (before < DIAGNOSTICS_KEPT)
+        fault_vformat(&text, format, arguments);
+    else
+        fault_format(&text, "more than %d of this severity; mend those shown to see the rest.",
+                     DIAGNOSTICS_KEPT);
+    origin.file = arena_copy(&diagnostics->arena, slice_of(origin.file)).ptr;
+    const char *message = arena_copy(&diagnostics->arena, slice_of(text.message)).ptr;
+    *item = (struct diagnostic){error, origin, message, diagnostics->items.count};
+    list_add(&diagnostics->items, &diagnostics->arena, item);
+}
+
+void diagnose_error(struct diagnostics *diagnostics, struct origin origin, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(diagnostics, true, origin, format, arguments);
+    va_end(arguments);
+}
+
+void diagnose_warning(struct diagnostics *diagnostics, struct origin origin, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(diagnostics, false, origin, format, arguments);
+    va_end(arguments);
+}
+
+bool diagnostics_may_suggest(struct diagnostics *diagnostics, size_t candidates) {
+    diagnostics->comparisons += candidates;
+    return diagnostics->comparisons < MOST_COMPARISONS;
+}
+
+static int by_place(const void *left, const void *right) {
+    const struct diagnostic *a = *(void *const *)left, *b = *(void *const *)right;
+    int order = strcmp(a->origin.file, b->origin.file);
+    if (order) return order;
+    if (a->origin.line != b->origin.line) return a->origin.line < b->origin.line ? -1 : 1;
+    if (a->origin.column != b->origin.column) return a->origin.column < b->origin.column ? -1 : 1;
+    return a->order < b->order ? -1 : 1;
+}
+
+void diagnostics_sort(struct diagnostics *diagnostics) {
+    if (diagnostics->items.count)
+        qsort(diagnostics->items.items, diagnostics->items.count, sizeof(void *), by_place);
+}
+
+void diagnostic_format_place(const struct diagnostic *diagnostic, const char *folder, struct buffer *out) {
+    const struct origin *origin = &diagnostic->origin;
+    printable_add(out, slice_of(folder));
+    if (folder && *origin->file && !slice_ends_fold(slice_of(folder), "/")) buffer_add_char(out, '/');
+    printable_add(out, slice_of(folder || *origin->file ? origin->file : "configuration"));
+    if (origin->line) buffer_printf(out, ":%u:%u", (unsigned)origin->line, (unsigned)origin->column);
+}
+
+void diagnostic_format(const struct diagnostic *diagnostic, const char *folder, struct buffer *out) {
+    diagnostic_format_place(diagnostic, folder, out);
+    buffer_add_text(out, diagnostic->error ? ": error: " : ": warning: ");
+    printable_add(out, slice_of(diagnostic->message));
+}
+
+void diagnostics_pack(const struct diagnostics *diagnostics, struct buffer *out) {
+    pack_array(out, diagnostics->items.count);
+    for (size_t i = 0; i < diagnostics->items.count; i++) {
+        const struct diagnostic *item = diagnostics->items.items[i];
+        struct map map = map_open(out);
+        map_text(map, "severity", item->error ? "error" : "warning");
+        map_text(map, "file", item->origin.file);
+        map_int(map, "line", item->origin.line);
+        map_int(map, "column", item->origin.column);
+        map_text(map, "message", item->message);
+    }
+}
+
+void diagnostics_free(struct diagnostics *diagnostics) {
+    arena_free(&diagnostics->arena);
+    *diagnostics = (struct diagnostics){0};
+}

@@ -1,0 +1,46 @@
+/* What one pass over a configuration found. Zero-initialise to start. */
+#ifndef CONFIG_DIAGNOSTICS_H
+#define CONFIG_DIAGNOSTICS_H
+
+#include "proto/pack.h"
+#include "server/flow/rules.h"
+
+/* Of each severity; the rest are counted but not kept. */
+#define DIAGNOSTICS_KEPT 1000
+
+struct diagnostic {
+    bool error;
+    struct origin origin; /* line 0: the file as a whole */
+    const char *message;
+    size_t order;
+};
+
+struct diagnostics {
+    struct arena arena;
+    struct list items;
+    size_t errors, warnings;
+    size_t comparisons; /* spent on suggestions */
+};
+
+void diagnose_error(struct diagnostics *diagnostics, struct origin origin, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void diagnose_warning(struct diagnostics *diagnostics, struct origin origin, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Whether a "did you mean" among so many names is still affordable, lest many mistakes in a large
+ * configuration take quadratic time. */
+bool diagnostics_may_suggest(struct diagnostics *diagnostics, size_t candidates);
+
+/* By file, line and column. */
+void diagnostics_sort(struct diagnostics *diagnostics);
+
+/* "file:line:column: error: message", safe for a terminal. `folder` may be NULL. */
+void diagnostic_format(const struct diagnostic *diagnostic, const char *folder, struct buffer *out);
+
+/* Only "file:line:column". */
+void diagnostic_format_place(const struct diagnostic *diagnostic, const char *folder, struct buffer *out);
+
+void diagnostics_pack(const struct diagnostics *diagnostics, struct buffer *out);
+void diagnostics_free(struct diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,89 @@
+#include "server/config/files.h"
+
+#include "proto/base/fault.h"
+#include "proto/base/utf8.h"
+#include <stdlib.h>
+
+enum file_format config_file_format(slice name) {
+    if (slice_ends_fold(name, ".yaml") || slice_ends_fold(name, ".yml")) return FORMAT_YAML;
+    return slice_ends_fold(name, ".ini") ? FORMAT_UNREAL : FORMAT_NONE;
+}
+
+bool config_file_name_is_safe(slice name) {
+    if (!name.len || name.len > LIMIT_NAME || !utf8_is_text(name)) return false;
+    for (size_t start = 0, end = 0; start <= name.len; start = ++end) {
+        while (end < name.len && name.ptr[end] != '/') end++;
+        slice part = {name.ptr + start, end - start};
+        if (!part.len || slice_is(part, ".") || slice_is(part, "..")) return false;
+    }
+    return true;
+}
+
+static bool refuse(struct diagnostics *diagnostics, slice name, const char *why) {
+    struct fault shown;
+    fault_format(&shown, "%.*s", SLICE_ARG(utf8_cut(name, LIMIT_NAME)));
+    diagnose_error(diagnostics, (struct origin){.file = shown.message}, "%s", why);
+    return false;
+}
+
+bool config_files_have_room(const struct config_files *files, slice name, size_t size,
+                            struct diagnostics *diagnostics) {
+    if (files->items.count >= LIMIT_CONFIG_FILES)
+        return refuse(diagnostics, name,
+                      "the configuration passes the limit of 4096 files. Join some of them.");
+    if (size > LIMIT_CONFIG_BYTES - files->bytes)
+        return refuse(
+            diagnostics, name,
+            "the configuration passes the limit of 8 MiB in all. Move unrelated files out of the folder.");
+    return true;
+}
+
+bool config_files_add(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics) {
+    if (!config_file_name_is_safe(name))
+        return refuse(
+            diagnostics, name,
+            "a file's name must be a relative UTF-8 path of at most 255 bytes, without '.' or '..' parts.");
+    if (!config_file_format(name))
+        return refuse(diagnostics, name, "a config file's name must end in .yaml, .yml or .ini.");
+    if (!config_files_have_room(files, name, text.len, diagnostics)) return false;
+    struct config_file *file = arena_alloc(&files->arena, sizeof *file);
+    if (file) {
+        *file = (struct config_file){arena_copy(&files->arena, name), arena_copy(&files->arena, text)};
+        list_add(&files->items, &files->arena, file);
+        files->bytes += text.len;
+    }
+    return !files->arena.failed || refuse(diagnostics, name, "out of memory.");
+}
+
+static int by_name(const void *left, const void *right) {
+    const struct config_file *a = *(void *const *)left, *b = *(void *const *)right;
+    return strcmp(a->name.ptr, b->name.ptr);
+}
+
+void config_files_sort(struct config_files *files) {
+    if (files->items.count) qsort(files->items.items, files->items.count, sizeof(void *), by_name);
+}
+
+bool config_files_equal(const struct config_files *a, const struct config_files *b) {
+    if (a->items.count != b->items.count) return false;
+    for (size_t i = 0; i < a->items.count; i++) {
+        const struct config_file *x = a->items.items[i], *y = b->items.items[i];
+        if (!slice_equal(x->name, y->name) || !slice_equal(x->text, y->text)) return false;
+    }
+    return true;
+}
+
+void config_files_pack(const struct config_files *files, struct buffer *out) {
+    pack_array(out, files->items.count);
+    for (size_t i = 0; i < files->items.count; i++) {
+        const struct config_file *file = files->items.items[i];
+        struct map map = map_open(out);
+        map_slice(map, "name", file->name);
+        pack_binary(map_key(map, "text"), file->text);
+    }
+}
+
+void config_files_free(struct config_files *files) {
+    arena_free(&files->arena);
+    *files = (struct config_files){0};
+}

@@ -1,0 +1,129 @@
+#include "server/config/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+struct walk {
+    struct buffer path;
+    size_t base; /* where the name relative to the folder starts */
+    struct config_files *files;
+    struct diagnostics *diagnostics;
+    const struct folder_watcher *watcher;
+    struct buffer seen; /* struct identity of each folder, so that links cannot lead in circles */
+    bool stopped;
+};
+
+struct identity {
+    dev_t device;
+    ino_t inode;
+};
+
+static struct origin here(struct walk *walk) {
+    const char *path = buffer_text(&walk->path);
+    return (struct origin){.file = walk->path.len > walk->base ? path + walk->base : ""};
+}
+
+static void cannot_read(struct walk *walk) {
+    diagnose_error(walk->diagnostics, here(walk), "cannot be read: %s.", strerror(errno));
+}
+
+static void watch_link_target(struct walk *walk) {
+    struct stat status;
+    if (!walk->watcher || lstat(buffer_text(&walk->path), &status) != 0 || !S_ISLNK(status.st_mode)) return;
+    char *target = realpath(buffer_text(&walk->path), NULL), *slash = target ? strrchr(target, '/') : NULL;
+    if (slash) {
+        slash[slash == target] = '\0';
+        walk->watcher->watch(target, walk->watcher->context);
+    }
+    free(target);
+}
+
+static void read_file(struct walk *walk, size_t size) {
+    walk->stopped = !config_files_have_room(walk->files, slice_of(here(walk).file), size, walk->diagnostics);
+    if (walk->stopped) return;
+    watch_link_target(walk);
+    FILE *file = fopen(buffer_text(&walk->path), "rbe");
+    char *text = file ? malloc(size + 1) : NULL;
+    size_t got = text ? fread(text, 1, size + 1, file) : 0;
+    if (!text || ferror(file))
+        cannot_read(walk);
+    else if (got != size)
+        diagnose_error(walk->diagnostics, here(walk), "it changed while it was read. Try again.");
+    else
+        config_files_add(walk->files, slice_of(here(walk).file), (slice){text, size}, walk->diagnostics);
+    free(text);
+    if (file) fclose(file);
+}
+
+static bool first_visit(struct walk *walk, const struct stat *status) {
+    const struct identity *seen = BUFFER_ITEMS(&walk->seen, struct identity),
+                          id = {status->st_dev, status->st_ino};
+    for (size_t i = 0; i < BUFFER_COUNT(&walk->seen, struct identity); i++)
+        if (seen[i].device == id.device && seen[i].inode == id.inode) return false;
+    buffer_add(&walk->seen, &id, sizeof id);
+    return true;
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static void visit(struct walk *walk, int depth);
+
+static void read_folder(struct walk *walk, int depth) {
+    if (depth > LIMIT_DEPTH) {
+        diagnose_error(walk->diagnostics, here(walk), "folders nest past the limit of %d levels.",
+                       LIMIT_DEPTH);
+        return;
+    }
+    if (walk->watcher) walk->watcher->watch(buffer_text(&walk->path), walk->watcher->context);
+    struct dirent **entries;
+    int count = scandir(buffer_text(&walk->path), &entries, is_visible, alphasort);
+    if (count < 0) {
+        cannot_read(walk);
+        return;
+    }
+    size_t len = walk->path.len;
+    for (int i = 0; i < count; i++) {
+        buffer_printf(&walk->path, "/%s", entries[i]->d_name);
+        if (!walk->stopped) visit(walk, depth + 1);
+        walk->path.len = len;
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+static void visit(struct walk *walk, int depth) {
+    bool is_config = config_file_format(buffer_slice(&walk->path)) != FORMAT_NONE;
+    struct stat status;
+    if (stat(buffer_text(&walk->path), &status) != 0) {
+        if (is_config || !depth) cannot_read(walk);
+    } else if (S_ISDIR(status.st_mode)) {
+        if (first_visit(walk, &status)) read_folder(walk, depth);
+    } else if (!depth) {
+        diagnose_error(walk->diagnostics, here(walk),
+                       "this is not a folder. Name the folder that holds the config files.");
+    } else if (is_config && S_ISREG(status.st_mode)) {
+        read_file(walk, (size_t)status.st_size);
+    } else if (is_config) {
+        diagnose_error(walk->diagnostics, here(walk), "this is not a regular file.");
+    }
+}
+
+bool config_read_folder(const char *path, struct config_files *files, struct diagnostics *diagnostics,
+                        const struct folder_watcher *watcher) {
+    struct walk walk = {
+        .base = strlen(path) + 1, .files = files, .diagnostics = diagnostics, .watcher = watcher};
+    size_t errors = diagnostics->errors;
+    buffer_add_text(&walk.path, path);
+    visit(&walk, 0);
+    if (walk.path.failed || walk.seen.failed)
+        diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
+    buffer_free(&walk.path);
+    buffer_free(&walk.seen);
+    config_files_sort(files);
+    return diagnostics->errors == errors;
+}

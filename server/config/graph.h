@@ -1,0 +1,19 @@
+/* Draws a channel's rules, with branches as clusters. */
+#ifndef CONFIG_GRAPH_H
+#define CONFIG_GRAPH_H
+
+#include "proto/base/buffer.h"
+#include "server/flow/rules.h"
+
+enum graph_format { GRAPH_DOT, GRAPH_MERMAID };
+extern const char *const graph_format_words[];
+
+/* A state is the node `s<N>` and a branch the cluster `cluster_<N>`, where N is the tag's index. `out`
+ * fails if the drawing passes `limit` bytes. */
+void graph_draw(const struct rules *rules, int channel, enum graph_format format, size_t limit,
+                struct buffer *out);
+
+/* Whether the drawing has a node for the tag. */
+bool graph_has_node(const struct known_tag *tag, int channel);
+
+#endif

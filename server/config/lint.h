@@ -1,0 +1,12 @@
+/* Warns of what valid rules hide: holes, unreachable states, dead ends, vetoed entries and likely typos. */
+#ifndef CONFIG_LINT_H
+#define CONFIG_LINT_H
+
+#include "server/config/diagnostics.h"
+
+void lint_rules(const struct rules *rules, struct diagnostics *diagnostics);
+
+/* The part of lint_rules that finds sibling states one typo apart. */
+void lint_typos(const struct rules *rules, struct diagnostics *diagnostics);
+
+#endif

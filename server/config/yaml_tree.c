@@ -1,0 +1,162 @@
+#include "server/config/yaml_tree.h"
+
+#include "server/config/decode.h"
+#include <yaml.h>
+
+struct reader {
+    yaml_parser_t parser;
+    yaml_event_t event;
+    const char *file;
+    slice text;
+    struct arena *arena;
+    struct diagnostics *diagnostics;
+    bool has_value; /* something besides keys was written */
+};
+
+static struct origin origin_of(const struct reader *reader, yaml_mark_t mark) {
+    return (struct origin){reader->file, (uint32_t)mark.line + 1, (uint32_t)mark.column + 1};
+}
+
+static slice line_at(slice text, size_t number) {
+    slice line = NO_SLICE;
+    for (size_t i = 0; i <= number; i++) line = config_next_line(&text);
+    return line;
+}
+
+static const char *known_mistake(const struct reader *reader) {
+    slice line = line_at(reader->text, reader->parser.problem_mark.line), content = slice_trim(line);
+    if (content.len && memchr(line.ptr, '\t', (size_t)(content.ptr - line.ptr)))
+        return "tabs cannot indent YAML. Use spaces.";
+    if (reader->parser.context && strstr(reader->parser.context, "alias"))
+        return "a bare '*' starts a YAML alias. For the rule of every state, write \"*\" in quotes.";
+    if (memmem(reader->text.ptr, reader->text.len, "\n<<<<<<< ", 9) ||
+        (content.len > 7 && !memcmp(content.ptr, "<<<<<<<", 7)))
+        return "the file has version control's conflict markers. Finish the merge.";
+    return NULL;
+}
+
+static void report_syntax(struct reader *reader) {
+    const yaml_parser_t *parser = &reader->parser;
+    const char *problem = parser->problem ? parser->problem : "out of memory",
+               *mistake = known_mistake(reader);
+    struct origin at = origin_of(reader, parser->problem_mark);
+    if (parser->error == YAML_READER_ERROR)
+        diagnose_error(reader->diagnostics,
+                       config_origin_at(reader->file, reader->text, parser->problem_offset),
+                       "%s. Remove this character.", problem);
+    else if (mistake)
+        diagnose_error(reader->diagnostics, at, "%s", mistake);
+    else if (parser->context)
+        diagnose_error(
+            reader->diagnostics, at,
+            "invalid YAML: %s %s that starts on line %zu. Check its indentation, brackets and quotes.",
+            problem, parser->context, parser->context_mark.line + 1);
+    else
+        diagnose_error(reader->diagnostics, at,
+                       "invalid YAML: %s. Check the indentation, and quote text that has ': ' in it.",
+                       problem);
+}
+
+static bool advance(struct reader *reader) {
+    yaml_event_delete(&reader->event);
+    if (yaml_parser_parse(&reader->parser, &reader->event)) return true;
+    report_syntax(reader);
+    return false;
+}
+
+static struct node *refuse(struct reader *reader, const char *why) {
+    diagnose_error(reader->diagnostics, origin_of(reader, reader->event.start_mark), "%s", why);
+    return NULL;
+}
+
+static struct node *read_node(struct reader *reader, int depth);
+
+static bool read_children(struct reader *reader, struct node *parent, int depth) {
+    struct table keys = {0};
+    struct node **link = &parent->first;
+    bool complete = false;
+    while (advance(reader)) {
+        complete =
+            reader->event.type == YAML_SEQUENCE_END_EVENT || reader->event.type == YAML_MAPPING_END_EVENT;
+        if (complete) break;
+        struct node *key = NULL;
+        if (parent->kind == NODE_MAP) {
+            key = reader->event.type == YAML_SCALAR_EVENT || reader->event.type == YAML_ALIAS_EVENT
+                      ? read_node(reader, depth)
+                      : refuse(reader, "a key must be plain text, not a list or a mapping.");
+            if (!key || !advance(reader)) break;
+        }
+        struct node *child = read_node(reader, depth);
+        if (!child) break;
+        child->key = key;
+        reader->has_value |= child->kind == NODE_SCALAR ? child->text.len || !child->plain : !child->first;
+        const struct node *first = key ? table_find(&keys, key->text) : NULL;
+        if (first) {
+            node_report_repeat(key, first, reader->diagnostics);
+            continue;
+        }
+        if (key && !table_put(&keys, key->text, key)) reader->arena->failed = true;
+        *link = child;
+        link = &child->next;
+    }
+    table_free(&keys);
+    return complete;
+}
+
+static struct node *read_node(struct reader *reader, int depth) {
+    const yaml_event_t *event = &reader->event;
+    if (event->type == YAML_ALIAS_EVENT)
+        return refuse(reader, "aliases (*name) are not supported. Write the value out.");
+    struct node *node = arena_alloc(reader->arena, sizeof *node);
+    if (!node) return refuse(reader, "out of memory.");
+    node->origin = origin_of(reader, event->start_mark);
+    node->text = slice_of("");
+    if (event->type != YAML_SCALAR_EVENT) {
+        if (depth == LIMIT_DEPTH) return refuse(reader, "this nests past the limit of 16 levels.");
+        node->kind = event->type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
+        return read_children(reader, node, depth + 1) ? node : NULL;
+    }
+    slice text = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    const char *type = (const char *)event->data.scalar.tag;
+    if (type && !strstr(type, "tag:yaml.org,2002:"))
+        return refuse(reader, "'!' starts a YAML type. Put the text in quotes.");
+    if (!utf8_is_text(text)) return refuse(reader, "text cannot hold a NUL character. Remove the escape.");
+    node->text = arena_copy(reader->arena, text);
+    node->plain =
+        event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && !(type && strcmp(type, YAML_STR_TAG) == 0);
+    return node;
+}
+
+/* libyaml refuses a tab even on a line that holds nothing else, or only a comment. */
+static void untab_blank_lines(struct buffer *text) {
+    for (slice rest = buffer_slice(text); rest.len;) {
+        slice line = config_next_line(&rest), content = slice_trim(line);
+        if (content.len && content.ptr[0] != '#') continue;
+        memset(text->data + (line.ptr - text->data), ' ',
+               content.len ? (size_t)(content.ptr - line.ptr) : line.len);
+    }
+}
+
+bool yaml_tree_parse(const char *file, struct buffer *text, struct arena *arena, struct list *documents,
+                     struct diagnostics *diagnostics) {
+    untab_blank_lines(text);
+    struct reader reader = {
+        .file = file, .text = buffer_slice(text), .arena = arena, .diagnostics = diagnostics};
+    if (!yaml_parser_initialize(&reader.parser)) return refuse(&reader, "out of memory.") != NULL;
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text->data, text->len);
+    bool ok;
+    while ((ok = advance(&reader)) && reader.event.type != YAML_STREAM_END_EVENT) {
+        if (reader.event.type != YAML_DOCUMENT_START_EVENT) continue;
+        struct node *root = advance(&reader) ? read_node(&reader, 0) : NULL;
+        ok = root && list_add(documents, arena, root);
+        if (!ok) break;
+        reader.has_value |= root->kind == NODE_SCALAR ? root->text.len > 0 : !root->first;
+    }
+    yaml_event_delete(&reader.event);
+    yaml_parser_delete(&reader.parser);
+    if (ok && !reader.has_value && !memchr(text->data, '#', text->len))
+        diagnose_error(diagnostics, (struct origin){file, 1, 1},
+                       "the file is empty of values, perhaps half-saved. Save it again, delete it, or put a "
+                       "comment in it.");
+    return ok;
+}
