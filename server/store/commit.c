@@ -1,0 +1,150 @@
+/* Writes the uncommitted events: to the journal, or with all of the tail into chunks. Memory takes the new
+ * shape only once SQLite has committed. */
+#include "server/store/db.h"
+#include <stdlib.h>
+
+#define FOLD_AT 4096
+
+enum { SOURCES, EVENTS, POSITION };
+
+static int encode(struct store *store, const struct span *span, const struct position *position) {
+    struct buffer *encoded = store->encoded;
+    for (size_t i = 0; i < COUNT_OF(store->encoded); i++) buffer_clear(&encoded[i]);
+    if (span) span_encode(span, &encoded[SOURCES], &encoded[EVENTS]);
+    if (position) position_encode(position, &encoded[POSITION]);
+    return encoded[SOURCES].failed || encoded[EVENTS].failed || encoded[POSITION].failed
+               ? db_fail_memory(store)
+               : 0;
+}
+
+static uint32_t first_uncommitted(const struct store *store, const struct timeline *timeline) {
+    return timeline->committed_tail.last ? tail_record(store, timeline->committed_tail.last)->next
+                                         : timeline->tail.first;
+}
+
+static void write_journal(struct store *store, const struct timeline *timeline) {
+    static const char sql[] = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?)";
+    for (uint32_t at = first_uncommitted(store, timeline); at && !store->doomed;) {
+        at = tail_gather(store, at);
+        if (encode(store, &store->span, NULL)) return;
+        const struct record *first = store->span.records;
+        const struct param *row =
+            PARAMS(INT(timeline->id), INT(first->seq), INT(first->run), INT(first->time_us),
+                   TEXT(buffer_slice(&store->encoded[SOURCES])), TEXT(buffer_slice(&store->encoded[EVENTS])));
+        /* The last row may be the only one, and then it commits by itself, with no BEGIN or COMMIT to run. */
+        if (!at && !timeline->next_dirty)
+            db_step(store, db_query(store, sql, row));
+        else
+            db_write(store, sql, row);
+    }
+}
+
+static void write_chunk(struct store *store, const struct timeline *timeline, struct position *position) {
+    const struct span *span = &store->span;
+    const struct record *first = span->records;
+    const struct buffer *encoded = store->encoded;
+    if (encode(store, span, position)) return;
+    db_write(store, "INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+             PARAMS(INT(timeline->id), INT(first->seq), INT((int64_t)span->count), INT(first->run),
+                    INT(first->time_us), TEXT(buffer_slice(&encoded[POSITION])),
+                    TEXT(buffer_slice(&encoded[SOURCES])), TEXT(buffer_slice(&encoded[EVENTS]))));
+    unsigned channels = 0;
+    for (size_t i = 0; i < span->count; i++) {
+        channels |= 1U << span->records[i].channel;
+        position_advance(position, &span->records[i]);
+    }
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (channels >> channel & 1)
+            db_write(store, "INSERT INTO chunk_channels VALUES (?, ?, ?)",
+                     PARAMS(INT(timeline->id), INT(channel), INT(first->seq)));
+}
+
+static void fold(struct store *store) {
+    for (const struct timeline *timeline = store->timelines; timeline && !store->doomed;
+         timeline = timeline->next) {
+        if (timeline->deleted || (!timeline->tail.first && !timeline->dirty)) continue;
+        struct position position = timeline->folded;
+        for (uint32_t at = timeline->tail.first; at;) {
+            at = tail_gather(store, at);
+            write_chunk(store, timeline, &position);
+        }
+        if (encode(store, NULL, &timeline->head)) return;
+        db_write(store, "UPDATE instances SET position = ? WHERE id = ?",
+                 PARAMS(TEXT(buffer_slice(&store->encoded[POSITION])), INT(timeline->id)));
+    }
+    db_write(store, "DELETE FROM journal", NULL);
+}
+
+static void unlink_timeline(struct store *store, const struct timeline *timeline) {
+    struct timeline **link = &store->timelines;
+    while (*link != timeline) link = &(*link)->next;
+    *link = timeline->next;
+}
+
+static void keep_changes(struct store *store, bool folded) {
+    struct tail *tail = &store->tail;
+    for (struct timeline *timeline = store->timelines; folded && timeline; timeline = timeline->next) {
+        timeline->folded = timeline->head;
+        timeline->tail = timeline->committed_tail = (struct tail_range){0};
+        timeline->recent_at = 0;
+    }
+    if (folded) tail->records.len = tail->sources.len = 0;
+    tail->committed_records = tail->records.len;
+    tail->committed_sources = tail->sources.len;
+    for (struct timeline *timeline = store->dirty_timelines; timeline; timeline = timeline->next_dirty) {
+        timeline->needs_sweep |= timeline->deleted || timeline->first_seq != timeline->committed_first_seq;
+        store->needs_sweep |= timeline->needs_sweep;
+        timeline->recent = timeline->committed;
+        timeline->recent_at = first_uncommitted(store, timeline);
+        timeline->committed = timeline->head;
+        timeline->committed_tail = timeline->tail;
+        timeline->committed_first_seq = timeline->first_seq;
+        timeline->dirty = timeline->added = false;
+        if (!timeline->deleted) continue;
+        unlink_timeline(store, timeline);
+        timeline->next = store->deleted;
+        store->deleted = timeline;
+    }
+}
+
+static void undo_changes(struct store *store) {
+    /* A full disk may already have ended the transaction. */
+    if (!sqlite3_get_autocommit(store->db)) sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
+        next = timeline->next_dirty;
+        timeline->head = timeline->committed;
+        timeline->tail = timeline->committed_tail;
+        timeline->first_seq = timeline->committed_first_seq;
+        timeline->dirty = timeline->deleted = false;
+        if (timeline->tail.last) tail_record(store, timeline->tail.last)->next = 0;
+        if (!timeline->added) continue;
+        unlink_timeline(store, timeline);
+        free(timeline);
+    }
+    store->tail.records.len = store->tail.committed_records;
+    store->tail.sources.len = store->tail.committed_sources;
+    store->span_owner = NULL;
+    if (store->tags.has_uncommitted) tag_cache_clear(&store->tags);
+}
+
+bool store_is_dirty(const struct store *store) {
+    return store->dirty;
+}
+
+int store_commit(struct store *store) {
+    if (!store->dirty) return 0;
+    bool folding = store->tail.must_fold || BUFFER_COUNT(&store->tail.records, struct record) >= FOLD_AT;
+    if (folding) fold(store);
+    for (const struct timeline *timeline = store->dirty_timelines; timeline && !folding;
+         timeline = timeline->next_dirty)
+        write_journal(store, timeline);
+    if (!store->doomed && !sqlite3_get_autocommit(store->db)) db_step(store, db_query(store, "COMMIT", NULL));
+    bool failed = store->doomed;
+    if (failed)
+        undo_changes(store);
+    else
+        keep_changes(store, folding);
+    store->dirty_timelines = NULL;
+    store->dirty = store->doomed = store->tail.must_fold = store->tags.has_uncommitted = false;
+    return failed ? -1 : 0;
+}

@@ -1,0 +1,157 @@
+/* Opens and closes the database file, and looks after its log. */
+#include "server/store/db.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define BUSY_WAIT_MS 2000
+
+static bool in_memory(const struct store *store) {
+    return strcmp(store->options.path, ":memory:") == 0;
+}
+
+/* Makes the file for its owner alone, and locks it under its real name, so that a link is no way round. */
+static int claim_file(struct store *store) {
+    const char *path = store->options.path;
+    bool read_only = store->options.mode == STORE_READ_ONLY;
+    int fd = read_only ? -1 : open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd >= 0) close(fd);
+    struct stat status;
+    if ((!read_only && fd < 0 && errno != EEXIST) || stat(path, &status) != 0)
+        return FAULT(&store->fault, "%s.", strerror(errno));
+    if (!S_ISREG(status.st_mode)) return FAULT(&store->fault, "It is not a regular file.");
+    /* SQLite takes a file of one byte for an empty database, and would write over it. */
+    if (status.st_size == 1)
+        return FAULT(&store->fault, "It is not a GameFlow database. Choose another path.");
+    if (store->options.mode != STORE_SERVE) return 0;
+    char *real = realpath(path, NULL);
+    int result = lock_file_take(&store->lock, real ? real : path, "database", &store->fault);
+    free(real);
+    return result;
+}
+
+static bool has_log_file(const struct store *store) {
+    struct stat status;
+    return stat(sqlite3_filename_wal(sqlite3_db_filename(store->db, "main")), &status) == 0;
+}
+
+/* Through a URI, so that no path can be mistaken for one. */
+static int connect_to(struct store *store, const char *query) {
+    struct buffer uri = {0};
+    buffer_add_text(&uri, "file:");
+    for (const char *at = store->options.path; *at; at++) buffer_printf(&uri, "%%%02x", (unsigned char)*at);
+    buffer_add_text(&uri, query);
+    int flags = store->options.mode == STORE_READ_ONLY ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    int status =
+        sqlite3_open_v2(buffer_text(&uri), &store->db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
+    bool failed = uri.failed;
+    buffer_free(&uri);
+    if (status || failed) return failed ? db_fail_memory(store) : db_fail(store);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_limit(store->db, SQLITE_LIMIT_LENGTH, (int)LIMIT_FRAME_CONFIG);
+    sqlite3_busy_timeout(store->db, BUSY_WAIT_MS);
+    return 0;
+}
+
+static int open_checked(struct store *store) {
+    if (connect_to(store, "")) return -1;
+    /* Until the file proves to be ours, closing must not fold a log into it. */
+    bool had_log = !in_memory(store) && has_log_file(store);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
+    if (migrations_check(store) == 0) return 0;
+    int code = sqlite3_errcode(store->db);
+    if (store->options.mode != STORE_READ_ONLY || had_log ||
+        (code != SQLITE_CANTOPEN && code != SQLITE_READONLY))
+        return -1;
+    /* In a folder that we cannot write, SQLite cannot make the log's index. With no log, it needs none. */
+    db_finalize_all(store);
+    sqlite3_close(store->db);
+    return connect_to(store, "?immutable=1") || migrations_check(store) ? -1 : 0;
+}
+
+static int note_log_length(void *context, sqlite3 *db, const char *name, int pages) {
+    (void)db, (void)name;
+    ((struct store *)context)->log_pages = pages;
+    return SQLITE_OK;
+}
+
+static int configure(struct store *store) {
+    /* Small pages, because a commit writes whole ones and usually has a single event. */
+    const char *common = "PRAGMA page_size = 1024; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY";
+    const char *log = store->options.mode == STORE_DRAFT
+                          ? "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF"
+                      : store->options.sync_full ? "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"
+                                                 : "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
+    if (sqlite3_exec(store->db, common, NULL, NULL, NULL) || sqlite3_exec(store->db, log, NULL, NULL, NULL) ||
+        sqlite3_exec(store->db, "PRAGMA journal_size_limit = 16777216", NULL, NULL, NULL))
+        return db_fail(store);
+    if (store->options.host_checkpoints) sqlite3_wal_hook(store->db, note_log_length, store);
+    return migrations_run(store);
+}
+
+static int start(struct store *store) {
+    if ((!in_memory(store) && claim_file(store)) || open_checked(store)) return -1;
+    bool writes = store->options.mode != STORE_READ_ONLY;
+    if ((writes && configure(store)) || timelines_load(store)) return -1;
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    /* An outside writer must cost an error, not a frozen loop. */
+    if (writes) sqlite3_busy_timeout(store->db, 0);
+    return 0;
+}
+
+int store_open(const struct store_options *options, struct store **result, struct fault *fault) {
+    struct store *store = *result = calloc(1, sizeof *store);
+    if (!store) return FAULT(fault, "Out of memory.");
+    store->options = *options;
+    store->tags.by_name.fold = true;
+    int status = start(store);
+    store->options.path = NULL; /* only borrowed */
+    if (!status) return 0;
+    fault_format(fault, "Cannot open %s: %s", options->path, store->fault.message);
+    store_close(store);
+    *result = NULL;
+    return -1;
+}
+
+void store_close(struct store *store) {
+    if (!store) return;
+    db_finalize_all(store);
+    sqlite3_close(store->db);
+    lock_file_release(&store->lock);
+    timelines_free(store->timelines);
+    timelines_free(store->deleted);
+    tag_cache_clear(&store->tags);
+    buffer_free(&store->tail.records);
+    buffer_free(&store->tail.sources);
+    buffer_free(&store->span_sources);
+    for (size_t i = 0; i < COUNT_OF(store->encoded); i++) buffer_free(&store->encoded[i]);
+    free(store);
+}
+
+const char *store_log_path(const struct store *store) {
+    const char *path = sqlite3_db_filename(store->db, "main");
+    return path && *path ? sqlite3_filename_wal(path) : NULL;
+}
+
+int store_log_pages(const struct store *store) {
+    return store->log_pages;
+}
+
+bool store_checkpoint(struct store *store) {
+    int pages = 0, moved = 0;
+    if (sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_PASSIVE, &pages, &moved) ||
+        moved < pages)
+        return false;
+    store->log_pages = 0;
+    return true;
+}
+
+int64_t store_size(struct store *store) {
+    int64_t pages = db_number(store, "PRAGMA page_count", NULL, 0),
+            size = db_number(store, "PRAGMA page_size", NULL, 0);
+    return pages < 0 || size < 0 ? -1 : pages * size;
+}

@@ -1,0 +1,123 @@
+/* Reads history: from chunks up to a timeline's folded position, and from the tail after it. */
+#include "server/store/db.h"
+
+int span_from_row(struct store *store, sqlite3_stmt *row) {
+    struct span_row stored = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                              sqlite3_column_int64(row, 2), db_text(row, 3), db_text(row, 4)};
+    store->span_owner = NULL;
+    return span_decode(&stored, &store->span, &store->span_sources)
+               ? 0
+               : db_fail_damaged(store, "a row of events cannot be read");
+}
+
+static bool holds(const struct span *span, int64_t seq) {
+    return seq > span->opening.seq && seq - span->opening.seq <= (int64_t)span->count;
+}
+
+static int read_chunk(struct store *store, const struct timeline *timeline, int64_t seq) {
+    sqlite3_stmt *row = db_query(store,
+                                 "SELECT seq, run, time_us, sources, events, opening FROM chunks WHERE "
+                                 "instance = ? AND seq <= ? ORDER BY seq DESC LIMIT 1",
+                                 PARAMS(INT(timeline->id), INT(seq)));
+    int found = db_step(store, row);
+    if (found < 0) return -1;
+    struct span *span = &store->span;
+    bool sound = found && !span_from_row(store, row) && position_decode(db_text(row, 5), &span->opening) &&
+                 span->records[0].seq == span->opening.seq + 1 && holds(span, seq);
+    sqlite3_reset(row);
+    if (!found && store->options.mode == STORE_READ_ONLY)
+        return FAULT(
+            &store->fault,
+            "Events are missing: a daemon pruned them during this read, or the file is damaged. Try again.");
+    if (!sound) return db_fail_damaged(store, "events are missing or cannot be read");
+    store->span_owner = timeline;
+    return 0;
+}
+
+/* Walks the tail to the event, and starts the span at a multiple of its size so that readers in either
+ * direction get whole spans. */
+static void read_tail(struct store *store, const struct timeline *timeline, int64_t seq) {
+    bool recent = timeline->recent_at && seq > timeline->recent.seq;
+    struct position position = recent ? timeline->recent : timeline->folded;
+    uint32_t at = recent ? timeline->recent_at : timeline->tail.first;
+    int64_t start = seq - (seq - position.seq - 1) % SPAN_EVENTS;
+    for (uint32_t i = at; i && tail_record(store, i)->seq < seq; i = tail_record(store, i)->next) {
+        const struct record *record = tail_record(store, i);
+        if (record->seq >= start && tail_record(store, record->next)->run != record->run)
+            start = record->seq + 1;
+    }
+    for (; position.seq + 1 < start; at = tail_record(store, at)->next)
+        position_advance(&position, tail_record(store, at));
+    tail_gather(store, at);
+    store->span.opening = position;
+}
+
+const struct span *store_span(struct store *store, const struct timeline *timeline, int64_t seq) {
+    if (seq > timeline->folded.seq)
+        read_tail(store, timeline, seq);
+    else if ((store->span_owner != timeline || !holds(&store->span, seq)) && read_chunk(store, timeline, seq))
+        return NULL;
+    return &store->span;
+}
+
+const struct record *store_record(struct store *store, const struct timeline *timeline, int64_t seq) {
+    const struct span *span = store_span(store, timeline, seq);
+    return span ? &span->records[seq - span->opening.seq - 1] : NULL;
+}
+
+int store_position_at(struct store *store, const struct timeline *timeline, int64_t seq,
+                      struct position *position) {
+    *position = timeline->head;
+    if (seq == timeline->head.seq) return 0;
+    const struct span *span = store_span(store, timeline, seq + 1);
+    if (!span) return -1;
+    *position = span->opening;
+    for (size_t i = 0; position->seq < seq; i++) position_advance(position, &span->records[i]);
+    return 0;
+}
+
+static int64_t chunk_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us) {
+    int64_t start = db_number(
+        store,
+        "SELECT seq FROM chunks WHERE instance = ? AND time_us <= ? ORDER BY time_us DESC, seq DESC LIMIT 1",
+        PARAMS(INT(timeline->id), INT(time_us)), 0);
+    if (start <= 0) return start;
+    if (start > timeline->folded.seq) return timeline->folded.seq;
+    const struct span *span = store_span(store, timeline, start);
+    if (!span) return -1;
+    size_t count = 0;
+    while (count < span->count && span->records[count].time_us <= time_us) count++;
+    return span->opening.seq + (int64_t)count;
+}
+
+int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us) {
+    int64_t seq = time_us >= timeline->head.time_us ? timeline->head.seq : 0;
+    for (uint32_t at = seq ? 0 : timeline->tail.first; at && tail_record(store, at)->time_us <= time_us;
+         at = tail_record(store, at)->next)
+        seq = tail_record(store, at)->seq;
+    if (!seq) seq = chunk_seq_at_time(store, timeline, time_us);
+    if (seq < 0) return -1;
+    return seq < timeline->first_seq  ? timeline->first_seq - 1
+           : seq < timeline->head.seq ? seq
+                                      : timeline->head.seq;
+}
+
+int64_t store_skip_to_channel(struct store *store, const struct timeline *timeline, int channel, int64_t seq,
+                              bool backwards) {
+    int64_t end = timeline->folded.seq + 1;
+    if (seq >= end) return seq;
+    if (backwards) {
+        int64_t last = db_number(
+            store,
+            "SELECT seq + count - 1 FROM chunks WHERE instance = ?1 AND seq = "
+            "(SELECT max(seq) FROM chunk_channels WHERE instance = ?1 AND channel = ?2 AND seq <= ?3)",
+            PARAMS(INT(timeline->id), INT(channel), INT(seq)), 0);
+        return last < seq ? last : seq;
+    }
+    int64_t first =
+        db_number(store,
+                  "SELECT min(seq) FROM chunk_channels WHERE instance = ?1 AND channel = ?2 AND seq >= "
+                  "(SELECT coalesce(max(seq), 0) FROM chunks WHERE instance = ?1 AND seq <= ?3)",
+                  PARAMS(INT(timeline->id), INT(channel), INT(seq)), end);
+    return first < 0 ? -1 : first < seq ? seq : first < end ? first : end;
+}

@@ -1,0 +1,217 @@
+#include "server/store/span.h"
+
+#include "proto/base/json.h"
+#include "proto/base/utf8.h"
+#include "proto/limits.h"
+
+enum {
+    AT_TIME,
+    AT_CHANNEL,
+    AT_KIND,
+    AT_FROM,
+    AT_TO,
+    AT_SOURCE,
+    AT_FRAME,
+    AT_BATCH,
+    AT_REPLAYED,
+    EVENT_FIELDS
+};
+#define POSITION_FIELDS (3 + 3 * CHANNEL_COUNT)
+#define LONGEST_NUMBER ((size_t)21)
+
+void position_advance(struct position *position, const struct record *record) {
+    position->seq = record->seq;
+    position->run = record->run;
+    position->time_us = record->time_us;
+    /* A rename leaves the previous state to be amended by the configuration that caused it. */
+    if (record->kind != KIND_RENAME)
+        position->channels[record->channel].previous = record->kind == KIND_INITIAL ? 0 : record->from;
+    position->channels[record->channel].state = record->to;
+    position->channels[record->channel].since_us = record->time_us;
+}
+
+static char *write_number(char *at, int64_t value) {
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    if (value < 0) *at++ = '-';
+    size_t digits = 1;
+    for (uint64_t power = 10; digits < 19 && rest >= power; power *= 10) digits++;
+    for (size_t i = digits; i-- > 0; rest /= 10) at[i] = (char)('0' + rest % 10);
+    return at + digits;
+}
+
+/* `present` has a bit for each field that is not null. */
+static void add_numbers(struct buffer *out, const int64_t *fields, size_t count, uint32_t present) {
+    if (!buffer_reserve(out, count * LONGEST_NUMBER + 1)) return;
+    char *at = out->data + out->len;
+    for (size_t i = 0; present >> i; i++) {
+        *at++ = i ? ',' : '[';
+        at = present >> i & 1 ? write_number(at, fields[i]) : (char *)mempcpy(at, "null", 4);
+    }
+    *at++ = ']';
+    out->len = (size_t)(at - out->data);
+}
+
+static bool take(slice *text, char c) {
+    if (!text->len || text->ptr[0] != c) return false;
+    *text = slice_from(*text, 1);
+    return true;
+}
+
+static bool take_number(slice *text, int64_t *value) {
+    bool negative = take(text, '-');
+    uint64_t sum = 0;
+    size_t digits = 0;
+    for (; digits < text->len && digits < 19 && text->ptr[digits] >= '0' && text->ptr[digits] <= '9';
+         digits++)
+        sum = sum * 10 + (uint64_t)(text->ptr[digits] - '0');
+    *text = slice_from(*text, digits);
+    *value = (int64_t)(negative ? 0 - sum : sum);
+    return digits > 0;
+}
+
+/* Absent fields become 0. Returns the bits of those present, or 0 if the text is no such array. */
+static uint32_t take_numbers(slice *text, int64_t *fields, size_t count) {
+    uint32_t present = 0;
+    memset(fields, 0, count * sizeof *fields);
+    for (size_t i = 0; i < count && take(text, i ? ',' : '['); i++) {
+        if (take_number(text, &fields[i]))
+            present |= 1U << i;
+        else if (text->len >= 4 && memcmp(text->ptr, "null", 4) == 0)
+            *text = slice_from(*text, 4);
+        else
+            return 0;
+    }
+    return take(text, ']') ? present : 0;
+}
+
+static bool in_range(int64_t value, int64_t end) {
+    return value >= 0 && value < end;
+}
+
+void position_encode(const struct position *position, struct buffer *out) {
+    int64_t fields[POSITION_FIELDS];
+    _Static_assert(sizeof fields == sizeof *position, "a position is its numbers, in the stored order");
+    memcpy(fields, position, sizeof fields);
+    add_numbers(out, fields, POSITION_FIELDS, (1U << POSITION_FIELDS) - 1);
+}
+
+bool position_decode(slice text, struct position *position) {
+    int64_t fields[POSITION_FIELDS];
+    bool sound = take_numbers(&text, fields, POSITION_FIELDS) == (1U << POSITION_FIELDS) - 1;
+    for (size_t i = 0; i < POSITION_FIELDS; i++) sound &= in_range(fields[i], SPAN_MAX_NUMBER);
+    memcpy(position, fields, sizeof fields);
+    return sound;
+}
+
+struct dictionary {
+    size_t count;
+    slice words[SPAN_EVENTS];
+};
+
+static int64_t index_of(struct dictionary *dictionary, slice source, struct buffer *out) {
+    for (size_t i = dictionary->count; i-- > 0;)
+        if (slice_equal(dictionary->words[i], source)) return (int64_t)i;
+    buffer_add_char(out, dictionary->count ? ',' : '[');
+    json_add_string(out, source);
+    dictionary->words[dictionary->count] = source;
+    return (int64_t)dictionary->count++;
+}
+
+void span_encode(const struct span *span, struct buffer *sources, struct buffer *events) {
+    struct dictionary dictionary;
+    dictionary.count = 0;
+    for (size_t i = 0; i < span->count; i++) {
+        const struct record *record = &span->records[i];
+        int64_t fields[EVENT_FIELDS] = {record->time_us - span->records[0].time_us,
+                                        record->channel,
+                                        record->kind,
+                                        record->from,
+                                        record->to,
+                                        index_of(&dictionary, span_source(span, record), sources),
+                                        record->frame,
+                                        record->seq - record->batch,
+                                        1};
+        uint32_t present = ((1U << AT_FRAME) - 1) | (uint32_t)record->has_frame << AT_FRAME |
+                           (uint32_t)(record->batch != 0) << AT_BATCH |
+                           (uint32_t)record->replayed << AT_REPLAYED;
+        buffer_add_char(events, i ? ',' : '[');
+        add_numbers(events, fields, EVENT_FIELDS, present);
+    }
+    buffer_add_char(sources, ']');
+    buffer_add_char(events, ']');
+}
+
+/* Reads the escapes that json_add_string writes. */
+static bool take_escape(slice *text, struct buffer *pool) {
+    static const char hex[] = "0123456789abcdef";
+    if (text->len && (text->ptr[0] == '"' || text->ptr[0] == '\\')) {
+        buffer_add_char(pool, text->ptr[0]);
+        *text = slice_from(*text, 1);
+        return true;
+    }
+    if (text->len < 5 || memcmp(text->ptr, "u00", 3) != 0) return false;
+    const char *high = memchr(hex, text->ptr[3], 10), *low = memchr(hex, text->ptr[4], 16);
+    if (!high || !low) return false;
+    if (high - hex >= 8) buffer_add_char(pool, (char)0xc2);
+    buffer_add_char(pool, (char)((high - hex) << 4 | (low - hex)));
+    *text = slice_from(*text, 5);
+    return true;
+}
+
+/* Fills `ends` with where each source ends in the pool, after a leading 0. Returns how many, or 0. */
+static size_t take_sources(slice text, struct buffer *pool, uint32_t *ends) {
+    size_t count = 0;
+    ends[0] = 0;
+    while (count < SPAN_EVENTS && take(&text, count ? ',' : '[') && take(&text, '"')) {
+        while (!take(&text, '"')) {
+            if (!text.len || pool->len - ends[count] >= LIMIT_NAME) return 0;
+            if (!take(&text, '\\')) {
+                buffer_add_char(pool, text.ptr[0]);
+                text = slice_from(text, 1);
+            } else if (!take_escape(&text, pool)) {
+                return 0;
+            }
+        }
+        slice source = slice_from(buffer_slice(pool), ends[count]);
+        if (source.len > LIMIT_NAME || !utf8_is_text(source)) return 0;
+        ends[++count] = (uint32_t)pool->len;
+    }
+    return take(&text, ']') && !pool->failed ? count : 0;
+}
+
+bool span_decode(const struct span_row *row, struct span *span, struct buffer *pool) {
+    uint32_t ends[SPAN_EVENTS + 1];
+    buffer_clear(pool);
+    size_t source_count = take_sources(row->sources, pool, ends);
+    slice text = row->events;
+    span->sources = pool->data;
+    span->count = 0;
+    if (!in_range(row->seq, SPAN_MAX_NUMBER) || !in_range(row->run, SPAN_MAX_NUMBER) ||
+        !in_range(row->time_us, SPAN_MAX_NUMBER))
+        return false;
+    for (; span->count < SPAN_EVENTS && take(&text, span->count ? ',' : '['); span->count++) {
+        int64_t fields[EVENT_FIELDS], seq = row->seq + (int64_t)span->count;
+        uint32_t present = take_numbers(&text, fields, EVENT_FIELDS);
+        if (!present || !in_range(fields[AT_TIME], SPAN_MAX_NUMBER) ||
+            !in_range(fields[AT_CHANNEL], CHANNEL_COUNT) || !in_range(fields[AT_KIND], KIND_COUNT) ||
+            !in_range(fields[AT_SOURCE], (int64_t)source_count) || !in_range(fields[AT_BATCH], LIMIT_BATCH))
+            return false;
+        const uint32_t *source = &ends[fields[AT_SOURCE]];
+        span->records[span->count] = (struct record){
+            .seq = seq,
+            .run = row->run,
+            .time_us = row->time_us + fields[AT_TIME],
+            .from = fields[AT_FROM],
+            .to = fields[AT_TO],
+            .frame = fields[AT_FRAME],
+            .batch = present >> AT_BATCH & 1 ? seq - fields[AT_BATCH] : 0,
+            .source_at = source[0],
+            .source_len = (uint8_t)(source[1] - source[0]),
+            .channel = (uint8_t)fields[AT_CHANNEL],
+            .kind = (uint8_t)fields[AT_KIND],
+            .has_frame = present >> AT_FRAME & 1,
+            .replayed = fields[AT_REPLAYED] != 0,
+        };
+    }
+    return span->count && take(&text, ']');
+}

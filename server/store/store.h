@@ -1,0 +1,113 @@
+/* History and configuration in SQLite.
+ *
+ * Writes join one open transaction and report nothing: after the first failure they do nothing, and
+ * store_commit fails and puts memory back to what is stored. Reads return -1 or NULL on failure. Either way
+ * store_error says why. Reads of history need a store with no uncommitted events. */
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include "proto/base/arena.h"
+#include "proto/base/fault.h"
+#include "proto/base/name.h"
+#include "proto/event.h"
+#include "server/store/span.h"
+
+struct store;
+
+/* The stored side of one instance. Read it freely; only the store changes it. */
+struct timeline {
+    int64_t id;
+    struct name name;
+    int64_t first_seq;    /* the oldest event that is kept */
+    struct position head; /* with uncommitted events */
+    struct timeline *next;
+
+    struct position committed, folded;
+    int64_t committed_first_seq;
+    struct tail_range {
+        uint32_t first, last; /* counted from 1; 0 is none */
+    } tail, committed_tail;
+    struct position recent; /* before the last commit's events, which subscribers read next */
+    uint32_t recent_at;     /* the first of them in the tail, or 0 */
+    struct timeline *next_dirty;
+    bool dirty, added, deleted, needs_sweep;
+};
+
+enum store_mode {
+    STORE_SERVE,     /* write-ahead log, one writer */
+    STORE_READ_ONLY, /* never changes the file, and sees it as it was when opened */
+    STORE_DRAFT,     /* a new file that the caller publishes or discards: no log, no lock */
+};
+
+struct store_options {
+    const char *path; /* or ":memory:" */
+    enum store_mode mode;
+    bool sync_full;
+    bool host_checkpoints; /* the caller watches store_log_pages and calls store_checkpoint */
+};
+
+/* Refuses, and leaves untouched, a file that is not ours, is damaged, or is from a newer version. */
+int store_open(const struct store_options *options, struct store **store, struct fault *fault);
+void store_close(struct store *store);
+const char *store_error(const struct store *store);
+
+/* ---- Transactions */
+
+bool store_is_dirty(const struct store *store);
+/* A failed commit frees the timelines that were added since the last. */
+int store_commit(struct store *store);
+
+/* ---- Tags */
+
+/* The id of a full tag, stored if it is new; 0 for an empty one, or on failure. */
+int64_t store_tag_id(struct store *store, slice tag);
+/* The text lasts until store_trim_tags or a failed commit. */
+int store_tag_text(struct store *store, int64_t id, slice *text);
+void store_trim_tags(struct store *store);
+
+/* ---- Timelines */
+
+/* The first of a list, which leaves out deleted ones. */
+struct timeline *store_timelines(const struct store *store);
+/* NULL on failure. */
+struct timeline *store_add_timeline(struct store *store, slice name, const struct position *start);
+/* After a successful commit the timeline is gone from the list, and its rows are left to store_sweep. */
+void store_delete_timeline(struct store *store, struct timeline *timeline);
+
+/* Adds an event with the next seq, and the channel's state as `from`. Returns the record, valid until the
+ * next append or commit, or NULL on failure. */
+const struct record *store_append(struct store *store, struct timeline *timeline, const struct event *event);
+void store_amend_previous(struct store *store, struct timeline *timeline, int channel, slice previous);
+
+/* ---- Reading history. A seq must be from first_seq to the head's. */
+
+/* The span that holds the event. It lasts until the next read, append or commit. */
+const struct span *store_span(struct store *store, const struct timeline *timeline, int64_t seq);
+const struct record *store_record(struct store *store, const struct timeline *timeline, int64_t seq);
+/* Also takes first_seq - 1. */
+int store_position_at(struct store *store, const struct timeline *timeline, int64_t seq,
+                      struct position *position);
+/* The last event at or before a time; first_seq - 1 if there is none. */
+int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us);
+/* Skips from `seq` over chunks without the channel. The result may lie outside the kept range. */
+int64_t store_skip_to_channel(struct store *store, const struct timeline *timeline, int channel, int64_t seq,
+                              bool backwards);
+
+/* ---- Pruning */
+
+/* Hides the events before `first_seq` at once, and leaves their rows to store_sweep. */
+void store_prune(struct store *store, struct timeline *timeline, int64_t first_seq);
+bool store_needs_sweep(const struct store *store);
+/* Deletes a bounded number of rows. */
+void store_sweep(struct store *store);
+
+/* ---- The file */
+
+/* The write-ahead log's path, or NULL; and its length in pages after the last commit. */
+const char *store_log_path(const struct store *store);
+int store_log_pages(const struct store *store);
+/* False if an outside reader kept the log from being emptied. */
+bool store_checkpoint(struct store *store);
+int64_t store_size(struct store *store);
+
+#endif
