@@ -1,0 +1,247 @@
+#include "server/service/configure.h"
+
+#include "server/service/methods.h"
+#include "server/service/subscription.h"
+#include "server/store/ledger.h"
+#include <inttypes.h>
+
+#define MOST_LOGGED 50
+#define CONFIG_EFFORT 4096
+
+static const char *format_line(struct service *service, const struct diagnostic *diagnostic) {
+    buffer_clear(&service->text);
+    diagnostic_format(diagnostic, NULL, &service->text);
+    return buffer_text(&service->text);
+}
+
+static void log_diagnostics(struct service *service, const struct diagnostics *diagnostics) {
+    size_t logged[2] = {0, 0};
+    for (size_t i = 0; i < diagnostics->items.count; i++) {
+        const struct diagnostic *item = diagnostics->items.items[i];
+        if (logged[item->error]++ < MOST_LOGGED)
+            service_log(service, item->error ? LOG_ERROR : LOG_WARNING, "%s", format_line(service, item));
+    }
+    if (logged[0] > MOST_LOGGED || logged[1] > MOST_LOGGED)
+        service_log(service, LOG_WARNING, "There is more; 'gameflow check' shows it all.");
+}
+
+static const struct diagnostic *first_error(const struct diagnostics *diagnostics) {
+    for (size_t i = 0; i < diagnostics->items.count; i++)
+        if (((const struct diagnostic *)diagnostics->items.items[i])->error)
+            return diagnostics->items.items[i];
+    return NULL;
+}
+
+/* A state that was renamed without a redirect has silently lost its rule. */
+static void warn_of_strays(struct service *service, const struct rules *next,
+                           struct diagnostics *diagnostics) {
+    CHAIN_EACH (link, &service->instances) {
+        const struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
+        for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+            slice state;
+            if (store_tag_text(service->store, instance->timeline->head.channels[channel].state, &state))
+                continue;
+            const struct known_tag *before = rules_find(&service->config->rules, state),
+                                   *after = rules_find(next, state);
+            bool stays = judge_carry_over(next, channel, state).len &&
+                         !(after && (after->declared || after->redirect));
+            if (stays && (next->channels[channel].strict || (before && (before->declared || !after))))
+                diagnose_warning(diagnostics, (struct origin){0},
+                                 "%s of the instance '%s' is in %s, which the configuration does not "
+                                 "declare. If it was renamed, add a redirect.",
+                                 channel_words[channel], instance->name.text, state.ptr);
+        }
+    }
+}
+
+struct gathering {
+    struct config_files files;
+    struct diagnostics diagnostics;
+};
+
+static bool gather_file(slice name, slice text, void *context) {
+    struct gathering *gathering = context;
+    return config_files_add(&gathering->files, name, text, &gathering->diagnostics);
+}
+
+static void free_gathering(struct gathering *gathering) {
+    config_files_free(&gathering->files);
+    diagnostics_free(&gathering->diagnostics);
+}
+
+int configure_from_store(struct service *service, struct fault *fault) {
+    struct gathering stored = {0};
+    service->revision = ledger_latest_revision(service->store);
+    int status =
+        service->revision < 0 || ledger_config_files(service->store, service->revision, gather_file, &stored);
+    if (status) fault_format(fault, "%s", store_error(service->store));
+    if (!status && service->revision)
+        service->config = config_load(&stored.files, false, &stored.diagnostics);
+    if (stored.diagnostics.errors) {
+        const struct diagnostic *error = first_error(&stored.diagnostics);
+        config_free(service->config);
+        service->config = NULL;
+        if (!service->options.host_configures)
+            status = FAULT(
+                fault, "The stored configuration cannot be loaded (%s). Start with --config to replace it.",
+                error ? format_line(service, error) : "out of memory");
+    }
+    if (!service->config) service->config = config_empty();
+    if (!service->config) status = FAULT(fault, "Out of memory.");
+    if (!status && !service->options.host_configures) {
+        warn_of_strays(service, &service->config->rules, &stored.diagnostics);
+        log_diagnostics(service, &stored.diagnostics);
+    }
+    free_gathering(&stored);
+    return status ? -1 : 0;
+}
+
+/* A failure dooms the open transaction. */
+static void carry_over(struct service *service, struct instance *instance, int channel) {
+    const struct rules *rules = &service->config->rules;
+    const struct position *head = &instance->timeline->head;
+    slice state, previous;
+    if (store_tag_text(service->store, head->channels[channel].state, &state) ||
+        store_tag_text(service->store, head->channels[channel].previous, &previous))
+        return;
+    struct event event = {.channel = channel,
+                          .kind = state.len ? KIND_RENAME : KIND_INITIAL,
+                          .to = judge_carry_over(rules, channel, state),
+                          .source = slice_of("config")};
+    if (!event.to.len && rules->channels[channel].initial) event.to = rules->channels[channel].initial->name;
+    if (!slice_equal_fold(event.to, state)) instance_append(service, instance, &event);
+    slice carried = judge_carry_over(rules, channel, previous);
+    if (head->channels[channel].previous && !slice_equal_fold(carried, previous))
+        store_amend_previous(service->store, instance->timeline, channel, carried);
+}
+
+/* Swaps `config` with the one in force, and back if it cannot be stored. */
+static bool put_in_force(struct service *service, struct config **config) {
+    struct config *old = service->config;
+    int64_t revision = service->revision + 1;
+    service->config = *config;
+    for (size_t i = 0; i < (*config)->files.items.count; i++) {
+        const struct config_file *file = (*config)->files.items.items[i];
+        ledger_add_config_file(service->store, revision, file->name, file->text);
+    }
+    CHAIN_EACH (link, &service->instances) {
+        struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
+        ledger_adopt(service->store, instance->timeline, instance->timeline->head.seq, revision);
+        for (int channel = 0; channel < CHANNEL_COUNT; channel++) carry_over(service, instance, channel);
+    }
+    if (service_commit(service)) {
+        service->config = old;
+        return false;
+    }
+    *config = old;
+    service->revision = revision;
+    diagnostics_free(&service->config_failure);
+    subscriptions_announce_config(service);
+    service_log(service, LOG_INFO, "Configuration revision %" PRId64 " is in force.", revision);
+    return true;
+}
+
+static enum apply_status apply(struct service *service, struct config_files *files, bool dry_run,
+                               struct diagnostics *diagnostics) {
+    struct config *config = diagnostics->errors ? NULL : config_load(files, false, diagnostics);
+    enum apply_status status = config && !diagnostics->errors ? APPLY_DONE : APPLY_INVALID;
+    config_files_free(files);
+    if (!status) warn_of_strays(service, &config->rules, diagnostics);
+    if (!status && !dry_run && !config_files_equal(&config->files, &service->config->files) &&
+        !put_in_force(service, &config))
+        status = APPLY_NOT_STORED;
+    config_free(config);
+    return status;
+}
+
+enum apply_status service_apply_config(struct service *service, struct config_files *files,
+                                       struct diagnostics *diagnostics, struct moment now) {
+    service->now = now;
+    service_commit(service);
+    enum apply_status status = apply(service, files, false, diagnostics);
+    if (status == APPLY_NOT_STORED)
+        diagnose_error(diagnostics, (struct origin){0}, "it could not be stored. %s",
+                       store_error(service->store));
+    log_diagnostics(service, diagnostics);
+    diagnostics_free(&service->config_failure);
+    for (size_t i = 0; i < diagnostics->items.count; i++) {
+        const struct diagnostic *item = diagnostics->items.items[i];
+        if (item->error) diagnose_error(&service->config_failure, item->origin, "%s", item->message);
+    }
+    return status;
+}
+
+void configure_pack_failure(struct service *service, struct map snapshot) {
+    const struct diagnostic *error = first_error(&service->config_failure);
+    if (error) map_text(snapshot, "config_error", format_line(service, error));
+}
+
+static enum rpc_error gather_request(struct call *call, struct gathering *given) {
+    size_t bytes = 0, count = object_count(call->arguments);
+    for (size_t i = 0; i < count; i++) {
+        const msgpack_object *file = object_at(call->arguments, i), *name = object_get(file, "name"),
+                             *text = object_get(file, "text");
+        if (!object_is_text(name) || !object_is_text(text))
+            return REFUSE(call, RPC_BAD_REQUEST, "File %zu must be a map of 'name' and 'text'.", i);
+        bytes += object_text(text).len;
+        if (bytes > LIMIT_CONFIG_BYTES || count > LIMIT_CONFIG_FILES)
+            return REFUSE(call, RPC_LIMIT, "The configuration passes the limit of 8 MiB and %d files in all.",
+                          LIMIT_CONFIG_FILES);
+        gather_file(object_text(name), object_text(text), given);
+    }
+    return RPC_OK;
+}
+
+enum rpc_error method_config_apply(struct call *call) {
+    struct service *service = call->service;
+    bool dry_run = object_bool(OPTION(call, dry_run));
+    if (!dry_run && session_may_write(call)) return RPC_FORBIDDEN;
+    if (service->options.config_from_folder)
+        return REFUSE(
+            call, RPC_FORBIDDEN,
+            "The daemon was started with --config, so that folder is the truth. Save the files there.");
+    struct gathering given = {0};
+    enum rpc_error error = gather_request(call, &given);
+    enum apply_status status =
+        error ? APPLY_INVALID : apply(service, &given.files, dry_run, &given.diagnostics);
+    if (status == APPLY_NOT_STORED) error = call_storage_error(call);
+    if (!status && !dry_run) log_diagnostics(service, &given.diagnostics);
+    struct map result = map_open(call->out);
+    map_bool(result, "ok", !status);
+    map_int(result, "revision", service->revision);
+    diagnostics_pack(&given.diagnostics, map_key(result, "diagnostics"));
+    free_gathering(&given);
+    call->effort += CONFIG_EFFORT;
+    return error;
+}
+
+enum rpc_error method_config_get(struct call *call) {
+    struct service *service = call->service;
+    int64_t revision = OPTION(call, revision) ? object_int(OPTION(call, revision)) : service->revision;
+    struct gathering stored = {0};
+    enum rpc_error error = ledger_config_files(service->store, revision, gather_file, &stored)
+                               ? call_storage_error(call)
+                               : RPC_OK;
+    if (!error && stored.diagnostics.errors)
+        error = REFUSE(call, RPC_STORAGE, "The stored files of revision %" PRId64 " are damaged.", revision);
+    if (!error && revision && !stored.files.items.count)
+        error =
+            REFUSE(call, RPC_NOT_FOUND, "There is no config revision %" PRId64 "; the latest is %" PRId64 ".",
+                   revision, service->revision);
+    struct map result = map_open(call->out);
+    map_int(result, "revision", revision);
+    config_files_pack(&stored.files, map_key(result, "files"));
+    free_gathering(&stored);
+    call->effort += call->out->len / 256;
+    return error;
+}
+
+enum rpc_error method_config_status(struct call *call) {
+    struct service *service = call->service;
+    struct map result = map_open(call->out);
+    map_bool(result, "ok", !service->config_failure.errors);
+    map_int(result, "revision", service->revision);
+    map_bool(result, "from_folder", service->options.config_from_folder);
+    diagnostics_pack(&service->config_failure, map_key(result, "diagnostics"));
+    return RPC_OK;
+}

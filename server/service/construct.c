@@ -1,0 +1,208 @@
+/* The construction methods: they read the request, ask the planner, and pack its answer. */
+#include "server/construction/plan.h"
+#include "server/service/methods.h"
+#include "server/service/world.h"
+
+#define MOST_LISTED 1024
+
+struct request {
+    enum base_type type;
+    struct resolution resolution;
+    struct map result;
+};
+
+static void pack_class_source(struct map map, enum base_type type, const struct slot *slot) {
+    map_optional(map, "class_source",
+                 type == TYPE_ACTOR ? NO_SLICE : slice_of(class_source_words[slot->source]));
+    map_optional(map, "class", slot->class_name);
+}
+
+static enum rpc_error resolve(struct call *call, struct request *request) {
+    const struct catalog *catalog = &call->service->config->catalog;
+    const struct asset *asset = NULL;
+    struct world *world = NULL;
+    enum rpc_error error = type_named(call, object_text(call->arguments), &request->type);
+    if (!error && OPTION(call, world)) error = world_named(call, object_text(OPTION(call, world)), &world);
+    if (!error && OPTION(call, asset))
+        error = asset_named(call, object_text(OPTION(call, asset)), request->type, &asset);
+    if (error) return error;
+    request->resolution = plan_resolve(catalog, request->type, asset,
+                                       world ? name_slice(&world->overrides[request->type]) : NO_SLICE);
+    asset = request->resolution.asset;
+    const char *origin = asset_origin_words[request->resolution.origin];
+    struct map result = request->result = map_open(call->out);
+    map_optional(result, "asset", asset ? asset->name : NO_SLICE);
+    map_optional(result, "type", asset ? asset->type_name : NO_SLICE);
+    map_text(result, "origin", origin);
+    pack_class_source(result, request->type, &catalog->slots[request->type]);
+    if (asset)
+        buffer_add_slice(map_key(result, "fields"), asset->fields);
+    else
+        pack_nil(map_key(result, "fields"));
+    if (catalog->verbose_log)
+        service_log(call->service, LOG_INFO, "construction: %s resolves to %s (origin %s)",
+                    type_words[request->type], asset ? asset->name.ptr : "nothing", origin);
+    call->effort += call->out->len / 512;
+    return RPC_OK;
+}
+
+PRINTF_LIKE(2, 3) static void warn(struct items *warnings, const char *format, ...) {
+    struct fault text;
+    va_list arguments;
+    va_start(arguments, format);
+    fault_vformat(&text, format, arguments);
+    va_end(arguments);
+    pack_text(items_next(warnings), text.message);
+}
+
+static struct items begin_warnings(const struct request *request) {
+    struct items warnings = items_open(map_key(request->result, "warnings"));
+    slice stale = request->resolution.stale_override;
+    if (stale.len)
+        warn(&warnings,
+             "The world's override '%.*s' is no longer a %s asset of the configuration, so it was passed "
+             "over.",
+             SLICE_ARG(stale), type_words[request->type]);
+    return warnings;
+}
+
+enum rpc_error method_resolve(struct call *call) {
+    struct request request;
+    enum rpc_error error = resolve(call, &request);
+    if (!error) begin_warnings(&request);
+    return error;
+}
+
+/* The list lives in the request's zone. */
+static enum rpc_error read_names(struct call *call, const char *what, const msgpack_object *list,
+                                 const slice **names, size_t *count) {
+    *count = object_count(list);
+    if (*count > MOST_LISTED)
+        return REFUSE(call, RPC_LIMIT, "%s passes the limit of %d entries.", what, MOST_LISTED);
+    slice *read = msgpack_zone_malloc(&call->service->zone, (*count + 1) * sizeof *read);
+    if (!read) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+    *names = read;
+    for (size_t i = 0; i < *count; i++) {
+        if (!object_is_text(object_at(list, i)))
+            return REFUSE(call, RPC_BAD_REQUEST, "%s must be a list of text.", what);
+        read[i] = object_text(object_at(list, i));
+    }
+    return RPC_OK;
+}
+
+static enum rpc_error read_capabilities(struct call *call, struct platform *platform) {
+    enum rpc_error error = read_names(call, "capabilities", OPTION(call, capabilities),
+                                      &platform->capabilities, &platform->capability_count);
+    for (size_t i = 0; !error && i < platform->capability_count; i++) {
+        struct name *tag = msgpack_zone_malloc(&call->service->zone, sizeof *tag);
+        if (!tag) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+        const char *problem = tag_normalize(platform->capabilities[i], tag);
+        if (problem)
+            return REFUSE(call, RPC_BAD_REQUEST, "Capability %zu must be a tag, but it %s.", i, problem);
+        ((slice *)platform->capabilities)[i] = name_slice(tag);
+    }
+    return error;
+}
+
+static enum rpc_error read_platform(struct call *call, struct platform *platform) {
+    const struct shelf *profiles = &call->service->config->catalog.profiles;
+    int role = OPTION(call, role) ? word_index(role_words, object_text(OPTION(call, role))) : ROLE_HOST;
+    if (role < 0) return REFUSE(call, RPC_BAD_REQUEST, "role is server, owner, remote or host.");
+    *platform = (struct platform){.role = (enum role)role,
+                                  .all_capabilities = !OPTION(call, profile) && !OPTION(call, capabilities)};
+    if (OPTION(call, profile) && OPTION(call, capabilities))
+        return REFUSE(call, RPC_BAD_REQUEST, "Give 'profile' or 'capabilities', not both.");
+    enum rpc_error error = read_names(call, "has", OPTION(call, has), &platform->has, &platform->has_count);
+    if (error || !OPTION(call, profile)) return error ? error : read_capabilities(call, platform);
+    const struct profile *profile = shelf_find(profiles, object_text(OPTION(call, profile)));
+    if (!profile) return refuse_unshelved(call, profiles, "profile", object_text(OPTION(call, profile)));
+    platform->capabilities = profile->capabilities;
+    platform->capability_count = profile->count;
+    return RPC_OK;
+}
+
+static void pack_components(struct call *call, const struct list *components, const struct platform *platform,
+                            bool injected, struct buffer *out) {
+    struct items items = items_open(out);
+    for (size_t i = 0; i < components->count; i++) {
+        const struct component *component = components->items[i];
+        enum skip skip = plan_component(component, platform);
+        if ((skip == SKIP_NONE) != injected) continue;
+        struct map map = map_open(items_next(&items));
+        map_slice(map, "class", component->class_name);
+        map_slice(map, "name", component->name);
+        if (skip) map_text(map, "reason", skip_words[skip]);
+        if (call->service->config->catalog.verbose_log)
+            service_log(call->service, LOG_INFO, "construction: component %s for the role %s: %s%s",
+                        component->name.ptr, role_words[platform->role], skip ? "skipped, " : "",
+                        skip_words[skip]);
+    }
+}
+
+static void pack_missing(struct call *call, const struct list *required, const struct platform *platform,
+                         struct buffer *out) {
+    struct items missing = items_open(out);
+    for (size_t i = 0; i < required->count; i++) {
+        const char *class_name = required->items[i];
+        if (platform_has(platform, slice_of(class_name))) continue;
+        pack_text(items_next(&missing), class_name);
+        if (call->service->config->catalog.verbose_log)
+            service_log(call->service, LOG_INFO, "construction: the required component %s is missing",
+                        class_name);
+    }
+}
+
+enum rpc_error method_construct(struct call *call) {
+    static const struct asset nothing;
+    struct platform platform;
+    struct request request;
+    enum rpc_error error = read_platform(call, &platform);
+    if (!error) error = resolve(call, &request);
+    if (error) return error;
+    const struct asset *asset = request.resolution.asset ? request.resolution.asset : &nothing;
+    pack_components(call, &asset->components, &platform, true, map_key(request.result, "inject"));
+    pack_components(call, &asset->components, &platform, false, map_key(request.result, "skipped"));
+    pack_missing(call, &asset->required, &platform, map_key(request.result, "missing_required"));
+    struct items warnings = begin_warnings(&request);
+    for (size_t i = 0; i < asset->components.count; i++) {
+        const struct component *component = asset->components.items[i];
+        if (component->invalid_class)
+            warn(&warnings, "The component '%s' has the invalid class '%s', so it was skipped.",
+                 component->name.ptr, component->class_name.ptr);
+        if (component->client_only && component->server_only)
+            warn(&warnings, "The component '%s' is both client_only and server_only, so every role gets it.",
+                 component->name.ptr);
+    }
+    return RPC_OK;
+}
+
+static void pack_shelf_names(const struct shelf *shelf, struct buffer *out) {
+    pack_array(out, shelf->items.count);
+    for (size_t i = 0; i < shelf->items.count; i++) pack_slice(out, *(const slice *)shelf->items.items[i]);
+}
+
+enum rpc_error method_assets(struct call *call) {
+    const struct catalog *catalog = &call->service->config->catalog;
+    struct map result = map_open(call->out);
+    pack_array(map_key(result, "slots"), TYPE_COUNT);
+    for (int type = 0; type < TYPE_COUNT; type++) {
+        const struct slot *slot = &catalog->slots[type];
+        struct map map = map_open(call->out);
+        map_text(map, "type", type_words[type]);
+        map_optional(map, "asset", slot->asset ? slot->asset->name : NO_SLICE);
+        pack_class_source(map, (enum base_type)type, slot);
+    }
+    pack_array(map_key(result, "assets"), catalog->assets.items.count);
+    for (size_t i = 0; i < catalog->assets.items.count; i++) {
+        const struct asset *asset = catalog->assets.items.items[i];
+        struct map map = map_open(call->out);
+        map_slice(map, "name", asset->name);
+        map_slice(map, "type", asset->type_name);
+        map_text(map, "slot", type_words[asset->base]);
+    }
+    pack_shelf_names(&catalog->profiles, map_key(result, "profiles"));
+    pack_shelf_names(&catalog->levels, map_key(result, "levels"));
+    map_optional(result, "default_game_mode", catalog->default_game_mode);
+    call->effort += catalog->assets.items.count / 2;
+    return RPC_OK;
+}

@@ -1,0 +1,103 @@
+/* Fills a new recording with what another service's queries gave, keeping every seq and time. Only a service
+ * on a draft file has this method. */
+#include "proto/base/utf8.h"
+#include "server/service/methods.h"
+#include "server/store/ledger.h"
+
+static bool read_number(const msgpack_object *map, const char *key, int64_t *number) {
+    *number = object_int(object_get(map, key));
+    return *number >= 0 && *number < SPAN_MAX_NUMBER;
+}
+
+static slice text_of(const msgpack_object *map, const char *key) {
+    return object_text(object_get(map, key));
+}
+
+/* {opening: snapshot, run: as `runs` gives it} */
+static bool import_start(struct call *call, const msgpack_object *content) {
+    struct store *store = call->service->store;
+    const msgpack_object *opening = object_get(content, "opening"), *stated = object_get(content, "run");
+    struct position start = {0};
+    struct run run = {.label = text_of(stated, "label"), .source = text_of(stated, "source")};
+    slice name = text_of(opening, "instance");
+    bool sound = name.len && name.len <= LIMIT_NAME && utf8_is_text(name) && !store_timelines(store) &&
+                 read_number(opening, "seq", &start.seq) && read_number(opening, "time_us", &start.time_us) &&
+                 read_number(stated, "run", &run.run) && read_number(stated, "started_us", &run.time_us);
+    start.run = run.run;
+    run.first_seq = object_bool(object_get(stated, "pruned")) ? start.seq : start.seq + 1;
+    for (size_t channel = 0; sound && channel < CHANNEL_COUNT; channel++) {
+        const msgpack_object *entry = object_at(object_get(opening, "channels"), channel);
+        start.channels[channel].state = store_tag_id(store, text_of(entry, "state"));
+        start.channels[channel].previous = store_tag_id(store, text_of(entry, "previous"));
+        sound = read_number(entry, "since_us", &start.channels[channel].since_us);
+    }
+    const struct timeline *timeline = sound ? store_add_timeline(store, name, &start) : NULL;
+    if (timeline) ledger_add_run(store, timeline, &run);
+    return sound;
+}
+
+/* As `config_get` gives it. */
+static bool import_config(struct call *call, const msgpack_object *content) {
+    const msgpack_object *files = object_get(content, "files");
+    int64_t revision;
+    if (!read_number(content, "revision", &revision)) return false;
+    for (size_t i = 0; i < object_count(files); i++)
+        ledger_add_config_file(call->service->store, revision, text_of(object_at(files, i), "name"),
+                               text_of(object_at(files, i), "text"));
+    return true;
+}
+
+static bool import_event(struct store *store, struct timeline *timeline, const msgpack_object *item) {
+    struct event event;
+    if (!event_unpack(item, &event) || event.seq != timeline->head.seq + 1 || event.run != timeline->head.run)
+        return false;
+    bool first = event.seq == timeline->first_seq;
+    if (event.time_us < (first ? 0 : timeline->head.time_us) || event.time_us >= SPAN_MAX_NUMBER)
+        return false;
+    if (event.batch && (event.batch > event.seq || event.batch <= event.seq - LIMIT_BATCH)) return false;
+    store_append(store, timeline, &event);
+    return true;
+}
+
+static bool import_marker(struct store *store, struct timeline *timeline, const msgpack_object *item) {
+    struct marker marker = {.text = text_of(item, "text"), .source = text_of(item, "source")};
+    if (!read_number(item, "seq", &marker.seq) || !read_number(item, "run", &marker.run) ||
+        !read_number(item, "time_us", &marker.time_us))
+        return false;
+    ledger_add_marker(store, timeline, &marker);
+    return true;
+}
+
+static bool import_revision(struct store *store, struct timeline *timeline, const msgpack_object *item) {
+    int64_t after, revision;
+    if (!read_number(item, "after", &after) || !read_number(item, "revision", &revision)) return false;
+    ledger_adopt(store, timeline, after, revision);
+    return true;
+}
+
+static bool import_list(struct call *call, const msgpack_object *list,
+                        bool (*import)(struct store *, struct timeline *, const msgpack_object *)) {
+    struct timeline *timeline = store_timelines(call->service->store);
+    for (size_t i = 0; timeline && i < object_count(list); i++)
+        if (!import(call->service->store, timeline, object_at(list, i))) return false;
+    return timeline != NULL;
+}
+
+enum rpc_error method_import(struct call *call) {
+    if (call->service->options.store.mode != STORE_DRAFT)
+        return REFUSE(call, RPC_UNKNOWN_METHOD, "There is no method 'import'.");
+    slice part = object_text(&call->arguments[0]);
+    const msgpack_object *content = &call->arguments[1];
+    bool sound = slice_is(part, "start")    ? import_start(call, content)
+                 : slice_is(part, "config") ? import_config(call, content)
+                 : slice_is(part, "events") ? import_list(call, content, import_event)
+                 : slice_is(part, "markers")
+                     ? import_list(call, content, import_marker)
+                     : slice_is(part, "revisions") && import_list(call, content, import_revision);
+    enum rpc_error error = call_commit(call);
+    pack_bool(call->out, true);
+    if (error || sound) return error;
+    return REFUSE(call, RPC_BAD_REQUEST,
+                  "The run's %.*s do not fit together; it may have been pruned meanwhile. Try again.",
+                  SLICE_ARG(part));
+}

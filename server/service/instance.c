@@ -1,0 +1,191 @@
+#include "proto/base/suggest.h"
+#include "server/service/call.h"
+#include "server/store/ledger.h"
+#include <stdlib.h>
+
+#define DEFAULT_INSTANCE "default"
+
+struct instance *instance_adopt(struct service *service, struct timeline *timeline) {
+    struct instance *instance = calloc(1, sizeof *instance);
+    if (instance) instance->name = timeline->name;
+    if (!instance || !table_put(&service->instance_index, name_slice(&instance->name), instance)) {
+        free(instance);
+        return NULL;
+    }
+    /* If the clock was set back while we were down, the run goes on from its last event. */
+    int64_t start =
+        service->now.wall_us > timeline->head.time_us ? service->now.wall_us : timeline->head.time_us;
+    instance->anchor_us = start - service->now.steady_us;
+    instance->timeline = timeline;
+    instance->published_seq = timeline->head.seq;
+    chain_init(&instance->subscriptions);
+    chain_init(&instance->worlds);
+    chain_add(&service->instances, &instance->in_all);
+    return instance;
+}
+
+int instances_load(struct service *service, struct fault *fault) {
+    for (struct timeline *timeline = store_timelines(service->store); timeline; timeline = timeline->next)
+        if (!instance_adopt(service, timeline)) return FAULT(fault, "Out of memory.");
+    return 0;
+}
+
+void instance_free(struct instance *instance) {
+    chain_remove(&instance->in_all);
+    chain_remove(&instance->in_changed);
+    for (size_t i = 0; instance->refusals && i < LIMIT_REFUSALS; i++) buffer_free(&instance->refusals[i]);
+    free(instance->refusals);
+    free(instance);
+}
+
+static struct timeline *write_new_timeline(struct service *service, slice name, slice source) {
+    struct store *store = service->store;
+    int64_t now_us = service->now.wall_us;
+    struct timeline *timeline =
+        store_add_timeline(store, name, &(struct position){.run = 1, .time_us = now_us});
+    if (!timeline) return NULL;
+    ledger_add_run(store, timeline,
+                   &(struct run){.run = 1, .first_seq = 1, .time_us = now_us, .source = source});
+    ledger_adopt(store, timeline, 0, service->revision);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        const struct known_tag *initial = service->config->rules.channels[channel].initial;
+        if (!initial) continue;
+        store_append(store, timeline,
+                     &(struct event){.run = 1,
+                                     .time_us = now_us,
+                                     .channel = channel,
+                                     .kind = KIND_INITIAL,
+                                     .to = initial->name,
+                                     .source = source});
+        service->turn_events++;
+    }
+    return timeline;
+}
+
+static enum rpc_error create(struct call *call, slice name) {
+    struct service *service = call->service;
+    if (service->instance_index.count >= LIMIT_INSTANCES)
+        return REFUSE(
+            call, RPC_LIMIT,
+            "The daemon has its limit of %d instances. Delete one: gameflow instances --delete NAME.",
+            LIMIT_INSTANCES);
+    service_commit(service);
+    /* A timeline is left without an instance if memory ran out the last time. */
+    struct timeline *timeline = store_timelines(service->store);
+    while (timeline && !slice_equal(name_slice(&timeline->name), name)) timeline = timeline->next;
+    if (!timeline) timeline = write_new_timeline(service, name, name_slice(&call->session->name));
+    if (service_commit(service) || !timeline) return call_storage_error(call);
+    call->instance = instance_adopt(service, timeline);
+    return call->instance ? RPC_OK : REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+}
+
+enum rpc_error instance_refuse_missing(struct call *call, slice name) {
+    struct suggestion nearest = suggest_for(name);
+    CHAIN_EACH (link, &call->service->instances)
+        suggest_consider(&nearest, name_slice(&CHAIN_ITEM(link, struct instance, in_all)->name));
+    return REFUSE(call, RPC_NOT_FOUND, "There is no instance '%.*s'.%s 'gameflow instances' lists them.",
+                  SLICE_ARG(name), suggest_hint(&nearest));
+}
+
+enum rpc_error instance_attach(struct call *call) {
+    struct session *session = call->session;
+    struct service *service = call->service;
+    call->instance = session->instance;
+    if (call->instance) return RPC_OK;
+    bool named = session->instance_name.len > 0;
+    slice name = named ? name_slice(&session->instance_name) : slice_of(DEFAULT_INSTANCE);
+    call->instance = table_find(&service->instance_index, name);
+    if (!named && service->options.store.mode == STORE_READ_ONLY && service->instance_index.count == 1)
+        call->instance = CHAIN_ITEM(service->instances.next, struct instance, in_all);
+    enum rpc_error error = call->instance            ? RPC_OK
+                           : session_may_write(call) ? instance_refuse_missing(call, name)
+                                                     : create(call, name);
+    session->instance = call->instance;
+    return error;
+}
+
+void instances_end_replay(struct session *session) {
+    if (!session->has_replayed) return;
+    CHAIN_EACH (link, &session->service->instances) {
+        struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
+        if (instance->replayer == session) instance->replayer = NULL;
+    }
+}
+
+int instance_tag(struct service *service, int64_t id, slice *tag) {
+    if (store_tag_text(service->store, id, tag)) return -1;
+    *tag = rules_spell(&service->config->rules, *tag);
+    return 0;
+}
+
+int64_t instance_time(const struct service *service, const struct instance *instance) {
+    int64_t time_us = service->now.steady_us + instance->anchor_us, latest = instance->timeline->head.time_us;
+    return time_us > latest ? time_us : latest;
+}
+
+static void append(struct service *service, struct instance *instance, const struct event *event) {
+    store_append(service->store, instance->timeline, event);
+    chain_add(&service->changed_instances, &instance->in_changed);
+    service->turn_events++;
+}
+
+void instance_append(struct service *service, struct instance *instance, struct event *event) {
+    event->run = instance->timeline->head.run;
+    event->time_us = instance_time(service, instance);
+    append(service, instance, event);
+}
+
+void instance_start_run(struct service *service, struct instance *instance, slice label, slice source,
+                        bool replayed) {
+    const struct position *head = &instance->timeline->head;
+    /* A new run follows the system's clock again, but not for mere jitter between the two clocks. */
+    int64_t time_us = service->now.wall_us;
+    if (time_us < head->time_us && head->time_us - time_us < SECOND_US) time_us = head->time_us;
+    instance->anchor_us = time_us - service->now.steady_us;
+    struct event event = {.run = head->run + 1,
+                          .time_us = time_us,
+                          .batch = head->seq + 1,
+                          .kind = KIND_INITIAL,
+                          .source = source,
+                          .replayed = replayed};
+    ledger_add_run(service->store, instance->timeline,
+                   &(struct run){.run = event.run,
+                                 .first_seq = event.batch,
+                                 .time_us = time_us,
+                                 .label = label,
+                                 .source = source});
+    for (; event.channel < CHANNEL_COUNT; event.channel++) {
+        const struct known_tag *initial = service->config->rules.channels[event.channel].initial;
+        event.to = initial && !replayed ? initial->name : NO_SLICE;
+        append(service, instance, &event);
+    }
+}
+
+int instance_event(struct service *service, const struct instance *instance, const struct span *span,
+                   const struct record *record, struct event *event) {
+    *event = (struct event){
+        .instance = name_slice(&instance->name),
+        .source = span_source(span, record),
+        .seq = record->seq,
+        .run = record->run,
+        .time_us = record->time_us,
+        .frame = record->frame,
+        .batch = record->batch,
+        .channel = record->channel,
+        .kind = (enum kind)record->kind,
+        .has_frame = record->has_frame,
+        .replayed = record->replayed,
+    };
+    return instance_tag(service, record->from, &event->from) || instance_tag(service, record->to, &event->to)
+               ? -1
+               : 0;
+}
+
+int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq) {
+    for (int64_t start = seq; seq < instance->timeline->head.seq; seq++) {
+        const struct record *next = store_record(service->store, instance->timeline, seq + 1);
+        if (!next) return -1;
+        if (!next->batch || next->batch > start) break;
+    }
+    return seq;
+}

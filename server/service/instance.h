@@ -1,0 +1,59 @@
+/* One set of eight channels, and how events are added to it. */
+#ifndef SERVICE_INSTANCE_H
+#define SERVICE_INSTANCE_H
+
+#include "server/service/state.h"
+
+struct call;
+
+struct instance {
+    struct name name;
+    struct timeline *timeline;
+    int64_t anchor_us;     /* its events' time less the steady clock, fixed for a run */
+    int64_t published_seq; /* what subscribers that keep up have been given */
+    int64_t oldest_us;     /* the time of its first kept event, or 0 if that is not known */
+    struct session *replayer;
+    struct chain subscriptions, worlds;
+    struct buffer *refusals; /* a ring of LIMIT_REFUSALS packed maps, made on first use */
+    int64_t refusal_count;
+    struct chain in_all, in_changed;
+};
+
+int instances_load(struct service *service, struct fault *fault);
+
+/* Wraps a committed timeline. NULL if memory ran out. */
+struct instance *instance_adopt(struct service *service, struct timeline *timeline);
+void instance_free(struct instance *instance);
+
+/* Sets call->instance to the connection's, which it makes and commits if it is new. */
+enum rpc_error instance_attach(struct call *call);
+enum rpc_error instance_refuse_missing(struct call *call, slice name);
+
+void instances_end_replay(struct session *session);
+
+/* A stored tag as the configuration spells it. */
+int instance_tag(struct service *service, int64_t id, slice *tag);
+
+int64_t instance_time(const struct service *service, const struct instance *instance);
+
+/* Stamps the event with the run and the time, and adds it to the turn. A failure shows at the commit. */
+void instance_append(struct service *service, struct instance *instance, struct event *event);
+
+/* Starts the next run with eight `initial` events: to the initial states, or when `replayed` to none. */
+void instance_start_run(struct service *service, struct instance *instance, slice label, slice source,
+                        bool replayed);
+
+/* A stored record as an event. Its tags last until the request or slice of work ends. */
+int instance_event(struct service *service, const struct instance *instance, const struct span *span,
+                   const struct record *record, struct event *event);
+
+/* The last event of the parallel batch that holds `seq`, or `seq`. -1 on failure. */
+int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq);
+
+/* Packs the live snapshot. */
+int instance_pack_snapshot(struct service *service, const struct instance *instance, struct buffer *out);
+
+/* Adds the live snapshot to a result if the call asked for it. */
+enum rpc_error instance_offer_snapshot(struct call *call, struct map result);
+
+#endif

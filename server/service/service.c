@@ -1,0 +1,134 @@
+/* The service's life, and its turns. */
+#include "proto/base/printable.h"
+#include "server/service/configure.h"
+#include "server/service/instance.h"
+#include "server/service/retention.h"
+#include "server/service/subscription.h"
+#include <stdlib.h>
+
+#define ZONE_SIZE (64 * KIB)
+#define AUTHENTICATE_WITHIN_US (5 * SECOND_US)
+
+void service_log(struct service *service, enum log_level level, const char *format, ...) {
+    if (!service->options.log) return;
+    struct fault text;
+    va_list arguments;
+    va_start(arguments, format);
+    fault_vformat(&text, format, arguments);
+    va_end(arguments);
+    struct buffer safe = {0};
+    printable_add(&safe, slice_of(text.message));
+    service->options.log(level, buffer_text(&safe), service->options.log_context);
+    buffer_free(&safe);
+}
+
+int service_open(const struct service_options *options, struct moment now, struct service **result,
+                 struct fault *fault) {
+    struct service *service = calloc(1, sizeof *service);
+    *result = NULL;
+    if (!service || !msgpack_zone_init(&service->zone, ZONE_SIZE)) {
+        free(service);
+        return FAULT(fault, "Out of memory.");
+    }
+    service->options = *options;
+    service->now = service->started = now;
+    struct chain *chains[] = {&service->instances, &service->changed_instances, &service->sessions,
+                              &service->anonymous, &service->holding,           &service->busy,
+                              &service->ready};
+    for (size_t i = 0; i < COUNT_OF(chains); i++) chain_init(chains[i]);
+    if (store_open(&options->store, &service->store, fault) || instances_load(service, fault) ||
+        configure_from_store(service, fault)) {
+        service_close(service);
+        return -1;
+    }
+    *result = service;
+    return 0;
+}
+
+void service_close(struct service *service) {
+    if (!service) return;
+    CHAIN_EACH (link, &service->sessions) session_close(CHAIN_ITEM(link, struct session, in_all));
+    CHAIN_EACH (link, &service->instances) instance_free(CHAIN_ITEM(link, struct instance, in_all));
+    table_free(&service->instance_index);
+    diagnostics_free(&service->config_failure);
+    config_free(service->config);
+    store_close(service->store);
+    buffer_free(&service->result);
+    buffer_free(&service->text);
+    buffer_free(&service->page);
+    buffer_free(&service->page_index);
+    msgpack_zone_destroy(&service->zone);
+    free(service);
+}
+
+struct store *service_store(struct service *service) {
+    return service->store;
+}
+
+static int timed_commit(struct service *service) {
+    int64_t (*stopwatch)(void) = service->options.stopwatch_us;
+    int64_t start = stopwatch ? stopwatch() : 0;
+    int status = store_commit(service->store);
+    if (status) {
+        service->meters.totals[METER_FAILED_COMMITS]++;
+        service->retry_at_us = service->now.steady_us + SECOND_US;
+        if (!service->failing)
+            service_log(service, LOG_ERROR, "Changes are refused until they can be stored. %s",
+                        store_error(service->store));
+    } else {
+        meters_add_commit(&service->meters, stopwatch ? stopwatch() - start : 0);
+        service->meters.totals[METER_EVENTS] += (int64_t)service->turn_events;
+        retention_note_events(service, service->turn_events);
+        if (service->failing) service_log(service, LOG_INFO, "Changes are stored again.");
+    }
+    service->failing = status != 0;
+    service->turn_events = 0;
+    return status;
+}
+
+int service_commit(struct service *service) {
+    if (!store_is_dirty(service->store)) return 0;
+    int status = timed_commit(service);
+    for (struct chain *link; (link = chain_take(&service->changed_instances));)
+        subscriptions_publish(service, CHAIN_ITEM(link, struct instance, in_changed));
+    for (struct chain *link; (link = chain_take(&service->holding));)
+        session_release(CHAIN_ITEM(link, struct session, in_holding), status == 0);
+    return status;
+}
+
+size_t service_anonymous(const struct service *service, struct session **oldest) {
+    *oldest = chain_is_empty(&service->anonymous)
+                  ? NULL
+                  : CHAIN_ITEM(service->anonymous.next, struct session, in_anonymous);
+    return chain_count(&service->anonymous);
+}
+
+static int64_t authentication_deadline(const struct service *service) {
+    if (chain_is_empty(&service->anonymous)) return SERVICE_NO_DEADLINE;
+    return CHAIN_ITEM(service->anonymous.next, struct session, in_anonymous)->opened.steady_us +
+           AUTHENTICATE_WITHIN_US;
+}
+
+void service_end_turn(struct service *service, struct moment now) {
+    service->now = now;
+    meters_advance(&service->meters, now.steady_us);
+    /* Only those that are busy already: each may queue itself again. */
+    for (size_t count = chain_count(&service->busy); count && !chain_is_empty(&service->busy); count--)
+        session_work(CHAIN_ITEM(chain_take(&service->busy), struct session, in_busy));
+    service_commit(service);
+    while (authentication_deadline(service) <= now.steady_us)
+        session_dismiss(CHAIN_ITEM(service->anonymous.next, struct session, in_anonymous),
+                        "No hello with a right token came within the limit of 5 seconds.");
+    if (retention_deadline(service) <= now.steady_us) retention_work(service);
+}
+
+int64_t service_deadline(const struct service *service) {
+    if (!chain_is_empty(&service->busy)) return 0;
+    int64_t authentication = authentication_deadline(service), retention = retention_deadline(service);
+    return authentication < retention ? authentication : retention;
+}
+
+struct session *service_next_ready(struct service *service) {
+    struct chain *link = chain_take(&service->ready);
+    return link ? CHAIN_ITEM(link, struct session, in_ready) : NULL;
+}

@@ -1,0 +1,94 @@
+/* Private to the service: what it holds, and each session. */
+#ifndef SERVICE_STATE_H
+#define SERVICE_STATE_H
+
+#include "proto/base/chain.h"
+#include "proto/frame.h"
+#include "server/config/config.h"
+#include "server/flow/judge.h"
+#include "server/service/meters.h"
+#include "server/service/service.h"
+
+enum access { ACCESS_NONE, ACCESS_READ, ACCESS_FULL };
+
+struct session {
+    struct service *service;
+    void *owner;
+    int64_t id, requests;
+    struct moment opened;
+    struct name name, peer, instance_name; /* an empty instance_name is the default */
+    struct instance *instance;             /* NULL until first used */
+    enum access access;
+    bool remote, has_replayed;
+    int failed_tokens;
+
+    struct buffer input; /* a part of a frame, or with `deferred` whole requests that wait their turn */
+    struct frame_scanner scanner;
+    bool deferred, input_ended, dismissed;
+
+    struct buffer held, held_ids; /* replies that wait for the turn's commit */
+    struct buffer output;
+    size_t sent; /* of `output` */
+
+    struct job *job; /* a request that takes several turns; later ones wait behind it */
+    struct chain subscriptions, worlds;
+    size_t subscription_count, world_count;
+    int64_t last_subscription;
+
+    struct chain in_all, in_anonymous, in_holding, in_busy, in_ready;
+};
+
+struct service {
+    struct service_options options;
+    struct moment now, started;
+    struct store *store;
+    struct config *config;
+    int64_t revision;
+    struct diagnostics config_failure; /* why the host's latest set was not applied */
+
+    struct chain instances, changed_instances;
+    struct table instance_index;
+
+    /* Every session; those yet to authenticate; with held replies; with work for the next turn; for the host.
+     */
+    struct chain sessions, anonymous, holding, busy, ready;
+    int64_t last_session;
+    size_t session_count, input_bytes, output_bytes, turn_events;
+
+    int64_t retention_due_us, retry_at_us;
+    size_t events_since_retention;
+    bool failing; /* the last commit failed, which has been logged */
+    struct meters meters;
+
+    /* Scratch, kept so that a steady stream of requests allocates nothing. */
+    msgpack_zone zone;
+    struct buffer result, text, page, page_index;
+    struct batch batch;
+};
+
+void service_log(struct service *service, enum log_level level, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Commits now, then releases the events and the held replies, or answers those requests with a storage error.
+ */
+int service_commit(struct service *service);
+
+/* Moves on the session's held replies after a commit. */
+void session_release(struct session *session, bool committed);
+
+/* Accounts for what was written to the session's output since it had `before` bytes. */
+void session_wrote(struct session *session, size_t before);
+
+/* Whether the session has less than `room` unsent; under memory pressure, whether it has nothing unsent. */
+bool session_has_room(const struct session *session, size_t room);
+
+/* Empties one of the session's buffers. It keeps its memory for next time, unless the sessions are many. */
+void session_recycle(const struct session *session, struct buffer *buffer);
+
+/* One turn's share of the session's long work. */
+void session_work(struct session *session);
+
+/* Handles the requests that were put off. */
+void session_resume_input(struct session *session);
+void session_drop_input(struct session *session);
+
+#endif
