@@ -1,0 +1,26 @@
+/* Empties SQLite's log without making a writer wait for the disk: a worker thread syncs the log through a
+ * descriptor of its own, and only then does the loop run the checkpoint, between commits. SQLite itself is
+ * never used off the loop, as a checkpoint that overlaps a write can corrupt older versions' files. */
+#ifndef DAEMON_CHECKPOINT_H
+#define DAEMON_CHECKPOINT_H
+
+#include "server/service/service.h"
+#include <uv.h>
+
+struct checkpoint {
+    struct store *store;
+    uv_loop_t *loop;
+    uv_fs_t request;
+    int log_fd, due_at_pages;
+    enum { CHECKPOINT_IDLE, CHECKPOINT_SYNCING, CHECKPOINT_SYNCED } stage;
+};
+
+void checkpoint_init(struct checkpoint *checkpoint, uv_loop_t *loop, struct store *store);
+
+/* Call after each turn's commit. */
+void checkpoint_advance(struct checkpoint *checkpoint);
+
+/* Call once the loop has ended. */
+void checkpoint_close(struct checkpoint *checkpoint);
+
+#endif

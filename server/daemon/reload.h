@@ -1,0 +1,24 @@
+/* Applies the --config folder, and again whenever it is saved. */
+#ifndef DAEMON_RELOAD_H
+#define DAEMON_RELOAD_H
+
+#include "proto/base/chain.h"
+#include "server/service/service.h"
+#include <uv.h>
+
+struct reload {
+    struct service *service;
+    const char *folder;
+    struct chain watches;
+    uv_timer_t settle;
+    uint64_t unsettled_since_ms; /* 0 if no change is waiting */
+};
+
+void reload_init(struct reload *reload, uv_loop_t *loop, struct service *service, const char *folder);
+
+/* Reads the folder, watches all of it, and applies it. The log says what came of it. */
+enum apply_status reload_now(struct reload *reload);
+
+void reload_close(struct reload *reload);
+
+#endif
