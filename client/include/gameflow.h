@@ -1,0 +1,635 @@
+/* libgameflow: eight channels of game state, checked against rules and shared between processes.
+ *
+ *     gf_client *flow;
+ *     gf_outcome outcome;
+ *     if (gf_open(&(gf_options){.name = "my-game"}, &flow) != GF_OK) return 1;
+ *     if (gf_set(flow, GF_GLOBAL, "Loading", NULL, &outcome) != GF_OK) puts(outcome.message);
+ *     gf_poll(flow);                                  // once a frame: callbacks run here
+ *     if (gf_is_under(flow, GF_GLOBAL, "InGame")) ... // a local read
+ *     gf_close(flow);
+ *
+ * True of every call:
+ *
+ * A guest.    The library starts no thread, installs no signal handler, never prints, exits or raises
+ * SIGPIPE, and has no global state. Threads.    A client, with its subscriptions and machines, belongs to one
+ * thread at a time. Different clients share nothing. A gf_value never changes, so any thread may read it.
+ * Defaults.   Zeroed options, or NULL for them, mean the defaults. A pointer for a result may be NULL.
+ * Ownership.  What you pass in is copied or used before the call returns, unless its comment says otherwise.
+ * You free each gf_value that a call gives you, with gf_value_free; on failure it gives NULL. Tags. Pass them
+ * short ("InGame.Paused") or full ("PGX.Flow.Global.InGame.Paused"), in any ASCII case. The library gives
+ * full tags, and "" for no state; never NULL. Waiting.    Calls marked "Blocks" wait for the daemon up to
+ * gf_options.timeout_ms, and fail at once while it is away. No other call waits. Growth.     Structs may gain
+ * fields at their end. Each inline function here passes sizeof to an exported
+ *             `_sized` function, which is the one for other languages to call.
+ */
+#ifndef GAMEFLOW_H
+#define GAMEFLOW_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define GF_API __attribute__((visibility("default")))
+#else
+#define GF_API
+#endif
+
+/* ==== Names and results ============================================================================== */
+
+typedef enum gf_channel {
+    GF_GLOBAL,
+    GF_UI,
+    GF_CHARACTERS,
+    GF_AI,
+    GF_CAMERAS,
+    GF_SYSTEMS,
+    GF_LEVEL_LOGIC,
+    GF_ACTORS,
+    GF_CHANNEL_COUNT
+} gf_channel;
+
+/* For a channel filter: GF_BIT(GF_GLOBAL) | GF_BIT(GF_UI). A filter of 0 means all eight. */
+#define GF_BIT(channel) (1U << (channel))
+
+typedef enum gf_result {
+    GF_OK,
+    GF_REFUSED,      /* the rules or the state said no; the outcome says why */
+    GF_ERR_ARGUMENT, /* a mistake in the call itself */
+    GF_ERR_MEMORY,
+    GF_ERR_DISCONNECTED,    /* there is no daemon; nothing was changed */
+    GF_ERR_TIMEOUT,         /* no answer in time; nothing was changed */
+    GF_ERR_OUTCOME_UNKNOWN, /* a write's reply was lost or late. It may have happened, and is never sent
+                               again. */
+    GF_ERR_QUEUE_FULL,      /* nothing was queued; poll, then try again */
+    GF_ERR_CONFIG,          /* the configuration has errors */
+    GF_ERR_NESTED,          /* not allowed inside a callback or a hook */
+    GF_ERR_ENDLESS,         /* a machine's hooks kept asking for changes, and were cut off */
+    /* The daemon's own errors: 100 more than the protocol's numbers. */
+    GF_ERR_BAD_REQUEST = 101,
+    GF_ERR_UNKNOWN_METHOD,
+    GF_ERR_FORBIDDEN,
+    GF_ERR_LIMIT,
+    GF_ERR_STORAGE,
+    GF_ERR_NOT_FOUND
+} gf_result;
+
+typedef enum gf_kind { GF_KIND_SET, GF_KIND_REVERT, GF_KIND_FORCE, GF_KIND_INITIAL, GF_KIND_RENAME } gf_kind;
+
+/* Static text: "Global", "outcome unknown", "revert", "0.1.0". An unknown number gives "". */
+GF_API const char *gf_channel_name(gf_channel channel);
+GF_API const char *gf_result_name(gf_result result);
+GF_API const char *gf_kind_name(gf_kind kind);
+GF_API const char *gf_version(void);
+
+/* By name, in any case. False if there is no such channel. */
+GF_API bool gf_channel_find(const char *name, gf_channel *channel);
+
+/* ==== Opening and closing ============================================================================ */
+
+typedef struct gf_client gf_client;
+
+/* Why opening failed. It never grows. */
+typedef struct gf_error {
+    char message[1024];
+} gf_error;
+
+typedef struct gf_options {
+    const char *name; /* shown to tools, and the default source of your changes */
+    const char
+        *address; /* a socket path or tcp://host:port. Default: $GAMEFLOW_ADDRESS, else the user's socket */
+    const char *instance; /* default: $GAMEFLOW_INSTANCE, else "default" */
+    const char *token;    /* needed over TCP. Default: $GAMEFLOW_TOKEN */
+    int timeout_ms;       /* the deadline of each request. Default: 1000 */
+    int async_limit;      /* async writes that may await their outcome. Default: 256 */
+    bool new_run;         /* start a run on first connecting, so that yesterday's states are gone */
+    bool connect_later;   /* succeed although no daemon is up yet; gf_poll keeps trying */
+    /* Runs in gf_poll when the daemon goes away or comes back. */
+    void (*on_connection)(bool connected, void *user);
+    void *user;
+    gf_error *error; /* receives the reason if opening fails */
+} gf_options;
+
+GF_API gf_result gf_open_sized(const gf_options *options, size_t options_size, gf_client **client);
+
+/* Connects and fills the mirror. Blocks; a host name is looked up here and never again. On failure *client is
+ * NULL. The default socket is not trusted if another user's process is behind it. */
+static inline gf_result gf_open(const gf_options *options, gf_client **client) {
+    return gf_open_sized(options, sizeof *options, client);
+}
+
+/* Frees the client and its subscriptions, and ends its worlds. Async writes are sent as far as that takes no
+ * waiting, and their callbacks never run. Safe inside a callback, and with NULL. */
+GF_API void gf_close(gf_client *client);
+
+GF_API bool gf_is_connected(const gf_client *client);
+
+/* A sentence about the latest failure or refusal. It lasts until the next call on the client. */
+GF_API const char *gf_last_error(const gf_client *client);
+
+/* ==== The frame loop ================================================================================= */
+
+/* Call once a frame. It reads what has arrived, runs callbacks in seq order, and reconnects if need be. It
+ * does bounded work (at most 1,024 events, fewer if callbacks keep blocking) and never waits; when idle it
+ * makes one system call. Returns GF_ERR_DISCONNECTED while the daemon is away, and GF_ERR_NESTED inside a
+ * callback. */
+GF_API gf_result gf_poll(gf_client *client);
+
+/* For tools: sleeps until the mirror moves or gf_poll has a callback to run. Returns GF_ERR_TIMEOUT after
+ * timeout_ms (negative: no limit), or if a signal came first. It runs no callback. */
+GF_API gf_result gf_wait(gf_client *client, int timeout_ms);
+
+/* For other event loops: call gf_poll when gf_fd is readable or gf_next_poll_ms has passed. Ask for both
+ * again after each call on the client. The descriptor is the library's, changes on reconnecting, and is -1
+ * when there is none. The time is -1 if only the descriptor matters. */
+GF_API int gf_fd(const gf_client *client);
+GF_API int gf_next_poll_ms(const gf_client *client);
+
+/* ==== Reading ======================================================================================== */
+
+/* These read the local mirror, with no system call or allocation. The mirror moves only inside calls that
+ * poll, wait or block, a whole parallel batch at a time, so it may be ahead of the callbacks; returned text
+ * lasts until it moves. While the daemon is away it keeps the last states. Redirects do not apply. */
+GF_API const char *gf_current(const gf_client *client, gf_channel channel);
+GF_API const char *gf_previous(const gf_client *client, gf_channel channel);
+GF_API bool gf_is_current(const gf_client *client, gf_channel channel, const char *tag);
+/* "InGame.Paused" is under "InGame.Paused" and "InGame". "InGameShop" is under neither. */
+GF_API bool gf_is_under(const gf_client *client, gf_channel channel, const char *branch);
+/* The part of a full tag after the channel's root. It points into `tag`. */
+GF_API const char *gf_short_tag(const gf_client *client, gf_channel channel, const char *tag);
+/* When the channel last changed, in Unix microseconds; 0 if it never has. */
+GF_API int64_t gf_since_us(const gf_client *client, gf_channel channel);
+/* The latest event that the mirror shows, and its run. */
+GF_API int64_t gf_seq(const gf_client *client);
+GF_API int64_t gf_run(const gf_client *client);
+
+/* ==== Changing ======================================================================================= */
+
+typedef enum gf_code {
+    GF_CODE_UNANSWERED = -1, /* see gf_outcome.result */
+    GF_CODE_SUCCESS,
+    GF_CODE_INVALID_CONTEXT,
+    GF_CODE_VALIDATION_ERROR,
+    GF_CODE_CONFLICT,
+    GF_CODE_REDUNDANT_STATE
+} gf_code;
+
+typedef enum gf_reason {
+    GF_REASON_NONE,
+    GF_REASON_UNKNOWN_CHANNEL,
+    GF_REASON_MALFORMED_TAG,
+    GF_REASON_OUTSIDE_CHANNEL,
+    GF_REASON_UNDECLARED,
+    GF_REASON_UNEXPECTED_STATE,
+    GF_REASON_TERMINAL,
+    GF_REASON_NOT_ALLOWED,
+    GF_REASON_VETOED,
+    GF_REASON_NO_PREVIOUS,
+    GF_REASON_REVERT_FORBIDDEN,
+    GF_REASON_EMPTY_BATCH
+} gf_reason;
+
+/* Filled by every call that takes one, whatever it returns. It holds no pointer, so you may keep it. */
+typedef struct gf_outcome {
+    gf_result result;
+    gf_code code;
+    gf_reason reason;
+    int applied;   /* of a batch: the events made, or that would be */
+    int failed_at; /* of a batch: the step that failed, or -1 */
+    bool has_error_code;
+    int64_t error_code; /* the rule's own */
+    int64_t seq;        /* the instance's latest event */
+    char message[512];  /* "" on success */
+    char rule[256];     /* the deciding rules: "flow.yaml:6, dlc.yaml:4" */
+} gf_outcome;
+
+typedef struct gf_change_options {
+    const char *source; /* who asks. Default: the client's name */
+    const char *expect; /* change only from exactly this state; "" for none. Not for batches. */
+    int64_t frame;      /* your own frame number, stored with the event if has_frame is set */
+    bool has_frame;
+    bool force;          /* skip the rules. Not for revert. */
+    bool skip_redundant; /* a batch passes over steps that are already so */
+} gf_change_options;
+
+/* One step of a batch. It never grows. */
+typedef struct gf_step {
+    gf_channel channel;
+    const char *tag;
+} gf_step;
+
+typedef enum gf_batch_mode {
+    GF_PARALLEL,  /* all or nothing; no one ever sees a part of it */
+    GF_SEQUENTIAL /* stops at the first step that fails, and earlier steps stay */
+} gf_batch_mode;
+
+/* Runs in gf_poll, after the callbacks of the events that the write made. The outcome lasts until it returns.
+ */
+typedef void (*gf_outcome_fn)(const gf_outcome *outcome, void *user);
+
+/* With `only_ask`, these are the gf_can_ calls. */
+GF_API gf_result gf_set_sized(gf_client *client, gf_channel channel, const char *tag, bool only_ask,
+                              const gf_change_options *options, size_t options_size, gf_outcome *outcome,
+                              size_t outcome_size);
+GF_API gf_result gf_revert_sized(gf_client *client, gf_channel channel, bool only_ask,
+                                 const gf_change_options *options, size_t options_size, gf_outcome *outcome,
+                                 size_t outcome_size);
+GF_API gf_result gf_batch_sized(gf_client *client, gf_batch_mode mode, const gf_step *steps, size_t count,
+                                bool only_ask, const gf_change_options *options, size_t options_size,
+                                gf_outcome *outcome, size_t outcome_size);
+GF_API gf_result gf_set_async_sized(gf_client *client, gf_channel channel, const char *tag,
+                                    const gf_change_options *options, size_t options_size,
+                                    gf_outcome_fn on_outcome, void *user);
+GF_API gf_result gf_revert_async_sized(gf_client *client, gf_channel channel,
+                                       const gf_change_options *options, size_t options_size,
+                                       gf_outcome_fn on_outcome, void *user);
+GF_API gf_result gf_batch_async_sized(gf_client *client, gf_batch_mode mode, const gf_step *steps,
+                                      size_t count, const gf_change_options *options, size_t options_size,
+                                      gf_outcome_fn on_outcome, void *user);
+
+/* Blocks. On GF_OK the change is stored and the mirror shows it; its callbacks run in the next gf_poll. */
+static inline gf_result gf_set(gf_client *client, gf_channel channel, const char *tag,
+                               const gf_change_options *options, gf_outcome *outcome) {
+    return gf_set_sized(client, channel, tag, false, options, sizeof *options, outcome, sizeof *outcome);
+}
+
+/* Blocks. Goes to the previous state, so a second revert comes back. */
+static inline gf_result gf_revert(gf_client *client, gf_channel channel, const gf_change_options *options,
+                                  gf_outcome *outcome) {
+    return gf_revert_sized(client, channel, false, options, sizeof *options, outcome, sizeof *outcome);
+}
+
+/* Blocks. At most 256 steps, each checked against what the steps before it leave. */
+static inline gf_result gf_batch(gf_client *client, gf_batch_mode mode, const gf_step *steps, size_t count,
+                                 const gf_change_options *options, gf_outcome *outcome) {
+    return gf_batch_sized(client, mode, steps, count, false, options, sizeof *options, outcome,
+                          sizeof *outcome);
+}
+
+/* Each blocks, gives the very outcome that the change would, and changes nothing. */
+static inline gf_result gf_can_change(gf_client *client, gf_channel channel, const char *tag,
+                                      const gf_change_options *options, gf_outcome *outcome) {
+    return gf_set_sized(client, channel, tag, true, options, sizeof *options, outcome, sizeof *outcome);
+}
+
+static inline gf_result gf_can_revert(gf_client *client, gf_channel channel, const gf_change_options *options,
+                                      gf_outcome *outcome) {
+    return gf_revert_sized(client, channel, true, options, sizeof *options, outcome, sizeof *outcome);
+}
+
+static inline gf_result gf_can_batch(gf_client *client, gf_batch_mode mode, const gf_step *steps,
+                                     size_t count, const gf_change_options *options, gf_outcome *outcome) {
+    return gf_batch_sized(client, mode, steps, count, true, options, sizeof *options, outcome,
+                          sizeof *outcome);
+}
+
+/* These never wait or allocate. On GF_OK the write is queued in order with all others, and `on_outcome`,
+ * which may be NULL, runs exactly once unless you close first; `user` must last until then. On any other
+ * result it does not. */
+static inline gf_result gf_set_async(gf_client *client, gf_channel channel, const char *tag,
+                                     const gf_change_options *options, gf_outcome_fn on_outcome, void *user) {
+    return gf_set_async_sized(client, channel, tag, options, sizeof *options, on_outcome, user);
+}
+
+static inline gf_result gf_revert_async(gf_client *client, gf_channel channel,
+                                        const gf_change_options *options, gf_outcome_fn on_outcome,
+                                        void *user) {
+    return gf_revert_async_sized(client, channel, options, sizeof *options, on_outcome, user);
+}
+
+static inline gf_result gf_batch_async(gf_client *client, gf_batch_mode mode, const gf_step *steps,
+                                       size_t count, const gf_change_options *options,
+                                       gf_outcome_fn on_outcome, void *user) {
+    return gf_batch_async_sized(client, mode, steps, count, options, sizeof *options, on_outcome, user);
+}
+
+/* Blocks. Starts the next run: each channel goes to its initial state or to none. `label` may be NULL. */
+GF_API gf_result gf_reset(gf_client *client, const char *label);
+
+/* ==== Listening ====================================================================================== */
+
+/* An event and its strings last until its callback returns. */
+typedef struct gf_event {
+    const char *instance;
+    const char *from, *to; /* "" for no state */
+    const char *source;
+    int64_t seq, run;
+    int64_t time_us; /* Unix time */
+    int64_t batch;   /* the first seq of its parallel batch, or 0 */
+    int64_t frame;
+    gf_channel channel;
+    gf_kind kind;
+    bool has_frame;
+    bool replayed; /* from a replay, not from play: an autosave should pass it over */
+} gf_event;
+
+typedef void (*gf_event_fn)(const gf_event *event, void *user);
+
+typedef struct gf_subscription gf_subscription;
+
+/* Callbacks run only in gf_poll and never nest. They may set, subscribe, unsubscribe and close. */
+typedef struct gf_subscribe_options {
+    gf_event_fn on_change;
+    /* Events were missed for good, as after pruning or a replaced database. Read the mirror afresh. */
+    void (*on_gap)(void *user);
+    /* A new configuration is in force. */
+    void (*on_config)(int64_t revision, void *user);
+    void *user;
+    const char *under; /* only events whose `from` or `to` is under this branch */
+    unsigned channels; /* GF_BIT of each; 0 for all */
+    bool has_after;    /* begin with the stored events after `after`, not with those after gf_seq */
+    int64_t after;
+} gf_subscribe_options;
+
+GF_API gf_result gf_subscribe_sized(gf_client *client, const gf_subscribe_options *options,
+                                    size_t options_size, gf_subscription **subscription);
+
+/* Each matching event comes once, in order, across reconnections, or on_gap says otherwise. Subscribing is
+ * local and works while the daemon is away; only with has_after does it block. The client owns the
+ * subscription. */
+static inline gf_result gf_subscribe(gf_client *client, const gf_subscribe_options *options,
+                                     gf_subscription **subscription) {
+    return gf_subscribe_sized(client, options, sizeof *options, subscription);
+}
+
+/* No callback of it runs after this. Call it at most once for each, and not after gf_close. NULL is fine. */
+GF_API void gf_unsubscribe(gf_subscription *subscription);
+
+/* ==== Answers ======================================================================================== */
+
+/* A read-only tree of maps, lists and plain values, with the keys that the protocol's manual gives. It does
+ * not depend on the client. Its parts last until you free its root. Every accessor takes NULL, or a value of
+ * another type, and then gives NULL, 0, false or "", so that calls can be chained. */
+typedef struct gf_value gf_value;
+
+typedef enum gf_value_type { GF_NIL, GF_BOOL, GF_INT, GF_FLOAT, GF_STRING, GF_LIST, GF_MAP } gf_value_type;
+
+GF_API void gf_value_free(gf_value *root);
+GF_API gf_value_type gf_value_type_of(const gf_value *value);
+/* NULL if the key is absent or its value is nil. */
+GF_API const gf_value *gf_value_get(const gf_value *map, const char *key);
+/* The items of a list, the entries of a map, or the bytes of a string. */
+GF_API size_t gf_value_count(const gf_value *value);
+/* A list's item or a map's value; and a map's key. */
+GF_API const gf_value *gf_value_at(const gf_value *value, size_t index);
+GF_API const char *gf_value_key(const gf_value *map, size_t index);
+GF_API bool gf_value_bool(const gf_value *value);
+GF_API int64_t gf_value_int(const gf_value *value);
+/* Also of an integer. */
+GF_API double gf_value_float(const gf_value *value);
+GF_API const char *gf_value_string(const gf_value *value);
+/* One line of JSON, for you to free(). NULL if memory ran out. */
+GF_API char *gf_value_json(const gf_value *value);
+
+GF_API bool gf_value_event_sized(const gf_value *value, gf_event *event, size_t event_size);
+
+/* Reads one of gf_history's events. Its strings point into the value. */
+static inline bool gf_value_event(const gf_value *value, gf_event *event) {
+    return gf_value_event_sized(value, event, sizeof *event);
+}
+
+/* ==== Asking the daemon. All of these block. ========================================================= */
+
+/* A snapshot: {instance, run, seq, time_us, config_revision, channels: [{channel, root, state, previous,
+ * since_us}]}. Now, after an event, or at a Unix time. */
+GF_API gf_result gf_status(gf_client *client, gf_value **snapshot);
+GF_API gf_result gf_status_at(gf_client *client, int64_t seq, gf_value **snapshot);
+GF_API gf_result gf_status_at_time(gf_client *client, int64_t time_us, gf_value **snapshot);
+/* One of a snapshot's channels. */
+GF_API gf_result gf_get(gf_client *client, gf_channel channel, gf_value **entry);
+/* {samples: [{seq, states, since_us}]} for up to 256 times: enough to draw a long history. */
+GF_API gf_result gf_samples(gf_client *client, const int64_t *times_us, size_t count, gf_value **samples);
+
+/* {open, terminal, allow, deny, revert, states}, from a state, or with NULL from the current one. */
+GF_API gf_result gf_allowed(gf_client *client, gf_channel channel, const char *from, gf_value **allowed);
+/* {root, initial, strict, rules: [{key, allow, deny, revert, terminal, error_code, description, rule}]} */
+GF_API gf_result gf_rules(gf_client *client, gf_channel channel, gf_value **rules);
+/* {text, nodes: [{id, state}]}. `format` is "dot", "mermaid" or NULL for the first. */
+GF_API gf_result gf_graph(gf_client *client, gf_channel channel, const char *format, gf_value **graph);
+/* {total, refusals}: the latest 256 with a number above `after`. */
+GF_API gf_result gf_refusals(gf_client *client, int64_t after, gf_value **refusals);
+
+/* Zero leaves a filter out. The bounds exclude themselves. */
+typedef struct gf_history_options {
+    const char *under; /* a full tag */
+    const char *source;
+    int64_t run, after, before, after_time_us, before_time_us;
+    unsigned channels;
+    int limit;   /* default 1,000; at most 10,000 */
+    bool newest; /* take the page from the end */
+} gf_history_options;
+
+GF_API gf_result gf_history_sized(gf_client *client, const gf_history_options *options, size_t options_size,
+                                  gf_value **page);
+
+/* {events, more}, in seq order. */
+static inline gf_result gf_history(gf_client *client, const gf_history_options *options, gf_value **page) {
+    return gf_history_sized(client, options, sizeof *options, page);
+}
+
+/* {runs, more} and {markers, more}: up to 1,000 after a run's number or a marker's id. A `run` of 0 is all.
+ */
+GF_API gf_result gf_runs(gf_client *client, int64_t after, gf_value **page);
+GF_API gf_result gf_markers(gf_client *client, int64_t run, int64_t after, gf_value **page);
+/* {revisions: [{after, revision}]}: the configurations that ruled a run, or with 0 the current run. */
+GF_API gf_result gf_revisions(gf_client *client, int64_t run, gf_value **revisions);
+/* Leaves a note on the timeline. */
+GF_API gf_result gf_mark(gf_client *client, const char *text);
+
+GF_API gf_result gf_replay_sized(gf_client *client, const gf_event *events, size_t event_size, size_t count,
+                                 bool new_run);
+
+/* Plays events in without asking the rules. Other writers are then forbidden until this client disconnects.
+ */
+static inline gf_result gf_replay(gf_client *client, const gf_event *events, size_t count, bool new_run) {
+    return gf_replay_sized(client, events, sizeof *events, count, new_run);
+}
+
+typedef enum gf_prune_by { GF_PRUNE_KEEP_EVENTS, GF_PRUNE_BEFORE_SEQ, GF_PRUNE_BEFORE_TIME_US } gf_prune_by;
+
+/* Deletes this instance's older history for good: {pruned, first_seq}. */
+GF_API gf_result gf_prune(gf_client *client, gf_prune_by by, int64_t mark, gf_value **result);
+/* Copies the whole database to an absolute path. Not over TCP. This one call may block for up to an hour. */
+GF_API gf_result gf_backup(gf_client *client, const char *path, bool overwrite);
+GF_API gf_result gf_instances(gf_client *client, gf_value **instances);
+/* Forbidden while any client uses that instance, this one included. */
+GF_API gf_result gf_instance_delete(gf_client *client, const char *name);
+GF_API gf_result gf_clients(gf_client *client, gf_value **clients);
+GF_API gf_result gf_statistics(gf_client *client, gf_value **statistics);
+
+/* One config file. It never grows. */
+typedef struct gf_config_file {
+    const char *name; /* such as "flow.yaml" */
+    const char *text;
+    size_t size; /* 0 if the text ends in NUL */
+} gf_config_file;
+
+/* Replaces the whole configuration. On GF_ERR_CONFIG nothing changes, and you still get the report:
+ * {ok, revision, diagnostics: [{severity, file, line, column, message}]}. */
+GF_API gf_result gf_config_apply(gf_client *client, const gf_config_file *files, size_t count, bool dry_run,
+                                 gf_value **report);
+/* {revision, files: [{name, text}]}. A revision of 0 is the one in force. */
+GF_API gf_result gf_config_get(gf_client *client, int64_t revision, gf_value **files);
+/* {ok, revision, from_folder, diagnostics}: whether the latest save of the daemon's folder was applied. */
+GF_API gf_result gf_config_status(gf_client *client, gf_value **report);
+
+/* ==== Construction. All of these block. ============================================================== */
+
+/* A type is "Actor", "GameMode", "PlayerController", "GameState", "PlayerState", "Character", "Pawn" or
+ * "HUD", or a studio type, which stands for the slot that it fills. */
+
+/* Opens a world, or opens it afresh, with the overrides of `level` (may be NULL). It ends with the client.
+ * After a reconnection the library opens it again, with the overrides that this client set. */
+GF_API gf_result gf_world_open(gf_client *client, const char *world, const char *level);
+/* A NULL asset clears the override. */
+GF_API gf_result gf_world_override(gf_client *client, const char *world, const char *type, const char *asset);
+GF_API gf_result gf_world_close(gf_client *client, const char *world);
+GF_API gf_result gf_worlds(gf_client *client, gf_value **worlds);
+/* {slots, assets, profiles, levels} */
+GF_API gf_result gf_assets(gf_client *client, gf_value **assets);
+
+/* {asset, type, origin, class_source, class, fields, warnings}. `world` and `asset` may be NULL. Finding no
+ * asset is GF_OK, with the origin "none". */
+GF_API gf_result gf_resolve(gf_client *client, const char *type, const char *world, const char *asset,
+                            gf_value **plan);
+
+typedef enum gf_role {
+    GF_ROLE_HOST,   /* standalone, or a listen server */
+    GF_ROLE_SERVER, /* dedicated */
+    GF_ROLE_OWNER,  /* the owning client */
+    GF_ROLE_REMOTE  /* any other client */
+} gf_role;
+
+typedef struct gf_construct_options {
+    const char *world, *asset;
+    /* A profile, or a list that ends with NULL. With neither, every capability is present. */
+    const char *profile;
+    const char *const *capabilities;
+    const char *const *has; /* the classes that the actor has already; ends with NULL */
+    /* Called for each component to inject, in order, before gf_construct returns. The text lasts for the
+     * call. */
+    void (*inject)(const char *class_name, const char *name, void *actor);
+    /* Wired by the asset's flags. listen_flow: every channel. listen_level: LevelLogic. listen_loading:
+     * Global, under Loading. An event comes once even if several flags cover it. */
+    gf_event_fn on_event;
+    void *actor; /* must last until the wiring is undone */
+    gf_role role;
+} gf_construct_options;
+
+GF_API gf_result gf_construct_sized(gf_client *client, const char *type, const gf_construct_options *options,
+                                    size_t options_size, gf_value **plan, gf_subscription **wiring);
+
+/* Builds one actor. The plan is gf_resolve's with {inject, skipped, missing_required}, and never changes.
+ * Undo the wiring with gf_unsubscribe; it is NULL if the actor listens to nothing. On failure nothing is
+ * injected. */
+static inline gf_result gf_construct(gf_client *client, const char *type, const gf_construct_options *options,
+                                     gf_value **plan, gf_subscription **wiring) {
+    return gf_construct_sized(client, type, options, sizeof *options, plan, wiring);
+}
+
+/* A plan's built-in or studio field. Read lists and maps through gf_field. */
+static inline const gf_value *gf_field(const gf_value *plan, const char *name) {
+    return gf_value_get(gf_value_get(plan, "fields"), name);
+}
+
+static inline bool gf_field_bool(const gf_value *plan, const char *name) {
+    return gf_value_bool(gf_field(plan, name));
+}
+
+static inline int64_t gf_field_int(const gf_value *plan, const char *name) {
+    return gf_value_int(gf_field(plan, name));
+}
+
+static inline double gf_field_float(const gf_value *plan, const char *name) {
+    return gf_value_float(gf_field(plan, name));
+}
+
+static inline const char *gf_field_string(const gf_value *plan, const char *name) {
+    return gf_value_string(gf_field(plan, name));
+}
+
+/* ==== State machines ================================================================================= */
+
+/* A machine calls each state's own functions. It follows a channel, whoever changes it, or is local to one
+ * actor and needs no client. Any hook may be NULL, and none of these calls waits; only gf_machine_new
+ * allocates.
+ *
+ *   A change  global_exit; exits from the old state outward; global_enter; enters inward to the new state.
+ *             The first state has no exits, and a branch that holds both states is neither left nor entered.
+ *   Update    global_pre_update; the state's, outermost branch first; global_post_update. Fixed update
+ * likewise. Input     global_input, then the state's, innermost first; then the same for unhandled_input;
+ * then, for a key, for unhandled_key_input. It stops at the first hook that returns true. */
+typedef struct gf_machine gf_machine;
+
+typedef void (*gf_hook_fn)(gf_machine *machine, void *user);
+typedef void (*gf_update_fn)(gf_machine *machine, float dt, void *user);
+typedef bool (*gf_input_fn)(gf_machine *machine, const void *input, void *user);
+
+typedef struct gf_state {
+    const char *name; /* a state or a branch. Borrowed: it must outlive the machine. */
+    gf_hook_fn enter, exit;
+    gf_update_fn update, fixed_update;
+    gf_input_fn input, unhandled_input, unhandled_key_input;
+} gf_state;
+
+enum {
+    GF_DISPATCH_UPDATE = 1,
+    GF_DISPATCH_FIXED_UPDATE = 2,
+    GF_DISPATCH_INPUT = 4,
+    GF_DISPATCH_UNHANDLED_INPUT = 8,
+    GF_DISPATCH_UNHANDLED_KEY_INPUT = 16
+};
+
+typedef struct gf_machine_options {
+    const gf_state *states;
+    size_t state_count;
+    void *user;          /* passed to every hook */
+    const char *initial; /* of a local machine; may be NULL */
+    gf_client *client;   /* with `channel`, what to follow. NULL makes a local machine. */
+    gf_hook_fn global_enter, global_exit;
+    gf_update_fn global_pre_update, global_post_update, global_pre_fixed_update, global_post_fixed_update;
+    gf_input_fn global_input, global_unhandled_input, global_unhandled_key_input;
+    gf_outcome_fn on_outcome; /* of each gf_machine_set of a following machine */
+    gf_channel channel;
+    unsigned disabled; /* GF_DISPATCH_ kinds that start switched off */
+} gf_machine_options;
+
+GF_API gf_result gf_machine_new_sized(const gf_machine_options *options, size_t options_size,
+                                      size_t state_size, gf_machine **machine);
+
+/* Enters the initial state, or the channel's current one, before it returns. You free the machine; it may
+ * outlive its client, and then keeps its state. On failure *machine is NULL. */
+static inline gf_result gf_machine_new(const gf_machine_options *options, gf_machine **machine) {
+    return gf_machine_new_sized(options, sizeof *options, sizeof(gf_state), machine);
+}
+
+/* Runs no exit hook. Safe inside a hook, and with NULL. */
+GF_API void gf_machine_free(gf_machine *machine);
+
+/* A local machine changes at once, or inside a hook when that dispatch ends (at most 8 may wait). A following
+ * machine asks as gf_set_async does, and changes in gf_poll if the rules agree. The same state again does
+ * nothing. After 64 changes in a row that were each asked for by the hooks of the one before, it is
+ * GF_ERR_ENDLESS. */
+GF_API gf_result gf_machine_set(gf_machine *machine, const char *state);
+
+/* Short names, or "". They last until the next change. */
+GF_API const char *gf_machine_current(const gf_machine *machine);
+GF_API const char *gf_machine_last(const gf_machine *machine);
+
+/* Each returns GF_ERR_NESTED inside one of the machine's hooks. `input` is yours, and is only passed on. */
+GF_API gf_result gf_machine_update(gf_machine *machine, float dt);
+GF_API gf_result gf_machine_fixed_update(gf_machine *machine, float dt);
+GF_API gf_result gf_machine_input(gf_machine *machine, const void *input, bool is_key, bool *handled);
+
+/* Switches GF_DISPATCH_ kinds on or off. */
+GF_API void gf_machine_enable(gf_machine *machine, unsigned kinds, bool enabled);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,44 @@
+/* libgameflow-embed: the same client on the same service, inside your process, with no daemon, socket or
+ * thread. It contains libgameflow, so link it in that one's place: pkg-config --cflags --libs gameflow-embed.
+ */
+#ifndef GAMEFLOW_EMBED_H
+#define GAMEFLOW_EMBED_H
+
+#include "gameflow.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct gf_embed_options {
+    /* The configuration: a folder, read once, or files in memory. With neither, the stored one, if any. */
+    const char *config_dir;
+    const gf_config_file *config_files;
+    size_t config_file_count;
+    /* A SQLite file for the history, which one client at a time may write. Default: memory. */
+    const char *db;
+    /* How many events to keep. Default: 100,000 in memory, and all in a file. */
+    int64_t retain_events;
+    /* Receives what the daemon would log, during any call on the client. It must not call the client. */
+    void (*log)(const char *message, void *user);
+    void *user;
+    bool sync_full; /* also survive power loss, at the cost of a disk sync for each commit */
+    bool read_only; /* open a recording or a daemon's database as it is now, and never change it */
+} gf_embed_options;
+
+GF_API gf_result gf_open_embedded_sized(const gf_options *options, size_t options_size,
+                                        const gf_embed_options *embed, size_t embed_size, gf_client **client);
+
+/* Like gf_open; `address`, `token` and `connect_later` do not apply, and gf_fd is -1. The service works on
+ * your thread: blocking calls commit before they return, and async writes share one commit in the next
+ * gf_poll. Fails with GF_ERR_CONFIG or GF_ERR_STORAGE, and options->error says why. */
+static inline gf_result gf_open_embedded(const gf_options *options, const gf_embed_options *embed,
+                                         gf_client **client) {
+    return gf_open_embedded_sized(options, sizeof *options, embed, sizeof *embed, client);
+}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* Asks for an actor's plan, and carries it out. */
+#include "client/src/client.h"
+
+gf_result gf_assets(gf_client *client, gf_value **assets) {
+    return request_plain(client, "assets", assets);
+}
+
+static struct map begin(gf_client *client, const char *method, const char *type, const char *world,
+                        const char *asset) {
+    struct buffer *out = request_begin(client, method, 2);
+    pack_text(out, type);
+    struct map options = map_open(out);
+    if (world && *world) map_text(options, "world", world);
+    if (asset && *asset) map_text(options, "asset", asset);
+    return options;
+}
+
+gf_result gf_resolve(gf_client *client, const char *type, const char *world, const char *asset,
+                     gf_value **plan) {
+    if (!client) return request_refuse(plan);
+    begin(client, "resolve", type, world, asset);
+    return request_value(client, REQUEST_READ, plan);
+}
+
+static void add_list(struct map options, const char *key, const char *const *list) {
+    if (!list) return;
+    struct items items = items_open(map_key(options, key));
+    for (; *list; list++) pack_text(items_next(&items), *list);
+}
+
+static gf_result wire(gf_client *client, const gf_value *plan, const gf_construct_options *options,
+                      gf_subscription **wiring) {
+    unsigned whole = gf_field_bool(plan, "listen_flow")    ? ALL_CHANNELS
+                     : gf_field_bool(plan, "listen_level") ? GF_BIT(GF_LEVEL_LOGIC)
+                                                           : 0;
+    bool loading = gf_field_bool(plan, "listen_loading");
+    if (!options->on_event || (!whole && !loading)) return GF_OK;
+    gf_subscribe_options listen = {.on_change = options->on_event,
+                                   .user = options->actor,
+                                   .channels = loading ? GF_BIT(GF_GLOBAL) : whole,
+                                   .under = "Loading"};
+    gf_result result = gf_subscribe(client, &listen, wiring);
+    if (!result) (*wiring)->whole_channels = whole;
+    return result;
+}
+
+gf_result gf_construct_sized(gf_client *client, const char *type, const gf_construct_options *given,
+                             size_t options_size, gf_value **plan_out, gf_subscription **wiring_out) {
+    gf_construct_options options;
+    SIZED_READ(options, given, options_size);
+    if (wiring_out) *wiring_out = NULL;
+    if (!client || (unsigned)options.role > GF_ROLE_REMOTE) return request_refuse(plan_out);
+    struct map request = begin(client, "construct", type, options.world, options.asset);
+    if (options.role) map_text(request, "role", role_words[options.role]);
+    if (options.profile) map_text(request, "profile", options.profile);
+    add_list(request, "capabilities", options.capabilities);
+    add_list(request, "has", options.has);
+
+    gf_value *plan;
+    gf_subscription *wiring = NULL;
+    gf_result result = request_value(client, REQUEST_READ, &plan);
+    if (!result) result = wire(client, plan, &options, &wiring);
+    const gf_value *components = result || !options.inject ? NULL : gf_value_get(plan, "inject");
+    for (size_t i = 0; i < gf_value_count(components); i++) {
+        const gf_value *component = gf_value_at(components, i);
+        options.inject(gf_value_string(gf_value_get(component, "class")),
+                       gf_value_string(gf_value_get(component, "name")), options.actor);
+    }
+    if (wiring_out) *wiring_out = wiring;
+    if (plan_out) *plan_out = result ? NULL : plan;
+    if (result || !plan_out) gf_value_free(plan);
+    return result;
+}

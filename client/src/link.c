@@ -1,0 +1,131 @@
+/* Brings the connection up, and up again after it drops. Nothing here waits. */
+#include "client/src/client.h"
+
+#define FIRST_BACK_OFF_US (10 * (int64_t)1000)
+#define LONGEST_BACK_OFF_US (500 * (int64_t)1000)
+
+void link_drop(gf_client *client, gf_result why) {
+    client->transport->disconnect(client->transport);
+    client->dropped |= client->link == LINK_UP;
+    client->link = LINK_DOWN;
+    client->link_result = why;
+    client->error = client->link_fault;
+    client->back_off_us = !client->back_off_us ? FIRST_BACK_OFF_US : client->back_off_us * 2;
+    if (client->back_off_us > LONGEST_BACK_OFF_US) client->back_off_us = LONGEST_BACK_OFF_US;
+    client->link_deadline_us = clock_steady_us() + client->back_off_us;
+    /* Unsent requests go with it: nothing is ever sent on a later connection. */
+    buffer_clear(&client->output);
+    buffer_clear(&client->input);
+    client->input_at = 0;
+    client->input_unread = false;
+    frame_restart(&client->scanner);
+    client->feed.fetch_id = 0;
+    pending_give_up(&client->pending, INT64_MAX, client->link_fault.message);
+    worlds_lost(client);
+}
+
+static bool queue_greeting(gf_client *client, enum greeting step) {
+    gf_result result = request_queue(client);
+    client->greeting_ids[step] = client->last_id;
+    if (!result) return true;
+    client->link_fault = client->error;
+    link_drop(client, result);
+    return false;
+}
+
+static void greet(gf_client *client) {
+    const gf_options *options = &client->options;
+    struct map hello = request_with_options(client, "hello");
+    map_int(hello, "protocol", PROTOCOL_VERSION);
+    map_optional(hello, "name", slice_of(options->name));
+    map_optional(hello, "instance", slice_of(options->instance));
+    map_optional(hello, "token", slice_of(options->token));
+    if (!queue_greeting(client, GREETING_HELLO) || client->bare) return;
+    if (options->new_run) {
+        request_begin(client, "reset", 0);
+        if (!queue_greeting(client, GREETING_RESET)) return;
+    }
+    struct map subscribe = request_with_options(client, "subscribe");
+    if (client->mirror.filled) {
+        map_int(subscribe, "after", client->mirror.seq);
+        map_int(subscribe, "after_time_us", client->mirror.time_us);
+    }
+    queue_greeting(client, GREETING_SUBSCRIBE);
+}
+
+void link_start(gf_client *client) {
+    if (client->transport->connect(client->transport, &client->link_fault)) {
+        link_drop(client, GF_ERR_DISCONNECTED);
+        return;
+    }
+    client->link = LINK_GREETING;
+    client->greeted = false;
+    client->link_deadline_us = clock_steady_us() + (int64_t)client->options.timeout_ms * 1000;
+    memset(client->greeting_ids, 0, sizeof client->greeting_ids);
+    greet(client);
+}
+
+static void resume(gf_client *client, const msgpack_object *result) {
+    struct mirror *mirror = &client->mirror;
+    enum gap gap = !mirror->filled                          ? GAP_FIRST_FILL
+                   : object_bool(object_get(result, "gap")) ? GAP_OTHER_HISTORY
+                                                            : GAP_NONE;
+    int64_t revision = mirror->config_revision, after = mirror->seq;
+    mirror_load(mirror, object_get(result, "snapshot"), true);
+    client->feed.wire_seq = gap ? mirror->seq : after;
+    client->feed.config_changed |= gap != GAP_FIRST_FILL && revision != mirror->config_revision;
+    if (gap) feed_note_gap(&client->feed, gap, mirror->seq);
+}
+
+/* The link counts as up only once its worlds are, so that the game's first request finds them. */
+void link_take_reply(gf_client *client, uint32_t id, gf_result error, const struct fault *fault,
+                     const msgpack_object *result) {
+    if (client->greeted) {
+        worlds_take_reply(client, id, error);
+    } else if (error) {
+        client->link_fault = *fault;
+        link_drop(client, error);
+        return;
+    } else if (id == client->greeting_ids[GREETING_RESET]) {
+        client->options.new_run = false;
+    } else if (id == client->greeting_ids[client->bare ? GREETING_HELLO : GREETING_SUBSCRIBE]) {
+        if (!client->bare) resume(client, result);
+        client->greeted = true;
+        worlds_restore(client);
+    }
+    if (!client->greeted || worlds_are_opening(client)) return;
+    client->link = LINK_UP;
+    client->back_off_us = 0;
+}
+
+int64_t link_deadline(const gf_client *client) {
+    if (client->link != LINK_UP) return client->link_deadline_us;
+    const struct pending_write *write = pending_oldest(&client->pending);
+    int64_t deadline_us = write ? write->deadline_us : INT64_MAX;
+    return client->worlds_due_us && client->worlds_due_us < deadline_us ? client->worlds_due_us : deadline_us;
+}
+
+static void meet_deadlines(gf_client *client) {
+    int64_t now_us = clock_steady_us();
+    if (link_deadline(client) > now_us) return;
+    if (client->link == LINK_DOWN) {
+        link_start(client);
+    } else if (client->link == LINK_GREETING) {
+        fault_format(&client->link_fault, "The daemon did not answer within %d ms.",
+                     client->options.timeout_ms);
+        link_drop(client, GF_ERR_TIMEOUT);
+    } else {
+        /* A reply that is here but unread is not late. */
+        if (!client->input_unread)
+            pending_give_up(&client->pending, now_us, "The daemon did not answer in time.");
+        if (client->worlds_due_us && client->worlds_due_us <= now_us) worlds_restore(client);
+    }
+}
+
+void link_service(gf_client *client) {
+    if (client->link == LINK_UP && feed_needs_fetch(&client->feed)) feed_fetch(client);
+    request_flush(client);
+    if (client->link != LINK_DOWN) inbound_read(client, NULL);
+    if (link_deadline(client) != INT64_MAX) meet_deadlines(client);
+    request_flush(client);
+}

@@ -1,0 +1,100 @@
+#include "client/src/client.h"
+#include "proto/tag.h"
+
+void mirror_init(struct mirror *mirror) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        tag_default_root(channel, &mirror->channels[channel].root);
+}
+
+void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool replace) {
+    const msgpack_object *channels = object_get(snapshot, "channels");
+    int64_t seq = object_int(object_get(snapshot, "seq"));
+    if (object_count(channels) != CHANNEL_COUNT || seq < 0 || seq == INT64_MAX ||
+        (seq < mirror->seq && !replace))
+        return;
+    mirror->filled = true;
+    mirror->seq = seq;
+    mirror->run = object_int(object_get(snapshot, "run"));
+    mirror->time_us = object_int(object_get(snapshot, "time_us"));
+    mirror->config_revision = object_int(object_get(snapshot, "config_revision"));
+    name_set(&mirror->instance, object_text(object_get(snapshot, "instance")));
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        const msgpack_object *entry = object_at(channels, channel);
+        struct mirrored *own = &mirror->channels[channel];
+        name_set(&own->root, object_text(object_get(entry, "root")));
+        name_set(&own->state, object_text(object_get(entry, "state")));
+        name_set(&own->previous, object_text(object_get(entry, "previous")));
+        own->since_us = object_int(object_get(entry, "since_us"));
+    }
+}
+
+void mirror_advance(struct mirror *mirror, const struct event *event) {
+    if (event->seq != mirror->seq + 1) return;
+    struct mirrored *own = &mirror->channels[event->channel];
+    mirror->seq = event->seq;
+    mirror->run = event->run;
+    mirror->time_us = own->since_us = event->time_us;
+    /* After a rename, the configuration's own snapshot brings the previous state. */
+    if (event->kind != KIND_RENAME)
+        name_set(&own->previous, event->kind == KIND_INITIAL ? NO_SLICE : event->from);
+    name_set(&own->state, event->to);
+}
+
+bool mirror_is_under(const struct mirror *mirror, int channel, slice tag, slice branch) {
+    return tag_is_under(tag_short(tag, name_slice(&mirror->channels[channel].root)), branch) ||
+           tag_is_under(tag, branch);
+}
+
+static const struct mirrored *channel_of(const gf_client *client, gf_channel channel) {
+    static const struct mirrored none;
+    return client && (unsigned)channel < CHANNEL_COUNT ? &client->mirror.channels[channel] : &none;
+}
+
+const char *gf_current(const gf_client *client, gf_channel channel) {
+    return channel_of(client, channel)->state.text;
+}
+
+const char *gf_previous(const gf_client *client, gf_channel channel) {
+    return channel_of(client, channel)->previous.text;
+}
+
+int64_t gf_since_us(const gf_client *client, gf_channel channel) {
+    return channel_of(client, channel)->since_us;
+}
+
+int64_t gf_seq(const gf_client *client) {
+    return client ? client->mirror.seq : 0;
+}
+
+int64_t gf_run(const gf_client *client) {
+    return client ? client->mirror.run : 0;
+}
+
+const char *gf_short_tag(const gf_client *client, gf_channel channel, const char *tag) {
+    return tag ? tag_short(slice_of(tag), name_slice(&channel_of(client, channel)->root)).ptr : "";
+}
+
+static inline bool state_matches(const struct mirrored *own, slice query, bool exactly) {
+    slice state = name_slice(&own->state);
+    slice below_root = state.len > own->root.len && state.ptr[own->root.len] == '.'
+                           ? slice_from(state, (size_t)own->root.len + 1)
+                           : state;
+    if (exactly) return slice_equal_fold(below_root, query) || slice_equal_fold(state, query);
+    return tag_is_under(below_root, query) || tag_is_under(state, query);
+}
+
+static bool reads_as(const struct mirrored *own, const char *query, bool exactly) {
+    slice text = slice_of(query);
+    if (state_matches(own, text, exactly)) return true;
+    struct name tidy;
+    return text.len && memchr(query, ' ', text.len) && !tag_normalize(text, &tidy) &&
+           state_matches(own, name_slice(&tidy), exactly);
+}
+
+bool gf_is_current(const gf_client *client, gf_channel channel, const char *tag) {
+    return reads_as(channel_of(client, channel), tag, true);
+}
+
+bool gf_is_under(const gf_client *client, gf_channel channel, const char *branch) {
+    return reads_as(channel_of(client, channel), branch, false);
+}

@@ -1,0 +1,42 @@
+/* Async writes that await their outcome: a ring, in the order in which they were sent. */
+#ifndef CLIENT_PENDING_H
+#define CLIENT_PENDING_H
+
+#include "proto/unpack.h"
+#include <gameflow.h>
+
+struct pending_write {
+    uint32_t id;
+    int64_t deadline_us;
+    gf_outcome_fn on_outcome;
+    void *user;
+    const void *owner; /* a machine, or NULL */
+    gf_outcome outcome;
+};
+
+struct pending {
+    struct pending_write *ring;
+    size_t capacity;
+    size_t delivered, settled, added; /* running counts */
+};
+
+/* The slot for one more write, or NULL. It counts once `added` is raised. */
+struct pending_write *pending_slot(struct pending *pending);
+
+/* The oldest write that has no outcome yet, or NULL. Raise `settled` after giving it one. */
+struct pending_write *pending_oldest(const struct pending *pending);
+
+/* Settles as "outcome unknown" each write whose deadline is not after the time. */
+void pending_give_up(struct pending *pending, int64_t steady_us, const char *why);
+
+/* Whether the next write is settled and the game has had its events; and running the callbacks of those. */
+bool pending_is_due(const gf_client *client);
+void pending_dispatch(gf_client *client);
+
+/* Their callbacks will not run. */
+void pending_forget(struct pending *pending, const void *owner);
+
+void outcome_from_result(const msgpack_object *result, gf_outcome *outcome);
+void outcome_from_error(gf_result error, const char *message, gf_outcome *outcome);
+
+#endif

@@ -1,0 +1,28 @@
+/* Carries a client's bytes to a service: over a socket, or within the process. Only `wait` ever sleeps. */
+#ifndef CLIENT_TRANSPORT_H
+#define CLIENT_TRANSPORT_H
+
+#include "proto/base/fault.h"
+#include <gameflow.h>
+
+enum wait_result { WAIT_READY, WAIT_TIMED_OUT, WAIT_INTERRUPTED };
+
+struct transport {
+    /* Starts a connection to the next of its addresses. A failure may show only when sending. */
+    int (*connect)(struct transport *transport, struct fault *fault);
+    /* Both return the bytes moved, 0 if none can be just now, or -1 if the connection is over. */
+    ptrdiff_t (*send)(struct transport *transport, slice bytes, struct fault *fault);
+    ptrdiff_t (*receive)(struct transport *transport, char *into, size_t size, struct fault *fault);
+    /* Also while disconnected. A negative timeout has no limit. */
+    enum wait_result (*wait)(struct transport *transport, bool to_send, int timeout_ms);
+    void (*disconnect)(struct transport *transport);
+    void (*free)(struct transport *transport);
+    int fd;
+    int address_count;
+    bool sending_is_work; /* it runs the request, so async writes are kept for the next poll */
+};
+
+/* NULL `address` is $GAMEFLOW_ADDRESS or the default. Looks a host name up, and does not connect. */
+gf_result socket_transport_open(const char *address, struct transport **transport, struct fault *fault);
+
+#endif

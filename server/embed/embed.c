@@ -1,0 +1,168 @@
+#include "server/embed/embed.h"
+
+#include "client/src/raw.h"
+#include "client/src/sized.h"
+#include "server/service/service.h"
+#include <poll.h>
+#include <stdlib.h>
+
+#define EVENTS_IN_MEMORY 100000
+
+struct embedded {
+    struct transport base;
+    struct service *service;
+    struct session *session;
+    gf_embed_options options; /* only `log` and `user` outlast opening */
+};
+
+static int open_session(struct transport *transport, struct fault *fault) {
+    struct embedded *self = (struct embedded *)transport;
+    self->session = session_open(self->service, "embedded", false, self, clock_now());
+    return self->session ? 0 : FAULT(fault, "Out of memory.");
+}
+
+static bool has_work(const struct embedded *self) {
+    int64_t deadline_us = service_deadline(self->service);
+    return deadline_us != SERVICE_NO_DEADLINE && deadline_us <= clock_steady_us();
+}
+
+static ptrdiff_t run_requests(struct transport *transport, slice bytes, struct fault *fault) {
+    (void)fault;
+    struct embedded *self = (struct embedded *)transport;
+    if (session_wish(self->session) != SESSION_READ) return 0;
+    struct moment now = clock_now();
+    session_receive(self->session, bytes, now);
+    service_end_turn(self->service, now);
+    return (ptrdiff_t)bytes.len;
+}
+
+static ptrdiff_t take_output(struct transport *transport, char *into, size_t size, struct fault *fault) {
+    struct embedded *self = (struct embedded *)transport;
+    if (has_work(self)) service_end_turn(self->service, clock_now());
+    slice output = session_output(self->session);
+    if (!output.len)
+        return session_wish(self->session) >= SESSION_FINISH
+                   ? FAULT(fault, "The embedded service ended the session.")
+                   : 0;
+    size_t count = output.len < size ? output.len : size;
+    memcpy(into, output.ptr, count);
+    session_sent(self->session, count);
+    return (ptrdiff_t)count;
+}
+
+static enum wait_result wait_for(struct transport *transport, bool to_send, int timeout_ms) {
+    struct embedded *self = (struct embedded *)transport;
+    if (self->session && (to_send || has_work(self) || session_output(self->session).len ||
+                          session_wish(self->session) != SESSION_READ))
+        return WAIT_READY;
+    /* No one else can cause an event, so waiting without a limit would never end. */
+    return timeout_ms < 0 || poll(NULL, 0, timeout_ms) < 0 ? WAIT_INTERRUPTED : WAIT_TIMED_OUT;
+}
+
+static void close_session(struct transport *transport) {
+    struct embedded *self = (struct embedded *)transport;
+    /* Requests that were taken in but put off are still carried out. */
+    while (self->session && session_wish(self->session) == SESSION_PAUSE) {
+        session_sent(self->session, session_output(self->session).len);
+        service_end_turn(self->service, clock_now());
+    }
+    if (self->session) session_close(self->session);
+    self->session = NULL;
+}
+
+static void free_transport(struct transport *transport) {
+    close_session(transport);
+    service_close(((struct embedded *)transport)->service);
+    free(transport);
+}
+
+static void forward_log(enum log_level level, const char *message, void *context) {
+    (void)level;
+    const struct embedded *self = context;
+    self->options.log(message, self->options.user);
+}
+
+static void describe_errors(const struct diagnostics *diagnostics, const char *folder, struct fault *fault) {
+    struct buffer lines = {0};
+    for (size_t i = 0; i < diagnostics->items.count && lines.len < sizeof fault->message; i++) {
+        const struct diagnostic *item = diagnostics->items.items[i];
+        if (!item->error) continue;
+        if (lines.len) buffer_add_char(&lines, '\n');
+        diagnostic_format(item, folder, &lines);
+    }
+    fault_format(fault, "%s", lines.len ? buffer_text(&lines) : "Out of memory.");
+    buffer_free(&lines);
+}
+
+static gf_result configure(struct embedded *self, const gf_embed_options *options, struct fault *fault) {
+    struct config_files files = {0};
+    struct diagnostics diagnostics = {0};
+    if (options->config_dir) config_read_folder(options->config_dir, &files, &diagnostics, NULL);
+    for (size_t i = 0; i < options->config_file_count; i++)
+        config_files_add(&files, slice_of(options->config_files[i].name),
+                         config_file_text(&options->config_files[i]), &diagnostics);
+    enum apply_status status = service_apply_config(self->service, &files, &diagnostics, clock_now());
+    if (status) describe_errors(&diagnostics, options->config_dir, fault);
+    diagnostics_free(&diagnostics);
+    return !status ? GF_OK : status == APPLY_INVALID ? GF_ERR_CONFIG : GF_ERR_STORAGE;
+}
+
+static gf_result start_service(struct embedded *self, bool draft, struct fault *fault) {
+    const gf_embed_options *options = &self->options;
+    bool in_memory = !options->db || strcmp(options->db, ":memory:") == 0,
+         has_config = options->config_dir || options->config_file_count;
+    if ((options->read_only && (in_memory || has_config || options->retain_events)) ||
+        options->retain_events < 0 || (options->config_file_count && !options->config_files)) {
+        fault_format(fault, "These embed options do not fit: read_only takes a db file and nothing to write "
+                            "to it, and no count may be negative.");
+        return GF_ERR_ARGUMENT;
+    }
+    struct service_options service = {
+        .store = {.path = in_memory ? ":memory:" : options->db,
+                  .mode = draft                ? STORE_DRAFT
+                          : options->read_only ? STORE_READ_ONLY
+                                               : STORE_SERVE,
+                  .sync_full = options->sync_full},
+        .host_configures = has_config,
+        .retain_events = options->retain_events || !in_memory ? options->retain_events : EVENTS_IN_MEMORY,
+        .log = options->log ? forward_log : NULL,
+        .log_context = self,
+        .stopwatch_us = clock_steady_us,
+    };
+    if (service_open(&service, clock_now(), &self->service, fault)) return GF_ERR_STORAGE;
+    return has_config ? configure(self, options, fault) : GF_OK;
+}
+
+gf_result embed_transport_open(const gf_embed_options *options, bool draft, struct transport **transport,
+                               struct fault *fault) {
+    struct embedded *self = calloc(1, sizeof *self);
+    if (!self) {
+        fault_format(fault, "Out of memory.");
+        return GF_ERR_MEMORY;
+    }
+    self->base = (struct transport){open_session, run_requests,       take_output,
+                                    wait_for,     close_session,      free_transport,
+                                    .fd = -1,     .address_count = 1, .sending_is_work = true};
+    self->options = *options;
+    gf_result result = start_service(self, draft, fault);
+    if (result)
+        free_transport(&self->base);
+    else
+        *transport = &self->base;
+    return result;
+}
+
+gf_result gf_open_embedded_sized(const gf_options *given, size_t options_size,
+                                 const gf_embed_options *given_embed, size_t embed_size, gf_client **client) {
+    gf_options options;
+    gf_embed_options embed;
+    struct transport *transport = NULL;
+    struct fault fault;
+    SIZED_READ(options, given, options_size);
+    SIZED_READ(embed, given_embed, embed_size);
+    options.connect_later = false;
+    if (client) *client = NULL;
+    gf_result result = embed_transport_open(&embed, false, &transport, &fault);
+    if (!result) result = client_open(transport, &options, false, client, &fault);
+    return client_report_open(&options, result, &fault);
+}
