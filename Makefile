@@ -1,0 +1,109 @@
+# make          optimised programs in build/bin and libraries in build/lib; installs nothing
+# make demo     a short game on a private daemon
+# make test     all tests
+# make bench    the benchmarks; also: soak, fuzz, lint, install, uninstall, dist, deb, clean
+#
+# demo, test, bench, soak, fuzz and lint first install missing Debian packages, unless NO_INSTALL=1.
+
+VERSION := 0.1.0
+SOVERSION := 0
+BUILD ?= build
+PREFIX ?= /usr/local
+
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
+ifeq ($(filter -j%,$(MAKEFLAGS))$(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 2)
+endif
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+have = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo $(1))
+libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+# pkg-config calls it msgpack before version 6.
+MSGPACK := $(or $(call have,msgpack-c),msgpack)
+SERVICE_PACKAGES := $(MSGPACK) sqlite3 yaml-0.1
+HTTP := $(call have,libmicrohttpd)
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+DEFINES := -std=c11 -D_GNU_SOURCE -DGAMEFLOW_VERSION='"$(VERSION)"' -I. -Iclient/include \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(SERVICE_PACKAGES) libuv $(HTTP) 2>/dev/null))
+COMPILE = $(CC) $(DEFINES) $(CPPFLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(SANITIZERS) $(CFLAGS)
+LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
+# V=1 shows the commands.
+say = @mkdir -p $(@D); $(if $(V),set -x;,echo '$(1) $@';)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+PROTO := $(BUILD)/obj/proto.a
+CLIENT := $(call objects,client/src)
+SERVICE := $(call objects,$(addprefix server/,flow construction config store service)) \
+	$(BUILD)/gen/schema_migrations.o
+EMBED := $(CLIENT) $(SERVICE) $(call objects,server/embed)
+CLIENT_LIBS := $(call libs,$(MSGPACK))
+SERVICE_LIBS := $(call libs,$(SERVICE_PACKAGES))
+
+TOOLS := $(addprefix $(BUILD)/bin/,gameflowd gameflow $(if $(HTTP),gameflow-inspector))
+EXAMPLES := $(patsubst client/examples/%.c,$(BUILD)/bin/example-%,$(wildcard client/examples/*.c))
+LIBRARIES := $(foreach name,gameflow gameflow-embed,$(BUILD)/lib/lib$(name).a $(BUILD)/lib/lib$(name).so)
+
+.PHONY: all demo clean required-packages
+all: $(TOOLS) $(EXAMPLES) $(LIBRARIES)
+
+demo:
+	@tools/scripts/packages install build
+	@$(MAKE) all
+	@tools/scripts/demo $(BUILD)/bin
+
+clean:
+	rm -rf $(BUILD)
+
+required-packages:
+	@tools/scripts/packages check build
+
+$(BUILD)/obj/%.o: %.c | required-packages
+	$(call say,cc  ) $(COMPILE) -MMD -MP -c $< -o $@
+
+# Files that are compiled in. Each list is named for its target.
+$(BUILD)/gen/schema_migrations.c: $(sort $(wildcard schema/[0-9]*.sql))
+$(BUILD)/gen/starter_files.c: schema/starter/flow.yaml schema/gameflow.schema.json
+$(BUILD)/gen/completion_scripts.c: $(wildcard tools/packaging/completion.*)
+$(BUILD)/gen/page_files.c: $(wildcard $(addprefix tools/inspector/page/*.,html css js svg))
+$(BUILD)/gen/%.c:
+	$(call say,gen ) tools/scripts/embed-files $* $^ > $@
+$(BUILD)/gen/%.o: $(BUILD)/gen/%.c
+	$(call say,cc  ) $(COMPILE) -c $< -o $@
+
+# An archive, so that each program takes only the parts that it uses.
+$(PROTO): $(call objects,proto proto/base)
+	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/bin/gameflowd: $(call objects,server/daemon) $(SERVICE) $(PROTO)
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
+$(BUILD)/bin/gameflow: $(call objects,tools/cli) $(EMBED) $(BUILD)/gen/starter_files.o \
+		$(BUILD)/gen/completion_scripts.o $(PROTO)
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
+$(BUILD)/bin/gameflow-inspector: $(call objects,tools/inspector) $(BUILD)/gen/page_files.o \
+		$(BUILD)/lib/libgameflow-embed.a
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP)) -pthread -o $@
+$(BUILD)/bin/example-%: $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-embed.a
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
+
+# Each library is one object in which only the gf_ names are global, so that a game that links it statically
+# cannot clash with our internal names either.
+$(BUILD)/obj/libgameflow.o: $(CLIENT) $(PROTO)
+$(BUILD)/obj/libgameflow-embed.o: $(EMBED) $(PROTO)
+$(BUILD)/obj/libgameflow.o $(BUILD)/obj/libgameflow-embed.o:
+	$(call say,link) $(LD) -r $^ -o $@ && $(OBJCOPY) --wildcard --keep-global-symbol='gf_*' $@
+$(BUILD)/lib/%.a: $(BUILD)/obj/%.o
+	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
+$(BUILD)/lib/%.so: $(BUILD)/obj/%.o
+	$(call say,link) $(LINK) -shared -Wl,--as-needed,-soname,$*.so.$(SOVERSION) $^ \
+		$(if $(findstring embed,$*),$(SERVICE_LIBS),$(CLIENT_LIBS)) -o $@.$(VERSION) \
+		&& ln -sf $*.so.$(VERSION) $@.$(SOVERSION) && ln -sf $*.so.$(SOVERSION) $@
+
+include tests/tests.mk tools/bench/bench.mk tools/packaging/packaging.mk
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,145 @@
+#include "tools/cli/cli.h"
+
+#include "proto/base/fault.h"
+#include "proto/base/printable.h"
+#include "proto/base/suggest.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+#define FLAG_ROW(word, value, help) {#word, value, help},
+const struct flag_row flag_rows[FLAG_COUNT] = {FLAGS(FLAG_ROW)};
+
+PRINTF_LIKE(1, 0) static void say(const char *format, va_list arguments) {
+    struct fault text;
+    struct buffer safe = {0};
+    fault_vformat(&text, format, arguments);
+    printable_add(&safe, slice_of(text.message));
+    fflush(stdout);
+    fprintf(stderr, "gameflow: %s\n", buffer_text(&safe));
+    buffer_free(&safe);
+}
+
+void notice(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+}
+
+void fail(enum status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(format, arguments);
+    va_end(arguments);
+    exit((int)status);
+}
+
+void *must_have(void *memory) {
+    if (!memory) fail(STATUS_USAGE, "Out of memory.");
+    return memory;
+}
+
+const char *flag_name(enum flag flag) {
+    static char name[32];
+    snprintf(name, sizeof name, "--%s", flag_rows[flag].word);
+    for (char *at = name; (at = strchr(at, '_'));) *at = '-';
+    return name;
+}
+
+static int find_flag(slice name) {
+    for (int flag = 0; flag < FLAG_COUNT; flag++)
+        if (slice_is(name, flag_name((enum flag)flag)) || slice_is(slice_from(name, 2), flag_rows[flag].word))
+            return flag;
+    return -1;
+}
+
+static noreturn void refuse_flag(slice name) {
+    struct suggestion nearest = suggest_for(slice_from(name, 2));
+    for (int flag = 0; flag < FLAG_COUNT; flag++) suggest_consider(&nearest, slice_of(flag_rows[flag].word));
+    for (int flag = 0; flag < FLAG_COUNT; flag++)
+        if (nearest.best.ptr == flag_rows[flag].word) nearest.best = slice_of(flag_name((enum flag)flag));
+    fail(STATUS_USAGE, "There is no option %.*s.%s See gameflow --help.", SLICE_ARG(name),
+         suggest_hint(&nearest));
+}
+
+/* A list may be given in several flags; its parts stay for the life of the program. */
+static void store_flag(struct cli *cli, int flag, const char *value) {
+    static struct buffer lists[FLAG_COUNT];
+    if (flag == FLAG_has || flag == FLAG_capabilities) {
+        buffer_printf(&lists[flag], "%s,", value);
+        value = buffer_text(&lists[flag]);
+    }
+    cli->flags[flag] = value;
+}
+
+void cli_parse(char **words, struct cli *cli, bool lenient) {
+    *cli = (struct cli){.arguments = words};
+    for (bool flags_ended = false; *words; words++) {
+        const char *word = strcmp(*words, "-h") == 0 ? "--help" : *words;
+        if (flags_ended || strncmp(word, "--", 2) != 0) {
+            cli->arguments[cli->count++] = *words;
+            continue;
+        }
+        flags_ended = !word[2];
+        slice name = {word, strcspn(word, "=")};
+        int flag = flags_ended ? -1 : find_flag(name);
+        if (flag < 0 && !flags_ended && !lenient) refuse_flag(name);
+        if (flag < 0) continue;
+        const char *value = word[name.len] ? word + name.len + 1 : NULL;
+        if (!value && flag_rows[flag].value && words[1]) value = *++words;
+        if (!value != !flag_rows[flag].value && !lenient)
+            fail(STATUS_USAGE, "%.*s takes %s.", SLICE_ARG(name),
+                 flag_rows[flag].value ? flag_rows[flag].value : "no value");
+        store_flag(cli, flag, value ? value : "");
+    }
+    cli->arguments[cli->count] = NULL;
+}
+
+int64_t flag_count(const struct cli *cli, enum flag flag) {
+    int64_t number;
+    if (slice_to_int(slice_of(cli->flags[flag]), &number) && number >= 0 && number < INT64_MAX) return number;
+    fail(STATUS_USAGE, "%s takes a whole number that is not negative, not '%s'.", flag_name(flag),
+         cli->flags[flag]);
+}
+
+double flag_number(const struct cli *cli, enum flag flag) {
+    char *end;
+    double number = strtod(cli->flags[flag], &end);
+    if (end != cli->flags[flag] && !*end && number >= 0 && number <= 1e6) return number;
+    fail(STATUS_USAGE, "%s takes a number from 0 to 1000000, such as 2 or 0.5, not '%s'.", flag_name(flag),
+         cli->flags[flag]);
+}
+
+int channel_argument(const char *text) {
+    int channel = channel_find(slice_of(text));
+    if (channel >= 0) return channel;
+    struct suggestion nearest = suggest_for(slice_of(text));
+    for (int i = 0; i < CHANNEL_COUNT; i++) suggest_consider(&nearest, slice_of(channel_words[i]));
+    fail(STATUS_USAGE, "There is no channel '%s'.%s The channels are " CHANNEL_LIST ".", text,
+         suggest_hint(&nearest));
+}
+
+void forward_text(const struct cli *cli, enum flag flag, struct map options) {
+    if (cli->flags[flag]) map_text(options, flag_rows[flag].word, cli->flags[flag]);
+}
+
+void forward_integer(const struct cli *cli, enum flag flag, struct map options) {
+    int64_t number;
+    if (!cli->flags[flag]) return;
+    if (!slice_to_int(slice_of(cli->flags[flag]), &number))
+        fail(STATUS_USAGE, "%s takes a whole number, not '%s'.", flag_name(flag), cli->flags[flag]);
+    map_int(options, flag_rows[flag].word, number);
+}
+
+void forward_switch(const struct cli *cli, enum flag flag, struct map options) {
+    if (cli->flags[flag]) map_bool(options, flag_rows[flag].word, true);
+}
+
+void forward_list(const struct cli *cli, enum flag flag, struct map options) {
+    if (!cli->flags[flag]) return;
+    struct items items = items_open(map_key(options, flag_rows[flag].word));
+    for (const char *at = cli->flags[flag]; *at; at += strcspn(at, ",") + 1) {
+        slice item = slice_trim((slice){at, strcspn(at, ",")});
+        if (item.len) pack_slice(items_next(&items), item);
+    }
+}

@@ -1,0 +1,114 @@
+/* One invocation of `gameflow`: its flags and arguments, and how it ends. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "proto/codes.h"
+#include "proto/limits.h"
+#include "proto/pack.h"
+#include <inttypes.h>
+#include <stdnoreturn.h>
+
+enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIMED_OUT, STATUS_DAEMON_ERROR };
+
+/* Each flag's name (with '-' for '_'), the name of its value if it takes one, and its help. */
+#define FLAGS(X)                                                                                             \
+    X(address, "ADDRESS", "a socket path or tcp://host:port (GAMEFLOW_ADDRESS)")                             \
+    X(instance, "NAME", "the instance to work on (GAMEFLOW_INSTANCE; else 'default')")                       \
+    X(token_file, "FILE", "the token for TCP (or the token itself in GAMEFLOW_TOKEN)")                       \
+    X(db, "FILE", "read a database or recording, with no daemon; never changes it")                          \
+    X(json, NULL, "print JSON; lists of events print one object a line")                                     \
+    X(timeout, "SECONDS", "how long to wait for the daemon (default 5), or for 'wait' to end")               \
+    X(name, "NAME", "this client's name, and so the default source")                                         \
+    X(help, NULL, "show help, also for a command")                                                           \
+    X(version, NULL, "show the version")                                                                     \
+    X(at, "SEQ|TIME", "as it was after that event, or at that time")                                         \
+    X(at_time_us, "N", "as it was at that Unix time in microseconds")                                        \
+    X(server, NULL, "the daemon's own figures")                                                              \
+    X(source, "NAME", "who made the change")                                                                 \
+    X(frame, "N", "the game's frame number")                                                                 \
+    X(expect, "TAG", "only from exactly this state; '' for none")                                            \
+    X(force, NULL, "skip the rules; for a command that writes a file, overwrite it")                         \
+    X(snapshot, NULL, "with --json, add a snapshot")                                                         \
+    X(dry_run, NULL, "only say what would happen")                                                           \
+    X(sequential, NULL, "stop at the first failure, and keep the steps before it")                           \
+    X(skip_redundant, NULL, "pass over steps that are already so")                                           \
+    X(from, "TAG", "from this state, not the current one")                                                   \
+    X(label, "TEXT", "a name for the new run")                                                               \
+    X(channel, "CHANNEL", "only this channel")                                                               \
+    X(run, "N", "this run")                                                                                  \
+    X(all_runs, NULL, "every run, not only the current one")                                                 \
+    X(after, "SEQ", "only after this event")                                                                 \
+    X(before, "SEQ", "only before this event")                                                               \
+    X(since, "TIME", "from this time on: 14:32:05, 2026-03-01T14:32Z, or 10m for ten minutes ago")           \
+    X(until, "TIME", "only before this time")                                                                \
+    X(under, "TAG", "only events that leave or enter this branch")                                           \
+    X(limit, "N", "at most so many")                                                                         \
+    X(newest, NULL, "take them from the end")                                                                \
+    X(csv, NULL, "print CSV that is safe to open in a spreadsheet")                                          \
+    X(delete, "NAME", "delete this instance and all its history")                                            \
+    X(strict, NULL, "exit 1 on warnings too")                                                                \
+    X(revision, "N", "this stored revision, not the one in force")                                           \
+    X(format, "FORMAT", "dot (the default) or mermaid")                                                      \
+    X(prefix, "TEXT", "what each constant's name starts with (default TAG_)")                                \
+    X(world, "NAME", "with this world's overrides")                                                          \
+    X(asset, "NAME", "this asset, whatever the slots say")                                                   \
+    X(role, "ROLE", "host (the default), server, owner or remote")                                           \
+    X(profile, "NAME", "a platform profile of the configuration")                                            \
+    X(capabilities, "TAG,...", "the platform's capabilities; '' for none")                                   \
+    X(has, "CLASS,...", "the components that the actor has already")                                         \
+    X(speed, "X|max", "times the recorded pace")                                                             \
+    X(step, NULL, "wait for Enter before each change")                                                       \
+    X(into, "INSTANCE", "the target (default 'replay')")                                                     \
+    X(config, "DIR", "the folder of config files")                                                           \
+    X(keep_events, "N", "keep the latest N events")                                                          \
+    X(keep_days, "N", "keep the last N days")                                                                \
+    X(record, "FILE", "export the command's last run to this recording")                                     \
+    X(port, "N", "the loopback port (default: any free one)")                                                \
+    X(no_open, NULL, "do not start a browser")
+
+#define FLAG_ID(word, value, help) FLAG_##word,
+enum flag { FLAGS(FLAG_ID) FLAG_COUNT };
+
+#define FLAG_BIT(word) ((uint64_t)1 << FLAG_##word)
+#define GLOBAL_FLAGS (FLAG_BIT(at) - 1)
+
+struct flag_row {
+    const char *word, *value, *help;
+};
+
+extern const struct flag_row flag_rows[FLAG_COUNT];
+
+/* "--dry-run". It lasts until the next call. */
+const char *flag_name(enum flag flag);
+
+struct cli {
+    const char *flags[FLAG_COUNT]; /* NULL if absent */
+    char **arguments;              /* after the command's name; ends with NULL */
+    size_t count;
+};
+
+#define FLAG(cli, word) ((cli)->flags[FLAG_##word])
+
+/* Sorts the words into flags and arguments, in place. `lenient` passes over mistakes, for completion. */
+void cli_parse(char **words, struct cli *cli, bool lenient);
+
+/* Says why on standard error, and exits. */
+noreturn void fail(enum status status, const char *format, ...) PRINTF_LIKE(2, 3);
+void notice(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Exits if memory ran out. */
+void *must_have(void *memory);
+
+/* Each reads a flag that is present, or exits. */
+int64_t flag_count(const struct cli *cli, enum flag flag);
+double flag_number(const struct cli *cli, enum flag flag);
+
+int channel_argument(const char *text);
+
+/* Each adds the flag, if present, as the protocol option of the same name. */
+void forward_text(const struct cli *cli, enum flag flag, struct map options);
+void forward_integer(const struct cli *cli, enum flag flag, struct map options);
+void forward_switch(const struct cli *cli, enum flag flag, struct map options);
+void forward_list(const struct cli *cli, enum flag flag, struct map options);
+
+#endif

@@ -1,0 +1,143 @@
+#include "tools/cli/commands.h"
+
+#include <stdio.h>
+
+#define F FLAG_BIT
+#define STAMP (F(source) | F(frame) | F(snapshot))
+
+/* clang-format off */
+const struct command commands[] = {
+    {"Debugging", "status", "", 0, 0, command_status, F(at) | F(at_time_us) | F(server),
+     "Show all eight channels, now or at any moment", "status --at 14:32:05"},
+    {NULL, "get", "CHANNEL", 1, 1, command_get, 0,
+     "Print one channel's state", "get Global"},
+    {NULL, "set", "CHANNEL TAG", 2, 2, command_set, STAMP | F(expect) | F(force) | F(dry_run),
+     "Change a channel's state", "set Global InGame.Paused --expect InGame.Playing"},
+    {NULL, "canchange", "CHANNEL TAG", 2, 2, command_canchange, STAMP | F(expect) | F(force),
+     "Say whether a change would be allowed", "canchange Global GameOver"},
+    {NULL, "revert", "CHANNEL", 1, 1, command_revert, STAMP | F(expect) | F(dry_run),
+     "Go back to a channel's previous state", "revert UI"},
+    {NULL, "batch", "CHANNEL=TAG...", 1, MANY, command_batch,
+     STAMP | F(sequential) | F(skip_redundant) | F(force) | F(dry_run),
+     "Change several channels, all or none", "batch Global=InGame.Playing UI=HUD"},
+    {NULL, "reset", "", 0, 0, command_reset, F(label) | F(source) | F(snapshot),
+     "Start the next run", "reset --label 'boss fight, take 2'"},
+    {NULL, "history", "[CHANNEL]", 0, 1, command_history,
+     F(channel) | F(run) | F(after) | F(before) | F(since) | F(until) | F(under) | F(source) | F(limit) |
+         F(newest) | F(csv),
+     "List changes, and how long each state lasted", "history Global --under InGame --newest --limit 20"},
+    {NULL, "watch", "[CHANNEL...]", 0, MANY, command_watch, F(under) | F(after) | F(limit),
+     "Print changes as they happen", "watch Global UI"},
+    {NULL, "rules", "CHANNEL", 1, 1, command_rules, 0,
+     "Show a channel's merged rules", "rules Global"},
+    {NULL, "allowed", "CHANNEL", 1, 1, command_allowed, F(from),
+     "Show where a channel may go", "allowed Global --from Loading"},
+    {NULL, "refusals", "", 0, 0, command_refusals, 0,
+     "Show the latest refused changes, and why", "refusals"},
+    {NULL, "instances", "", 0, 0, command_instances, F(delete),
+     "List the instances, or delete one", "instances --delete replay"},
+    {NULL, "clients", "", 0, 0, command_clients, 0,
+     "List the daemon's connections", "clients"},
+    {NULL, "inspect", "", 0, 0, command_inspect, F(port) | F(no_open),
+     "Open the live inspector in a browser", "inspect --db bug.gfrec"},
+
+    {"Configuration", "init", "DIR", 1, 1, command_init, 0,
+     "Write a starter configuration", "init rules"},
+    {NULL, "check", "DIR", 1, 1, command_check, F(strict),
+     "Report errors, and what the rules hide", "check rules --strict"},
+    {NULL, "apply", "DIR", 1, 1, command_apply, F(dry_run),
+     "Put a configuration in force", "apply rules"},
+    {NULL, "config", "export DIR", 2, 2, command_config, F(revision) | F(force),
+     "Write the stored files out again", "config export restored --db bug.gfrec"},
+    {NULL, "tags", "DIR", 1, 1, command_tags, 0,
+     "List the declared tags", "tags MyGame/Config"},
+    {NULL, "graph", "DIR CHANNEL", 2, 2, command_graph, F(format),
+     "Draw a channel as DOT or Mermaid", "graph rules Global | dot -Tsvg > global.svg"},
+    {NULL, "codegen", "DIR", 1, 1, command_codegen, F(prefix),
+     "Print a C header with a constant for each tag", "codegen rules > tags.h"},
+
+    {"Construction", "resolve", "TYPE", 1, 1, command_resolve, F(world) | F(asset),
+     "Show which asset a type gets", "resolve Pawn --world main"},
+    {NULL, "construct", "TYPE", 1, 1, command_construct,
+     F(world) | F(asset) | F(role) | F(profile) | F(capabilities) | F(has),
+     "Explain how an actor would be built", "construct Character --role server --profile desktop"},
+    {NULL, "assets", "", 0, 0, command_assets, 0,
+     "List the slots, assets, profiles and levels", "assets"},
+    {NULL, "world", "[set WORLD TYPE ASSET | clear WORLD TYPE]", 0, 4, command_world, 0,
+     "List the open worlds, or change an override", "world set main Pawn Spectator"},
+
+    {"History", "runs", "", 0, 0, command_runs, 0,
+     "List the instance's runs", "runs"},
+    {NULL, "mark", "TEXT", 1, MANY, command_mark, F(source),
+     "Leave a note on the timeline", "mark 'the door did not open here'"},
+    {NULL, "export", "FILE", 1, 1, command_export, F(run) | F(force),
+     "Save a run as a one-file recording", "export bug.gfrec"},
+    {NULL, "replay", "[FILE]", 0, 1, command_replay,
+     F(run) | F(speed) | F(step) | F(into) | F(after) | F(before),
+     "Play a run into another instance", "replay bug.gfrec --speed 4"},
+    {NULL, "verify", "--config DIR FILE...", 0, MANY, command_verify, F(config) | F(run),
+     "Find the recorded changes that new rules would refuse", "verify --config rules playthroughs/*.gfrec"},
+    {NULL, "diff", "A B", 2, 2, command_diff, F(channel),
+     "Show where two runs part: each is N, FILE or FILE@N", "diff good.gfrec bug.gfrec"},
+    {NULL, "stats", "[CHANNEL]", 0, 1, command_stats, F(channel) | F(run) | F(all_runs),
+     "Count visits, time in state and transitions", "stats Global"},
+    {NULL, "trace", "FILE", 1, 1, command_trace, F(run) | F(all_runs) | F(force),
+     "Write a run as a Chrome trace for Perfetto", "trace run.json --db bug.gfrec"},
+    {NULL, "prune", "", 0, 0, command_prune, F(keep_events) | F(keep_days) | F(before) | F(until),
+     "Delete the instance's older history", "prune --keep-days 30"},
+    {NULL, "backup", "FILE", 1, 1, command_backup, F(force),
+     "Copy the whole database, while serving", "backup nightly.db"},
+
+    {"Play-tests", "wait", "CHANNEL=TAG...", 1, MANY, command_wait, F(after),
+     "Wait until each channel is under its tag", "wait Global=InGame UI=HUD --timeout 30"},
+    {NULL, "run", "-- COMMAND...", 1, MANY, command_run, F(config) | F(record) | F(force),
+     "Run a command against a private daemon", "run --config rules --record out.gfrec -- ./playtest.sh"},
+
+    {"Shell", "completion", "bash|zsh", 1, 1, command_completion, 0,
+     "Print a completion script", "completion bash > ~/.local/share/bash-completion/completions/gameflow"},
+    {0},
+};
+/* clang-format on */
+
+const struct command *command_find(const char *name) {
+    for (const struct command *command = commands; command->name; command++)
+        if (strcmp(command->name, name) == 0) return command;
+    return NULL;
+}
+
+static void help_flags(uint64_t flags) {
+    for (int flag = 0; flag < FLAG_COUNT; flag++) {
+        if (!(flags >> flag & 1)) continue;
+        int width =
+            printf("  %s %s", flag_name((enum flag)flag), flag_rows[flag].value ? flag_rows[flag].value : "");
+        printf("%*s%s\n", width < 26 ? 26 - width : 2, "", flag_rows[flag].help);
+    }
+}
+
+void help_all(void) {
+    puts("gameflow: look at, change and replay a game's state.\n\nUsage: gameflow [OPTION]... COMMAND "
+         "[ARGUMENT]...");
+    for (const struct command *command = commands; command->name; command++) {
+        if (command->group) printf("\n%s:\n", command->group);
+        int width =
+            printf("  %s %s", command->name, strlen(command->arguments) > 20 ? "..." : command->arguments);
+        printf("%*s%s\n", width < 31 ? 31 - width : 2, "", command->summary);
+    }
+    puts("\nOptions, before or after the command:");
+    help_flags(GLOBAL_FLAGS);
+    puts("\nExamples:\n"
+         "  gameflow set Global Loading\n"
+         "  gameflow status --db bug.gfrec --at 120\n"
+         "  gameflow history --help\n"
+         "\nExit status: 0 done or true; 1 refused, false or problems found; 2 wrong usage or unreadable "
+         "input;\n"
+         "3 no daemon; 4 timed out; 5 the daemon answered with an error.");
+}
+
+void help_command(const struct command *command) {
+    printf("%s.\n\nUsage: gameflow %s [OPTION]... %s\n", command->summary, command->name, command->arguments);
+    if (command->flags) puts("\nOptions:");
+    help_flags(command->flags);
+    printf("\nExample:\n  gameflow %s\n\n'gameflow --help' has the options that all commands share.\n",
+           command->example);
+}

@@ -1,0 +1,153 @@
+/* Shell completion. The scripts only pass the words here, and fall back on file names when we offer nothing.
+ */
+#include "proto/base/embedded_file.h"
+#include "proto/tag.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/session.h"
+#include "tools/cli/terminal.h"
+#include <stdio.h>
+
+extern const struct embedded_file completion_scripts[];
+
+struct completion {
+    struct cli cli;
+    slice typed; /* the word at the cursor */
+    slice lead;  /* the part of it that each offer repeats: "Global=" */
+};
+
+int command_completion(const struct cli *cli) {
+    for (const struct embedded_file *script = completion_scripts; script->name; script++)
+        if (strcmp(strrchr(script->name, '.') + 1, cli->arguments[0]) == 0)
+            return fputs(script->text, stdout) < 0 ? STATUS_USAGE : STATUS_DONE;
+    fail(STATUS_USAGE, "There is completion for bash and zsh, not for '%s'.", cli->arguments[0]);
+}
+
+static void offer(const struct completion *completion, slice word, const char *suffix) {
+    slice start = slice_from(completion->typed, completion->lead.len);
+    if (word.len && word.len >= start.len && slice_equal_fold((slice){word.ptr, start.len}, start))
+        print(STYLE_PLAIN, "%.*s%.*s%s\n", SLICE_ARG(completion->lead), SLICE_ARG(word), suffix);
+}
+
+static void offer_words(const struct completion *completion, const char *const *words, const char *suffix) {
+    for (; *words; words++) offer(completion, slice_of(*words), suffix);
+}
+
+/* Kept, or NULL. */
+static const msgpack_object *try_ask(gf_client *client) {
+    const msgpack_object *result;
+    return request_run(client, REQUEST_READ, &result) ? NULL : keep(result);
+}
+
+static void offer_listed(const struct completion *completion, const char *method, const char *list) {
+    gf_client *client = session_if_quick(&completion->cli);
+    if (!client) return;
+    request_begin(client, method, 0);
+    const msgpack_object *items = object_get(try_ask(client), list);
+    EACH_ITEM (item, items)
+        offer(completion, object_is_text(item) ? object_text(item) : TEXT_OF(item, "name"), "");
+}
+
+/* All that the configuration names, and the channel's current and previous states. The shells drop repeats.
+ */
+static void offer_states(const struct completion *completion, slice channel_name) {
+    int channel = channel_find(channel_name);
+    gf_client *client = channel < 0 ? NULL : session_if_quick(&completion->cli);
+    if (!client) return;
+    pack_int(request_begin(client, "get", 1), channel);
+    const msgpack_object *entry = try_ask(client);
+    slice root = TEXT_OF(entry, "root");
+    offer(completion, tag_short(TEXT_OF(entry, "state"), root), "");
+    offer(completion, tag_short(TEXT_OF(entry, "previous"), root), "");
+    for (int from_nowhere = 0; from_nowhere < 2; from_nowhere++) {
+        struct buffer *request = request_begin(client, "allowed", 2);
+        pack_int(request, channel);
+        struct map options = map_open(request);
+        if (from_nowhere) map_text(options, "from", "");
+        const msgpack_object *tags = object_get(try_ask(client), from_nowhere ? "states" : "allow");
+        EACH_ITEM (tag, tags) offer(completion, tag_short(object_text(tag), root), "");
+    }
+}
+
+static void offer_value(const struct completion *completion, int flag) {
+    const struct cli *cli = &completion->cli;
+    switch (flag) {
+    case FLAG_instance:
+    case FLAG_into:
+    case FLAG_delete: offer_listed(completion, "instances", "instances"); break;
+    case FLAG_world: offer_listed(completion, "worlds", "worlds"); break;
+    case FLAG_asset: offer_listed(completion, "assets", "assets"); break;
+    case FLAG_profile: offer_listed(completion, "assets", "profiles"); break;
+    case FLAG_role: offer_words(completion, role_words, ""); break;
+    case FLAG_channel: offer_words(completion, channel_words, ""); break;
+    case FLAG_format: offer_words(completion, (const char *[]){"dot", "mermaid", NULL}, ""); break;
+    case FLAG_expect:
+    case FLAG_from:
+    case FLAG_under: offer_states(completion, slice_of(cli->count > 1 ? cli->arguments[1] : "Global")); break;
+    default: break;
+    }
+}
+
+static void offer_world_argument(const struct completion *completion, size_t index) {
+    if (index == 0) offer_words(completion, (const char *[]){"set", "clear", NULL}, "");
+    if (index == 1) offer_listed(completion, "worlds", "worlds");
+    if (index == 2) offer_words(completion, type_words, "");
+    if (index == 3) offer_listed(completion, "assets", "assets");
+}
+
+/* What the command's usage line has at that place. The last goes on if it ends in "...". */
+static slice usage_word(const struct command *command, size_t index) {
+    const char *at = command->arguments;
+    for (; index && strchr(at, ' '); index--) at = strchr(at, ' ') + 1;
+    if (index && !strstr(at, "...")) return NO_SLICE;
+    at += *at == '[';
+    return (slice){at, strcspn(at, " ].")};
+}
+
+static void offer_argument(struct completion *completion, const struct command *command) {
+    const struct cli *cli = &completion->cli;
+    slice kind = usage_word(command, cli->count - 1);
+    const char *equals = strchr(completion->typed.ptr, '=');
+    if (command->run == command_world)
+        offer_world_argument(completion, cli->count - 1);
+    else if (slice_is(kind, "CHANNEL"))
+        offer_words(completion, channel_words, "");
+    else if (slice_is(kind, "TAG"))
+        offer_states(completion, slice_of(cli->arguments[1]));
+    else if (slice_is(kind, "TYPE"))
+        offer_words(completion, type_words, "");
+    else if (slice_is(kind, "export"))
+        offer(completion, kind, "");
+    else if (slice_is(kind, "bash|zsh"))
+        offer_words(completion, (const char *[]){"bash", "zsh", NULL}, "");
+    else if (slice_is(kind, "CHANNEL=TAG") && !equals)
+        offer_words(completion, channel_words, "=");
+    else if (slice_is(kind, "CHANNEL=TAG")) {
+        completion->lead = (slice){completion->typed.ptr, (size_t)(equals + 1 - completion->typed.ptr)};
+        offer_states(completion, (slice){completion->lead.ptr, completion->lead.len - 1});
+    }
+}
+
+int complete_words(char **words) {
+    size_t count = 0;
+    while (words[count]) count++;
+    struct completion completion = {.typed = slice_of(count ? words[count - 1] : "")};
+    int pending_flag = -1;
+    for (int flag = 0; count > 1 && flag < FLAG_COUNT; flag++)
+        if (flag_rows[flag].value && strcmp(words[count - 2], flag_name((enum flag)flag)) == 0)
+            pending_flag = flag;
+    if (count) words[count - 1] = NULL;
+    cli_parse(words, &completion.cli, true);
+    const struct command *command = completion.cli.count ? command_find(completion.cli.arguments[0]) : NULL;
+    if (pending_flag >= 0) {
+        offer_value(&completion, pending_flag);
+    } else if (completion.typed.ptr[0] == '-') {
+        for (int flag = 0; flag < FLAG_COUNT; flag++)
+            if (((command ? command->flags : 0) | GLOBAL_FLAGS) >> flag & 1)
+                offer(&completion, slice_of(flag_name((enum flag)flag)), "");
+    } else if (command) {
+        offer_argument(&completion, command);
+    } else if (!completion.cli.count) {
+        for (command = commands; command->name; command++) offer(&completion, slice_of(command->name), "");
+    }
+    return STATUS_DONE;
+}

@@ -1,0 +1,182 @@
+/* resolve, construct, assets and world. */
+#include "proto/object_json.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/session.h"
+#include "tools/cli/terminal.h"
+#include <stdio.h>
+
+static const char *meaning(slice word) {
+    static const char *const meanings[][2] = {
+        {"request", "the request named it"},
+        {"world", "the world's override wins over the project's slot"},
+        {"project", "the project's slot, as no request or world overrides it"},
+        {"none", "no request, world or project slot gives one"},
+        {"invalid_class", "its class is empty or not among 'classes'"},
+        {"capability", "the platform lacks its capability"},
+        {"role", "it is not for this network role"},
+        {"already_present", "the actor has it already"},
+    };
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (slice_is(word, meanings[i][0])) return meanings[i][1];
+    return "";
+}
+
+static void add_fields(struct grid *grid, const msgpack_object *fields, bool with_components) {
+    struct buffer text = {0};
+    for (uint32_t i = 0; object_is_map(fields) && i < fields->via.map.size; i++, text.len = 0) {
+        const msgpack_object_kv *field = &fields->via.map.ptr[i];
+        if (slice_is(object_text(&field->key), "components") && !with_components) continue;
+        if (object_is_text(&field->val))
+            buffer_add_slice(&text, object_text(&field->val));
+        else
+            object_json(&text, &field->val);
+        bool unset = object_is_nil(&field->val) || slice_is(buffer_slice(&text), "[]") ||
+                     slice_is(buffer_slice(&text), "{}");
+        grid_cell(grid, STYLE_DIM, "  %.*s", SLICE_ARG(object_text(&field->key)));
+        grid_text(grid, unset ? STYLE_DIM : STYLE_PLAIN, unset ? slice_of("-") : buffer_slice(&text));
+    }
+    buffer_free(&text);
+}
+
+static void add_components(struct grid *grid, const char *label, int style,
+                           const msgpack_object *components) {
+    EACH_ITEM (component, components) {
+        slice class_name = TEXT_OF(component, "class"), name = TEXT_OF(component, "name"),
+              reason = TEXT_OF(component, "reason");
+        struct buffer text = {0};
+        buffer_add_slice(&text, class_name);
+        if (!slice_equal(name, class_name)) buffer_printf(&text, " as %.*s", SLICE_ARG(name));
+        if (reason.len) buffer_printf(&text, " (%.*s: %s)", SLICE_ARG(reason), meaning(reason));
+        grid_cell(grid, style, "%s", label);
+        grid_text(grid, STYLE_PLAIN, buffer_slice(&text));
+        buffer_free(&text);
+    }
+}
+
+static void add_each(struct grid *grid, const char *label, int style, const msgpack_object *texts,
+                     const char *suffix) {
+    EACH_ITEM (text, texts) {
+        grid_cell(grid, style, "%s", label);
+        grid_cell(grid, STYLE_PLAIN, "%.*s%s", SLICE_ARG(object_text(text)), suffix);
+    }
+}
+
+static void print_plan(const msgpack_object *plan) {
+    slice origin = TEXT_OF(plan, "origin"), class_name = TEXT_OF(plan, "class");
+    struct grid grid = grid_begin("\t", false);
+    grid_cell(&grid, STYLE_DIM, "asset");
+    if (object_get(plan, "asset"))
+        grid_cell(&grid, STYLE_BOLD, "%.*s (%.*s)", SLICE_ARG(TEXT_OF(plan, "asset")),
+                  SLICE_ARG(TEXT_OF(plan, "type")));
+    else
+        grid_cell(&grid, STYLE_DIM, "-");
+    grid_cell(&grid, STYLE_DIM, "origin");
+    grid_cell(&grid, STYLE_PLAIN, "%.*s: %s", SLICE_ARG(origin), meaning(origin));
+    if (object_get(plan, "class_source")) {
+        grid_cell(&grid, STYLE_DIM, "class");
+        grid_cell(&grid, STYLE_PLAIN, "%.*s (%.*s)", SLICE_ARG(class_name.len ? class_name : slice_of("-")),
+                  SLICE_ARG(TEXT_OF(plan, "class_source")));
+    }
+    add_components(&grid, "injected", STYLE_GOOD, object_get(plan, "inject"));
+    add_components(&grid, "skipped", STYLE_WARNING, object_get(plan, "skipped"));
+    add_each(&grid, "missing", STYLE_BAD, object_get(plan, "missing_required"),
+             " (required, and not in --has)");
+    add_each(&grid, "warning", STYLE_WARNING, object_get(plan, "warnings"), "");
+    if (object_get(plan, "fields")) grid_note(&grid, STYLE_DIM, "fields");
+    grid_end(&grid);
+    grid = grid_begin("\t", false);
+    add_fields(&grid, object_get(plan, "fields"), !object_get(plan, "inject"));
+    grid_end(&grid);
+}
+
+static int show_plan(const struct cli *cli, const char *method) {
+    gf_client *client = session_for_reading(cli);
+    struct buffer *request = request_begin(client, method, 2);
+    pack_text(request, cli->arguments[0]);
+    struct map options = map_open(request);
+    forward_text(cli, FLAG_world, options);
+    forward_text(cli, FLAG_asset, options);
+    forward_text(cli, FLAG_role, options);
+    forward_text(cli, FLAG_profile, options);
+    forward_list(cli, FLAG_capabilities, options);
+    forward_list(cli, FLAG_has, options);
+    const msgpack_object *plan = ask(client);
+    if (!answer_in_json(cli, plan)) print_plan(plan);
+    return STATUS_DONE;
+}
+
+int command_resolve(const struct cli *cli) {
+    return show_plan(cli, "resolve");
+}
+
+int command_construct(const struct cli *cli) {
+    return show_plan(cli, "construct");
+}
+
+static void print_table(const char *heading, const msgpack_object *rows, const char *const *keys) {
+    struct grid grid = grid_begin(heading, true);
+    EACH_ITEM (row, rows)
+        for (size_t i = 0; keys[i]; i++)
+            grid_text(&grid, i ? STYLE_PLAIN : STYLE_BOLD,
+                      object_get(row, keys[i]) ? TEXT_OF(row, keys[i]) : slice_of("-"));
+    grid_end(&grid);
+    putchar('\n');
+}
+
+int command_assets(const struct cli *cli) {
+    const msgpack_object *result = ask_plain(session_for_reading(cli), "assets");
+    if (answer_in_json(cli, result)) return STATUS_DONE;
+    print_table("SLOT\tASSET\tCLASS SOURCE\tCLASS", object_get(result, "slots"),
+                (const char *[]){"type", "asset", "class_source", "class", NULL});
+    print_table("ASSET\tTYPE\tFITS THE SLOT", object_get(result, "assets"),
+                (const char *[]){"name", "type", "slot", NULL});
+    print(STYLE_PLAIN, "Profiles: %s\n", joined(object_get(result, "profiles"), NO_SLICE));
+    print(STYLE_PLAIN, "Levels: %s\n", joined(object_get(result, "levels"), NO_SLICE));
+    return STATUS_DONE;
+}
+
+static int list_worlds(const struct cli *cli) {
+    const msgpack_object *result = ask_plain(session_for_reading(cli), "worlds"),
+                         *worlds = object_get(result, "worlds");
+    if (answer_in_json(cli, result)) return STATUS_DONE;
+    if (!object_count(worlds))
+        print(STYLE_PLAIN,
+              "No world is open. A game opens one with gf_world_open, and it ends with the game.\n");
+    struct grid grid = grid_begin("WORLD\tLEVEL\tOWNER\tOVERRIDES", object_count(worlds) > 0);
+    struct buffer text = {0};
+    EACH_ITEM (world, worlds) {
+        text.len = 0;
+        for (int type = 0; type < TYPE_COUNT; type++) {
+            slice asset = TEXT_OF(object_get(world, "overrides"), type_words[type]);
+            if (asset.len)
+                buffer_printf(&text, "%s%s=%.*s", text.len ? ", " : "", type_words[type], SLICE_ARG(asset));
+        }
+        grid_text(&grid, STYLE_BOLD, TEXT_OF(world, "name"));
+        grid_text(&grid, STYLE_PLAIN, TEXT_OF(world, "level"));
+        grid_text(&grid, STYLE_DIM, TEXT_OF(world, "owner"));
+        grid_text(&grid, STYLE_PLAIN, text.len ? buffer_slice(&text) : slice_of("-"));
+    }
+    buffer_free(&text);
+    grid_end(&grid);
+    if (BOOL_OF(result, "more"))
+        notice("There are more worlds than the limit of 1 MiB lets one answer show.");
+    return STATUS_DONE;
+}
+
+int command_world(const struct cli *cli) {
+    char *const *words = cli->arguments;
+    if (!cli->count || (cli->count == 1 && strcmp(words[0], "list") == 0)) return list_worlds(cli);
+    if (cli->count < 3 || strcmp(words[0], cli->count == 4 ? "set" : "clear") != 0)
+        fail(
+            STATUS_USAGE,
+            "Usage: gameflow world, gameflow world set WORLD TYPE ASSET, or gameflow world clear WORLD TYPE");
+    gf_client *client = session_for_writing(cli);
+    struct buffer *request = request_begin(client, "world_override", 3);
+    pack_text(request, words[1]);
+    pack_text(request, words[2]);
+    pack_optional(request, slice_of(words[3]));
+    if (!answer_in_json(cli, tell(client)))
+        print(STYLE_PLAIN, "The next %s in the world %s is built from %s.\n", words[2], words[1],
+              words[3] ? words[3] : "the project's slot");
+    return STATUS_DONE;
+}

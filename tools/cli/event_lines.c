@@ -1,0 +1,79 @@
+#include "tools/cli/event_lines.h"
+
+#include "proto/base/printable.h"
+#include "tools/cli/times.h"
+#include <stdio.h>
+
+struct grid event_grid(bool with_heading) {
+    struct grid grid = grid_begin(">SEQ\tTIME\tCHANNEL\tCHANGE\t>LASTED\tSOURCE\t", with_heading);
+    if (with_heading) return grid;
+    grid.widths[0] = 4;
+    grid.widths[2] = strlen("LevelLogic");
+    grid.widths[3] = 32;
+    return grid;
+}
+
+void event_add_row(struct grid *grid, const struct roots *roots, const struct event *event,
+                   const char *lasted) {
+    char frame[32] = "";
+    if (event->has_frame) snprintf(frame, sizeof frame, "frame %" PRId64 " ", event->frame);
+    const char *kind = event->kind == KIND_SET ? "" : kind_words[event->kind];
+    char notes[96];
+    snprintf(notes, sizeof notes, "%s %s%s%s", kind,
+             event->batch && event->kind != KIND_INITIAL ? "batch " : "", frame,
+             event->replayed ? "replayed" : "");
+    grid_cell(grid, STYLE_DIM, "%" PRId64, event->seq);
+    grid_cell(grid, STYLE_DIM, "%s", show_clock(event->time_us).text);
+    grid_cell(grid, event->channel, "%s", channel_words[event->channel]);
+    grid_cell(grid, STYLE_PLAIN, "%.*s -> %.*s", SLICE_ARG(short_state(roots, event->channel, event->from)),
+              SLICE_ARG(short_state(roots, event->channel, event->to)));
+    grid_text(grid, STYLE_PLAIN, slice_of(lasted));
+    grid_text(grid, STYLE_DIM, event->source);
+    grid_text(grid, event->kind == KIND_FORCE ? STYLE_WARNING : STYLE_DIM, slice_trim(slice_of(notes)));
+}
+
+void event_print_json(const struct event *event) {
+    struct buffer packed = {0};
+    event_pack(&packed, event);
+    print_packed_json(&packed);
+    putchar('\n');
+}
+
+/* Without the byte-order mark, Excel reads the file in the system's legacy encoding. */
+void event_print_csv_heading(void) {
+    fputs("\xef\xbb\xbfseq,run,time,channel,from,to,kind,source,frame,batch,replayed,lasted_seconds\r\n",
+          stdout);
+}
+
+/* A spreadsheet runs a cell that starts like a formula. One that expects semicolons also starts a cell after
+ * each. */
+static void print_field(slice text) {
+    static struct buffer safe;
+    safe.len = 0;
+    printable_add(&safe, text);
+    bool at_start = true;
+    putchar('"');
+    for (size_t i = 0; i < safe.len; i++) {
+        char c = safe.data[i];
+        if (at_start && strchr("=+-@", c)) putchar('\'');
+        if (c == '"') putchar('"');
+        putchar(c);
+        at_start = c == ';' || (at_start && (c == ' ' || c == '"'));
+    }
+    fputs("\",", stdout);
+}
+
+void event_print_csv(const struct event *event, int64_t lasted_us) {
+    printf("%" PRId64 ",%" PRId64 ",%s,%s,", event->seq, event->run, show_utc(event->time_us).text,
+           channel_words[event->channel]);
+    print_field(event->from);
+    print_field(event->to);
+    printf("%s,", kind_words[event->kind]);
+    print_field(event->source);
+    if (event->has_frame) printf("%" PRId64, event->frame);
+    putchar(',');
+    if (event->batch) printf("%" PRId64, event->batch);
+    printf(",%s,", event->replayed ? "true" : "false");
+    if (lasted_us >= 0) printf("%.6f", (double)lasted_us / 1e6);
+    fputs("\r\n", stdout);
+}

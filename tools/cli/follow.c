@@ -1,0 +1,217 @@
+/* watch and wait: the two commands that follow a daemon through the public library. */
+#include "client/src/feed.h"
+#include "proto/tag.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/event_lines.h"
+#include "tools/cli/times.h"
+#include <signal.h>
+#include <stdio.h>
+
+/* How long `wait` bears with a daemon that is away, as during a restart. */
+#define PATIENCE_US (10 * SECOND_US)
+/* A signal that comes just before the sleep is noticed this late at worst. */
+#define NAP_MS 1000
+
+struct watcher {
+    const struct cli *cli;
+    gf_client *client;
+    struct roots roots;
+    struct grid grid;
+    int64_t left;
+};
+
+static volatile sig_atomic_t interrupted;
+
+static void on_signal(int number) {
+    interrupted = number;
+}
+
+static void tell_of_connection(bool connected, void *unused) {
+    (void)unused;
+    notice("%s", connected ? "The daemon is back; going on from where it stopped."
+                           : "The daemon is gone; waiting for it.");
+}
+
+static void tell_of_gap(void *unused) {
+    (void)unused;
+    notice("There is a gap: events were pruned, or the database was replaced. 'gameflow status' shows the "
+           "present.");
+}
+
+static void load_roots(int64_t revision, void *user) {
+    (void)revision;
+    struct watcher *watcher = user;
+    const msgpack_object *snapshot;
+    request_begin(watcher->client, "status", 0);
+    if (request_run(watcher->client, REQUEST_READ, &snapshot) == GF_OK)
+        roots_from_snapshot(snapshot, &watcher->roots);
+}
+
+static void print_event(const gf_event *shown, void *user) {
+    struct watcher *watcher = user;
+    struct event event = event_from_game(shown);
+    if (watcher->left-- <= 0) return;
+    if (FLAG(watcher->cli, json))
+        event_print_json(&event);
+    else
+        event_add_row(&watcher->grid, &watcher->roots, &event, NULL);
+}
+
+int command_watch(const struct cli *cli) {
+    struct watcher watcher = {.cli = cli,
+                              .grid = event_grid(false),
+                              .left = FLAG(cli, limit) ? flag_count(cli, FLAG_limit) : INT64_MAX};
+    gf_subscribe_options options = {.on_change = print_event,
+                                    .on_gap = tell_of_gap,
+                                    .on_config = load_roots,
+                                    .user = &watcher,
+                                    .under = FLAG(cli, under),
+                                    .has_after = FLAG(cli, after) != NULL,
+                                    .after = FLAG(cli, after) ? flag_count(cli, FLAG_after) : 0};
+    for (size_t i = 0; i < cli->count; i++) options.channels |= 1U << channel_argument(cli->arguments[i]);
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    watcher.client = session_for_following(cli, tell_of_connection, NULL);
+    must_succeed(watcher.client, gf_subscribe(watcher.client, &options, NULL));
+    load_roots(0, &watcher);
+    if (!FLAG(cli, json))
+        notice("Watching from seq %" PRId64 ". Ctrl-C stops.",
+               options.has_after ? options.after : gf_seq(watcher.client));
+    while (!interrupted && watcher.left > 0 && !ferror(stdout)) {
+        gf_wait(watcher.client, NAP_MS);
+        gf_poll(watcher.client);
+        grid_print(&watcher.grid);
+        fflush(stdout);
+    }
+    grid_end(&watcher.grid);
+    return STATUS_DONE;
+}
+
+/* Folds the events itself, as the mirror may skip over a brief moment. */
+struct waiter {
+    gf_client *client;
+    struct {
+        int channel;
+        struct name tag; /* empty: wait for no state */
+    } goals[LIMIT_BATCH];
+    size_t goal_count;
+    struct name states[CHANNEL_COUNT];
+    int64_t seq, batch, away_since_us;
+    bool met;
+};
+
+static bool goal_holds(const struct waiter *waiter, size_t goal) {
+    slice state = name_slice(&waiter->states[waiter->goals[goal].channel]),
+          tag = name_slice(&waiter->goals[goal].tag);
+    return tag.len ? tag_is_under(state, tag) : !state.len;
+}
+
+/* Only between parallel batches, as no one may see a part of one. */
+static void check_goals(struct waiter *waiter) {
+    size_t goal = 0;
+    while (goal < waiter->goal_count && goal_holds(waiter, goal)) goal++;
+    waiter->met |= goal == waiter->goal_count;
+}
+
+static void fold_event(const gf_event *event, void *user) {
+    struct waiter *waiter = user;
+    if (waiter->batch && waiter->batch != event->batch) check_goals(waiter);
+    if (waiter->met || event->seq <= waiter->seq) return;
+    name_set(&waiter->states[event->channel], slice_of(event->to));
+    waiter->seq = event->seq;
+    waiter->batch = event->batch;
+    if (!event->batch) check_goals(waiter);
+}
+
+static void start_from_mirror(void *user) {
+    struct waiter *waiter = user;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        name_set(&waiter->states[channel], slice_of(gf_current(waiter->client, (gf_channel)channel)));
+    waiter->seq = gf_seq(waiter->client);
+    waiter->batch = 0;
+    check_goals(waiter);
+}
+
+static void start_from_history(struct waiter *waiter, int64_t after) {
+    const msgpack_object *snapshot = snapshot_at(waiter->client, after);
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+        name_set(&waiter->states[channel],
+                 TEXT_OF(object_at(object_get(snapshot, "channels"), channel), "state"));
+    waiter->seq = INT_OF(snapshot, "seq");
+    check_goals(waiter);
+}
+
+static void note_connection(bool connected, void *user) {
+    ((struct waiter *)user)->away_since_us = connected ? 0 : clock_steady_us();
+}
+
+static void read_goals(const struct cli *cli, struct waiter *waiter) {
+    if (cli->count > COUNT_OF(waiter->goals))
+        fail(STATUS_USAGE, "The limit is %zu conditions.", COUNT_OF(waiter->goals));
+    for (; waiter->goal_count < cli->count; waiter->goal_count++) {
+        char *channel = cli->arguments[waiter->goal_count], *tag = strchr(channel, '=');
+        if (!tag)
+            fail(STATUS_USAGE, "'%s' is not a condition. Write CHANNEL=TAG, such as Global=InGame.", channel);
+        *tag++ = '\0';
+        waiter->goals[waiter->goal_count].channel = channel_argument(channel);
+        const char *problem =
+            *tag ? tag_normalize(slice_of(tag), &waiter->goals[waiter->goal_count].tag) : NULL;
+        if (problem) fail(STATUS_USAGE, "'%s' is not a tag: it %s.", tag, problem);
+    }
+}
+
+/* The daemon expands and redirects each tag, as it would for a change. */
+static void resolve_goals(struct waiter *waiter) {
+    for (size_t i = 0; i < waiter->goal_count; i++) {
+        gf_value *allowed;
+        gf_result result = gf_allowed(waiter->client, (gf_channel)waiter->goals[i].channel,
+                                      waiter->goals[i].tag.text, &allowed);
+        must_succeed(waiter->client, result == GF_ERR_BAD_REQUEST ? GF_ERR_ARGUMENT : result);
+        name_set(&waiter->goals[i].tag, slice_of(gf_value_string(gf_value_get(allowed, "from"))));
+        gf_value_free(allowed);
+    }
+}
+
+static noreturn void time_out(const struct waiter *waiter) {
+    size_t goal = 0;
+    while (goal + 1 < waiter->goal_count && goal_holds(waiter, goal)) goal++;
+    gf_channel channel = (gf_channel)waiter->goals[goal].channel;
+    const char *state = gf_short_tag(waiter->client, channel, waiter->states[channel].text),
+               *tag = gf_short_tag(waiter->client, channel, waiter->goals[goal].tag.text);
+    fail(STATUS_TIMED_OUT, "Timed out: %s is in %s, not under %s.", channel_words[channel],
+         *state ? state : "no state", *tag ? tag : "no state");
+}
+
+int command_wait(const struct cli *cli) {
+    static struct waiter waiter;
+    int64_t end_us =
+        FLAG(cli, timeout) ? clock_steady_us() + (int64_t)(flag_number(cli, FLAG_timeout) * 1e6) : INT64_MAX;
+    read_goals(cli, &waiter);
+    gf_client *client = waiter.client = session_for_following(cli, note_connection, &waiter);
+    resolve_goals(&waiter);
+    int64_t known_seq = gf_seq(client);
+    if (FLAG(cli, after))
+        start_from_history(&waiter, flag_count(cli, FLAG_after));
+    else
+        start_from_mirror(&waiter);
+    must_succeed(client, gf_subscribe(client,
+                                      &(gf_subscribe_options){.on_change = fold_event,
+                                                              .on_gap = start_from_mirror,
+                                                              .user = &waiter,
+                                                              .has_after = true,
+                                                              .after = waiter.seq},
+                                      NULL));
+    while (!waiter.met) {
+        /* What had happened before the wait began counts, however short the timeout. */
+        bool catching_up = waiter.seq < known_seq && gf_is_connected(client);
+        int left_ms = clock_ms_until(end_us);
+        if (waiter.away_since_us && (!left_ms || clock_steady_us() - waiter.away_since_us > PATIENCE_US))
+            fail(STATUS_NO_DAEMON, "%s", gf_last_error(client));
+        if (!left_ms && !catching_up) time_out(&waiter);
+        if (gf_wait(client, left_ms && left_ms < NAP_MS ? left_ms : NAP_MS) != GF_OK) known_seq = 0;
+        gf_poll(client);
+        if (waiter.seq == gf_seq(client)) check_goals(&waiter);
+    }
+    if (FLAG(cli, json)) printf("{\"seq\":%" PRId64 "}\n", waiter.seq);
+    return STATUS_DONE;
+}

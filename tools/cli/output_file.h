@@ -1,0 +1,16 @@
+/* The one file that a command is writing. It appears whole, or the draft is removed, also on a failure or
+ * Ctrl-C. */
+#ifndef CLI_OUTPUT_FILE_H
+#define CLI_OUTPUT_FILE_H
+
+#include "proto/base/slice.h"
+
+/* Returns the draft's path. */
+const char *output_begin(const char *target, bool overwrite);
+void output_publish(void);
+void output_discard(void);
+
+/* Writes a small file in one go, with the usual permissions, making its folders. */
+void output_write(const char *target, slice content, bool overwrite);
+
+#endif

@@ -1,0 +1,203 @@
+#include "tools/cli/session.h"
+
+#include "proto/base/token_file.h"
+#include "proto/tag.h"
+#include "server/embed/embed.h"
+#include <stdlib.h>
+
+#define DAEMON_TIMEOUT_MS 5000
+#define FILE_TIMEOUT_MS 3600000
+#define QUICK_TIMEOUT_MS 300
+
+struct held {
+    gf_client *client;
+    msgpack_object *result;
+    bool is_file;
+};
+
+static struct buffer held;
+
+static void hold(struct held item) {
+    buffer_add(&held, &item, sizeof item);
+}
+
+void sessions_close(void) {
+    for (size_t i = 0; i < BUFFER_COUNT(&held, struct held); i++) {
+        gf_close(BUFFER_ITEMS(&held, struct held)[i].client);
+        free(BUFFER_ITEMS(&held, struct held)[i].result);
+    }
+    buffer_free(&held);
+}
+
+static enum status status_of(gf_result result) {
+    switch (result) {
+    case GF_ERR_DISCONNECTED: return STATUS_NO_DAEMON;
+    case GF_ERR_TIMEOUT: return STATUS_TIMED_OUT;
+    default: return result >= GF_ERR_BAD_REQUEST ? STATUS_DAEMON_ERROR : STATUS_USAGE;
+    }
+}
+
+void must_succeed(gf_client *client, gf_result result) {
+    if (!result) return;
+    if (result == GF_ERR_OUTCOME_UNKNOWN)
+        result = gf_is_connected(client) ? GF_ERR_TIMEOUT : GF_ERR_DISCONNECTED;
+    for (size_t i = 0; result == GF_ERR_STORAGE && i < BUFFER_COUNT(&held, struct held); i++) {
+        const struct held *item = &BUFFER_ITEMS(&held, struct held)[i];
+        if (item->client == client && item->is_file) result = GF_ERR_ARGUMENT; /* unreadable input */
+    }
+    fail(status_of(result), "%s", gf_last_error(client));
+}
+
+static const msgpack_object *run(gf_client *client, enum request_kind kind) {
+    const msgpack_object *result;
+    must_succeed(client, request_run(client, kind, &result));
+    return result;
+}
+
+const msgpack_object *ask(gf_client *client) {
+    return run(client, REQUEST_READ);
+}
+
+const msgpack_object *tell(gf_client *client) {
+    return run(client, REQUEST_WRITE);
+}
+
+const msgpack_object *ask_plain(gf_client *client, const char *method) {
+    request_begin(client, method, 0);
+    return ask(client);
+}
+
+const msgpack_object *keep(const msgpack_object *result) {
+    msgpack_object *copy = must_have(object_copy(result));
+    hold((struct held){.result = copy});
+    return copy;
+}
+
+const msgpack_object *snapshot_at(gf_client *client, int64_t seq) {
+    map_int(request_with_options(client, "status"), "at", seq);
+    return keep(ask(client));
+}
+
+void session_export_token(const struct cli *cli) {
+    char token[TOKEN_MAX + 1];
+    struct fault fault;
+    if (!FLAG(cli, token_file)) return;
+    if (token_file_read(FLAG(cli, token_file), token, &fault)) fail(STATUS_USAGE, "%s", fault.message);
+    setenv("GAMEFLOW_TOKEN", token, 1);
+}
+
+static gf_options options_of(const struct cli *cli, bool file) {
+    int timeout_ms = FLAG(cli, timeout) ? (int)(flag_number(cli, FLAG_timeout) * 1000) : 0;
+    return (gf_options){.name = FLAG(cli, name) ? FLAG(cli, name) : "cli",
+                        .address = FLAG(cli, address),
+                        .instance = FLAG(cli, instance),
+                        .timeout_ms = file         ? FILE_TIMEOUT_MS
+                                      : timeout_ms ? timeout_ms
+                                                   : DAEMON_TIMEOUT_MS,
+                        .async_limit = 1};
+}
+
+static gf_result try_open(const gf_options *options, const char *path, bool bare, gf_client **client,
+                          struct fault *fault) {
+    struct transport *transport = NULL;
+    gf_result result = path ? embed_transport_open(&(gf_embed_options){.db = path, .read_only = true}, false,
+                                                   &transport, fault)
+                            : socket_transport_open(options->address, &transport, fault);
+    if (!result) result = client_open(transport, options, bare, client, fault);
+    if (!result) hold((struct held){.client = *client, .is_file = path != NULL});
+    return result;
+}
+
+static gf_client *open_or_fail(const gf_options *options, const char *path, bool bare) {
+    gf_client *client = NULL;
+    struct fault fault;
+    gf_result result = try_open(options, path, bare, &client, &fault);
+    if (result) fail(path ? STATUS_USAGE : status_of(result), "%s", fault.message);
+    return client;
+}
+
+void session_prefer_only_instance(gf_client *client) {
+    const msgpack_object *instances = object_get(ask_plain(client, "instances"), "instances");
+    struct name only;
+    if (object_count(instances) != 1 || !name_set(&only, TEXT_OF(object_at(instances, 0), "name"))) return;
+    map_text(request_with_options(client, "hello"), "instance", only.text);
+    ask(client);
+}
+
+gf_client *session_on_file(const struct cli *cli, const char *path) {
+    gf_options options = options_of(cli, true);
+    gf_client *client = open_or_fail(&options, path, true);
+    if (!FLAG(cli, instance)) session_prefer_only_instance(client);
+    return client;
+}
+
+gf_client *session_on_daemon(const struct cli *cli, const char *instance) {
+    gf_options options = options_of(cli, false);
+    options.instance = instance;
+    session_export_token(cli);
+    return open_or_fail(&options, NULL, true);
+}
+
+gf_client *session_for_reading(const struct cli *cli) {
+    return FLAG(cli, db) ? session_on_file(cli, FLAG(cli, db)) : session_on_daemon(cli, FLAG(cli, instance));
+}
+
+static void refuse_file(const struct cli *cli) {
+    if (FLAG(cli, db))
+        fail(STATUS_USAGE,
+             "This command needs a daemon: --db only reads what a file holds, and never changes it.");
+}
+
+gf_client *session_for_writing(const struct cli *cli) {
+    refuse_file(cli);
+    return session_on_daemon(cli, FLAG(cli, instance));
+}
+
+gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user) {
+    gf_options options = options_of(cli, false);
+    /* Here --timeout bounds the whole wait, and may be far longer or shorter than one request should take. */
+    options.timeout_ms = options.timeout_ms < 1000                ? 1000
+                         : options.timeout_ms > DAEMON_TIMEOUT_MS ? DAEMON_TIMEOUT_MS
+                                                                  : options.timeout_ms;
+    options.on_connection = on_connection;
+    options.user = user;
+    refuse_file(cli);
+    session_export_token(cli);
+    return open_or_fail(&options, NULL, false);
+}
+
+gf_client *session_on_draft(const char *path) {
+    struct transport *transport = NULL;
+    gf_client *client = NULL;
+    struct fault fault;
+    unsetenv("GAMEFLOW_INSTANCE"); /* naming one would make it, before the import does */
+    if (embed_transport_open(&(gf_embed_options){.db = path}, true, &transport, &fault) ||
+        client_open(transport, &(gf_options){.timeout_ms = FILE_TIMEOUT_MS, .async_limit = 1}, true, &client,
+                    &fault))
+        fail(STATUS_USAGE, "%s", fault.message);
+    return client;
+}
+
+gf_client *session_if_quick(const struct cli *cli) {
+    char token[TOKEN_MAX + 1];
+    gf_options options = {.name = "completion",
+                          .address = FLAG(cli, address),
+                          .instance = FLAG(cli, instance),
+                          .timeout_ms = QUICK_TIMEOUT_MS,
+                          .async_limit = 1};
+    gf_client *client = NULL;
+    struct fault fault;
+    if (FLAG(cli, token_file) && token_file_read(FLAG(cli, token_file), token, &fault) == 0)
+        options.token = token;
+    return try_open(&options, FLAG(cli, db), true, &client, &fault) ? NULL : client;
+}
+
+void roots_from_snapshot(const msgpack_object *snapshot, struct roots *roots) {
+    *roots = (struct roots){0};
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+        name_set(&roots->of[channel], TEXT_OF(object_at(object_get(snapshot, "channels"), channel), "root"));
+}
+
+slice short_state(const struct roots *roots, int channel, slice tag) {
+    return !tag.len ? slice_of("-") : channel < 0 ? tag : tag_short(tag, name_slice(&roots->of[channel]));
+}

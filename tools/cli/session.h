@@ -1,0 +1,65 @@
+/* The CLI's way to a daemon or a file. Every failure here ends the program with the right status. */
+#ifndef CLI_SESSION_H
+#define CLI_SESSION_H
+
+#include "client/src/raw.h"
+#include "proto/base/name.h"
+#include "tools/cli/cli.h"
+
+/* The file of --db, or else the daemon. These clients have no mirror, and stay open until sessions_close. */
+gf_client *session_for_reading(const struct cli *cli);
+gf_client *session_for_writing(const struct cli *cli);
+gf_client *session_on_file(const struct cli *cli, const char *path);
+gf_client *session_on_daemon(const struct cli *cli, const char *instance);
+
+/* A full client that reconnects, for following a daemon. */
+gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user);
+
+/* A service on an empty file that is to become a recording. The caller closes it. */
+gf_client *session_on_draft(const char *path);
+
+/* Like session_for_reading, but quick, and NULL on any failure. */
+gf_client *session_if_quick(const struct cli *cli);
+
+void sessions_close(void);
+
+/* Works on the only instance, if there is just one. */
+void session_prefer_only_instance(gf_client *client);
+
+/* Exports GAMEFLOW_TOKEN from --token-file, so that the token is never on a command line. */
+void session_export_token(const struct cli *cli);
+
+void must_succeed(gf_client *client, gf_result result);
+
+/* Each runs the request that was begun. The result lasts until the client's next call. */
+const msgpack_object *ask(gf_client *client);
+const msgpack_object *tell(gf_client *client);
+
+/* A method with no params. */
+const msgpack_object *ask_plain(gf_client *client, const char *method);
+
+/* A copy that outlasts later calls; it is freed with the sessions. */
+const msgpack_object *keep(const msgpack_object *result);
+
+/* A snapshot after an event, kept. */
+const msgpack_object *snapshot_at(gf_client *client, int64_t seq);
+
+/* The channels' roots, for showing tags short. */
+struct roots {
+    struct name of[CHANNEL_COUNT];
+};
+
+void roots_from_snapshot(const msgpack_object *snapshot, struct roots *roots);
+
+/* "-" for no state. */
+slice short_state(const struct roots *roots, int channel, slice tag);
+
+#define TEXT_OF(map, key) object_text(object_get(map, key))
+#define INT_OF(map, key) object_int(object_get(map, key))
+#define BOOL_OF(map, key) object_bool(object_get(map, key))
+#define EACH_ITEM(item, list)                                                                                \
+    for (const msgpack_object *item = object_at(list, 0),                                                    \
+                              *item##_end = (item) ? (item) + object_count(list) : NULL;                     \
+         (item) != item##_end; (item)++)
+
+#endif

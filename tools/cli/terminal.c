@@ -1,0 +1,173 @@
+#include "tools/cli/terminal.h"
+
+#include "proto/base/printable.h"
+#include "proto/base/utf8.h"
+#include "proto/object_json.h"
+#include "proto/tag.h"
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <wchar.h>
+
+static bool colour;
+static struct buffer raw, safe;
+
+struct cell {
+    size_t start, len, width;
+    int style;
+    bool spans;
+};
+
+void terminal_init(void) {
+    const char *unwanted = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    colour =
+        isatty(STDOUT_FILENO) && !(unwanted && *unwanted) && !(terminal && strcmp(terminal, "dumb") == 0);
+    setlocale(LC_CTYPE, "C.UTF-8"); /* for wcwidth alone: the output is UTF-8 in any locale */
+}
+
+static void put_styled(int style, slice text) {
+    /* Gold, sky blue, green, red-orange, purple, grey, teal and orange, then enum style. */
+    static const char *const codes[] = {"38;5;178", "38;5;75", "38;5;71",  "38;5;202", "38;5;135",
+                                        "38;5;246", "38;5;37", "38;5;208", NULL,       "2",
+                                        "1",        "32",      "1;31",     "33"};
+    if (!text.len) return;
+    if (colour && codes[style]) printf("\033[%sm", codes[style]);
+    fwrite(text.ptr, 1, text.len, stdout);
+    if (colour && codes[style]) fputs("\033[0m", stdout);
+}
+
+void print(int style, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    raw.len = safe.len = 0;
+    buffer_vprintf(&raw, format, arguments);
+    va_end(arguments);
+    bool ends_line = slice_ends_fold(slice_of(format), "\n") && raw.len;
+    printable_add(&safe, (slice){raw.data, raw.len - ends_line});
+    put_styled(style, buffer_slice(&safe));
+    if (ends_line) putchar('\n');
+}
+
+size_t terminal_width(slice text) {
+    size_t width = 0;
+    while (text.len) {
+        uint32_t point;
+        size_t length = utf8_decode(text, &point);
+        int columns = point < 0x80 ? 1 : wcwidth((wchar_t)point);
+        width += columns < 0 ? 1 : (size_t)columns;
+        text = slice_from(text, length ? length : 1);
+    }
+    return width;
+}
+
+static void put_json(const msgpack_object *object) {
+    safe.len = 0;
+    object_json(&safe, object);
+    must_have(safe.failed ? NULL : safe.data);
+    fwrite(safe.data, 1, safe.len, stdout);
+}
+
+void print_json(const msgpack_object *object) {
+    put_json(object);
+    putchar('\n');
+}
+
+void print_packed_json(struct buffer *packed) {
+    msgpack_zone *zone = must_have(msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE));
+    msgpack_object object;
+    slice bytes = buffer_slice(packed);
+    put_json(must_have(!packed->failed && unpack_next(&bytes, zone, &object) ? &object : NULL));
+    msgpack_zone_free(zone);
+    buffer_free(packed);
+}
+
+bool answer_in_json(const struct cli *cli, const msgpack_object *result) {
+    if (FLAG(cli, json)) print_json(result);
+    return FLAG(cli, json) != NULL;
+}
+
+static void add_cell(struct grid *grid, int style, slice text, bool spans) {
+    struct cell cell = {.start = grid->texts.len, .style = style, .spans = spans};
+    printable_add(&grid->texts, text);
+    cell.len = grid->texts.len - cell.start;
+    cell.width = terminal_width(slice_from(buffer_slice(&grid->texts), cell.start));
+    if (!spans && cell.width > grid->widths[grid->next]) grid->widths[grid->next] = cell.width;
+    grid->next = spans ? 0 : (grid->next + 1) % grid->columns;
+    buffer_add(&grid->cells, &cell, sizeof cell);
+}
+
+struct grid grid_begin(const char *heading, bool shown) {
+    struct grid grid = {.columns = 1};
+    for (const char *at = heading; *at; at++) grid.columns += *at == '\t';
+    for (size_t column = 0; column < grid.columns; column++) {
+        bool right = *heading == '>';
+        size_t len = strcspn(heading, "\t");
+        grid.right_aligned |= (unsigned)right << column;
+        if (shown) add_cell(&grid, STYLE_DIM, (slice){heading + right, len - right}, false);
+        heading += len + 1;
+    }
+    return grid;
+}
+
+void grid_text(struct grid *grid, int style, slice text) {
+    add_cell(grid, style, text, false);
+}
+
+PRINTF_LIKE(4, 0)
+static void add_formatted(struct grid *grid, int style, bool spans, const char *format, va_list arguments) {
+    raw.len = 0;
+    buffer_vprintf(&raw, format, arguments);
+    add_cell(grid, style, buffer_slice(&raw), spans);
+}
+
+void grid_cell(struct grid *grid, int style, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(grid, style, false, format, arguments);
+    va_end(arguments);
+}
+
+void grid_note(struct grid *grid, int style, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(grid, style, true, format, arguments);
+    va_end(arguments);
+}
+
+void grid_print(struct grid *grid) {
+    const struct cell *cells = BUFFER_ITEMS(&grid->cells, struct cell);
+    size_t column = 0, owed = 0; /* spaces are written only when text follows them */
+    for (size_t i = 0; i < BUFFER_COUNT(&grid->cells, struct cell); i++) {
+        const struct cell *cell = &cells[i];
+        size_t slack = cell->spans ? 0 : grid->widths[column] - cell->width,
+               before = grid->right_aligned >> column & 1 ? slack : 0;
+        owed += before;
+        if (cell->len) {
+            printf("%*s", (int)owed, "");
+            put_styled(cell->style, (slice){grid->texts.data + cell->start, cell->len});
+            owed = 0;
+        }
+        owed += slack - before + 2;
+        if (!cell->spans && ++column < grid->columns) continue;
+        putchar('\n');
+        column = owed = 0;
+    }
+    grid->cells.len = grid->texts.len = 0;
+}
+
+void grid_end(struct grid *grid) {
+    grid_print(grid);
+    buffer_free(&grid->cells);
+    buffer_free(&grid->texts);
+}
+
+const char *joined(const msgpack_object *list, slice root) {
+    static struct buffer text;
+    text.len = 0;
+    for (size_t i = 0; i < object_count(list); i++) {
+        if (i) buffer_add_text(&text, ", ");
+        buffer_add_slice(&text, tag_short(object_text(object_at(list, i)), root));
+    }
+    return text.len ? buffer_text(&text) : "-";
+}

@@ -1,0 +1,51 @@
+/* Standard output: colour, aligned grids and JSON. All text goes out with its control characters escaped. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include "proto/unpack.h"
+#include "tools/cli/cli.h"
+
+/* Channel numbers are styles too: each has its own colour. */
+enum style { STYLE_PLAIN = CHANNEL_COUNT, STYLE_DIM, STYLE_BOLD, STYLE_GOOD, STYLE_BAD, STYLE_WARNING };
+
+void terminal_init(void);
+
+/* A newline at the very end of the format stays one. */
+void print(int style, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The columns that text takes once printed. */
+size_t terminal_width(slice text);
+
+void print_json(const msgpack_object *object);
+
+/* Prints MessagePack that we packed ourselves, with no newline, and empties the buffer. */
+void print_packed_json(struct buffer *packed);
+
+/* Prints the result and returns true if --json was given. */
+bool answer_in_json(const struct cli *cli, const msgpack_object *result);
+
+#define GRID_COLUMNS 10
+
+/* Cells gather until grid_print, and widths last across calls, so that pages line up. */
+struct grid {
+    struct buffer cells, texts;
+    size_t widths[GRID_COLUMNS], columns, next;
+    unsigned right_aligned;
+};
+
+/* `heading` is titles between tabs. One that starts with '>' is aligned to the right. Without `shown`, the
+ * heading only gives the columns. */
+struct grid grid_begin(const char *heading, bool shown);
+void grid_cell(struct grid *grid, int style, const char *format, ...) PRINTF_LIKE(3, 4);
+void grid_text(struct grid *grid, int style, slice text);
+/* Fills the rest of the row without widening any column. */
+void grid_note(struct grid *grid, int style, const char *format, ...) PRINTF_LIKE(3, 4);
+void grid_print(struct grid *grid);
+/* Prints what is left, and frees it. */
+void grid_end(struct grid *grid);
+
+/* A list of texts joined by commas, shortened below `root` if that is given; "-" if it is empty. It lasts
+ * until the next call. */
+const char *joined(const msgpack_object *list, slice root);
+
+#endif

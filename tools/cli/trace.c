@@ -1,0 +1,80 @@
+/* trace: a run in Chrome's trace format, which Perfetto opens with a track for each channel. */
+#include "proto/base/json.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/output_file.h"
+#include "tools/cli/terminal.h"
+#include "tools/cli/visits.h"
+#include <errno.h>
+#include <stdio.h>
+
+struct trace {
+    FILE *file;
+    struct visitor visitor;
+    struct buffer line;
+    int64_t visits;
+};
+
+static void write_line(struct trace *trace) {
+    fputs(must_have(trace->line.failed ? NULL : (char *)buffer_text(&trace->line)), trace->file);
+    trace->line.len = 0;
+}
+
+static void write_visit(const struct visit *visit, void *context) {
+    struct trace *trace = context;
+    buffer_printf(&trace->line,
+                  ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"cat\":\"%s\",\"ts\":%" PRId64 ",\"dur\":%" PRId64
+                  ",\"name\":",
+                  visit->channel + 2, channel_words[visit->channel], visit->start_us,
+                  visit->end_us - visit->start_us);
+    json_add_string(&trace->line,
+                    short_state(&trace->visitor.roots, visit->channel, name_slice(&visit->state)));
+    buffer_printf(&trace->line, ",\"args\":{\"seq\":%" PRId64 ",\"source\":", visit->seq);
+    json_add_string(&trace->line, name_slice(&visit->source));
+    buffer_add_text(&trace->line, "}}");
+    write_line(trace);
+    trace->visits++;
+}
+
+static void write_markers(const msgpack_object *markers, void *context) {
+    struct trace *trace = context;
+    EACH_ITEM (marker, markers) {
+        buffer_printf(&trace->line,
+                      ",\n{\"ph\":\"i\",\"s\":\"p\",\"pid\":1,\"cat\":\"marker\",\"ts\":%" PRId64
+                      ",\"name\":",
+                      INT_OF(marker, "time_us"));
+        json_add_string(&trace->line, TEXT_OF(marker, "text"));
+        buffer_add_char(&trace->line, '}');
+        write_line(trace);
+    }
+}
+
+int command_trace(const struct cli *cli) {
+    const char *path = cli->arguments[0];
+    bool to_file = strcmp(path, "-") != 0;
+    gf_client *client = session_for_reading(cli);
+    struct trace trace = {.file =
+                              to_file ? fopen(output_begin(path, FLAG(cli, force) != NULL), "we") : stdout,
+                          .visitor = {.on_visit = write_visit, .context = &trace}};
+    if (!trace.file) fail(STATUS_USAGE, "Cannot write %s: %s.", path, strerror(errno));
+    fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\","
+          "\"args\":{\"name\":\"GameFlow\"}}",
+          trace.file);
+    /* Thread 1 would pass for the process's main thread. */
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        fprintf(trace.file,
+                ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%d,\"name\":\"thread_name\",\"args\":{\"name\":\"%s\"}}",
+                channel + 2, channel_words[channel]);
+    each_page(client, "markers", "id", visits_walk(cli, client, &trace.visitor), write_markers, &trace);
+    fputs("\n]}\n", trace.file);
+    buffer_free(&trace.line);
+    if (!to_file) return STATUS_DONE;
+    if (ferror(trace.file) || fclose(trace.file) != 0)
+        fail(STATUS_USAGE, "Cannot write %s: %s.", path, strerror(errno));
+    output_publish();
+    if (FLAG(cli, json))
+        printf("{\"visits\":%" PRId64 "}\n", trace.visits);
+    else
+        print(STYLE_PLAIN, "Wrote %s: %" PRId64 " visits. Open it at https://ui.perfetto.dev.\n", path,
+              trace.visits);
+    return STATUS_DONE;
+}
