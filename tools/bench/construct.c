@@ -1,0 +1,56 @@
+/* What a construction plan costs, and that the number of assets does not matter. */
+#include "tools/bench/report.h"
+#include "tools/bench/rig.h"
+
+#define CALLS 4000
+
+static struct server start_with_assets(const char *name, int assets) {
+    FILE *file = create_config(name, "assets.yaml");
+    fputs("construction:\n  profiles: {desktop: []}\n  assets:\n", file);
+    for (int i = 0; i < assets; i++)
+        fprintf(file,
+                "    Hero%05d:\n      type: Character\n      walk_speed: %d\n      required_components: "
+                "[Capsule]\n      granted_tags: [Team.Player]\n"
+                "      components: [{class: Health}, {class: Hrtf, capability: VR.Audio}, {class: Crosshair, "
+                "client_only: true}, {class: Net, server_only: true}]\n",
+                i, i);
+    fclose(file);
+    return start_daemon(name, scratch("%s", name).text, NULL);
+}
+
+/* With no assets it measures `get`. */
+static double round_trip(gf_client *client, int assets) {
+    static double times_us[CALLS];
+    for (int i = 0; i < CALLS; i++) {
+        char asset[16];
+        gf_value *answer;
+        snprintf(asset, sizeof asset, "Hero%05d", assets ? i * 7919 % assets : 0);
+        double start = now_us();
+        must(client, assets ? gf_construct(client, "Character",
+                                           &(gf_construct_options){
+                                               .asset = asset, .role = GF_ROLE_SERVER, .profile = "desktop"},
+                                           &answer, NULL)
+                            : gf_get(client, GF_GLOBAL, &answer));
+        gf_value_free(answer);
+        times_us[i] = now_us() - start;
+    }
+    return percentile(times_us, CALLS, 0.5);
+}
+
+void bench_construct(void) {
+    struct server few = start_with_assets("few", 100), many = start_with_assets("many", 10000);
+    gf_client *on_few = open_client(&few, NULL), *on_many = open_client(&many, NULL);
+    struct series get = {0}, among_few = {0}, among_many = {0};
+    for (int round = 0; round < ROUNDS; round++) {
+        series_add(&get, round_trip(on_few, 0));
+        series_add(&among_few, round_trip(on_few, 100));
+        series_add(&among_many, round_trip(on_many, 10000));
+    }
+    report_heading("Construction, p50 through the library", "first", "second");
+    report_ratio("gf_construct against gf_get", "us", among_few, get, AT_MOST(2));
+    report_ratio("10,000 assets against 100", "us", among_many, among_few, AT_MOST(1.1));
+    gf_close(on_few);
+    gf_close(on_many);
+    stop(few.process);
+    stop(many.process);
+}

@@ -1,0 +1,50 @@
+/* One load generator for every server. It sends bytes that were encoded beforehand and counts answers by a
+ * marker in them, so that neither side's figures include a client library's cost. */
+#ifndef BENCH_LOAD_H
+#define BENCH_LOAD_H
+
+#include "tools/bench/rig.h"
+
+#define LOAD_SOURCE "bench~"
+
+struct message {
+    size_t size;
+    char bytes[248];
+};
+
+struct dialect {
+    /* Pauses or resumes the instance's game. */
+    struct message (*transition)(int instance, bool pause);
+    /* Readies a connection, waiting for the answer. May be NULL. */
+    void (*greet)(int fd, int instance, bool subscribe);
+    /* How many events the instance has stored. May be NULL. */
+    int64_t (*stored)(const struct server *server, int instance);
+    const char *success; /* appears once in each successful reply */
+};
+
+extern const struct dialect gameflow_dialect, redis_dialect, xadd_dialect, echo_dialect;
+
+struct server start_redis(const char *name, const char *fsync);
+struct server start_echo(void);
+
+struct peer {
+    const struct dialect *dialect;
+    struct server server;
+};
+
+/* Writer N works on instance N, and the subscribers on instance 0. */
+struct load {
+    int writers, in_flight, subscribers;
+    int transitions; /* for each writer; even, so that the game ends as it began */
+};
+
+/* Transitions a second, until all are answered and delivered. Both die unless every event was stored and
+ * delivered. */
+double load_rate(const struct peer *peer, struct load load);
+
+/* One at a time: fills in each round trip. */
+void load_latency(const struct peer *peer, double *times_us, int count);
+
+int load_connect(const struct peer *peer, int instance, bool subscribe);
+
+#endif
