@@ -8,6 +8,10 @@ static const char *check_segment(slice segment) {
     if (!segment.len) return "has an empty segment";
     for (size_t at = 0; at < segment.len;) {
         uint32_t point = (unsigned char)segment.ptr[at];
+        if (point > ',' && point < 0x7f) { /* nearly every character */
+            at++;
+            continue;
+        }
         size_t length = point < 0x80 ? 1 : utf8_decode(slice_from(segment, at), &point);
         if (!length) return "is not UTF-8";
         if (utf8_is_control(point)) return "has a control character";
@@ -45,8 +49,10 @@ const char *tag_normalize(slice input, struct name *tag) {
 const char *tag_expand(slice input, const struct name roots[CHANNEL_COUNT], int channel, struct name *tag) {
     const char *problem = tag_normalize(input, tag);
     if (problem) return problem;
+    char first = ascii_lower(tag->text[0]);
     for (int i = 0; i < CHANNEL_COUNT; i++) {
-        if (!tag_is_under(name_slice(tag), name_slice(&roots[i]))) continue;
+        if (ascii_lower(roots[i].text[0]) != first || !tag_is_under(name_slice(tag), name_slice(&roots[i])))
+            continue;
         memcpy(tag->text, roots[i].text, roots[i].len);
         return NULL;
     }

@@ -15,22 +15,18 @@ CREATE TABLE instances (
     position  TEXT NOT NULL     -- after its last chunk; the journal follows on from it
 );
 
--- A row of `journal` or `chunks` holds up to 256 consecutive events of one run. `events` is a JSON array of
+-- A span is up to 256 consecutive events of one run. Its `sources` is a JSON array of texts, and its `events` a
+-- JSON array of
 --   [microseconds after time_us, channel, kind, from, to, index in `sources`, frame, place in batch, replayed]
 -- with trailing nulls left out.
 
--- Each commit appends here, so that it dirties few pages however many instances it touches.
+-- Each commit appends one row here, so that it dirties few pages however many instances it touches.
 CREATE TABLE journal (
-    id       INTEGER PRIMARY KEY,
-    instance INTEGER NOT NULL,
-    seq      INTEGER NOT NULL,
-    run      INTEGER NOT NULL,
-    time_us  INTEGER NOT NULL,
-    sources  TEXT NOT NULL,
-    events   TEXT NOT NULL
+    id    INTEGER PRIMARY KEY,
+    spans TEXT NOT NULL -- a JSON array of [[instance, seq, run, time_us], sources, events]
 );
 
--- Every few thousand events the journal is folded into chunks and emptied.
+-- Every few thousand events the journal is folded into chunks, one span each, and emptied.
 CREATE TABLE chunks (
     id       INTEGER PRIMARY KEY,
     instance INTEGER NOT NULL,
@@ -95,7 +91,9 @@ CREATE VIEW history AS
 WITH spans AS (
     SELECT instance, seq, run, time_us, sources, events FROM chunks
     UNION ALL
-    SELECT instance, seq, run, time_us, sources, events FROM journal
+    SELECT json_extract(value, '$[0][0]'), json_extract(value, '$[0][1]'), json_extract(value, '$[0][2]'),
+           json_extract(value, '$[0][3]'), json_extract(value, '$[1]'), json_extract(value, '$[2]')
+    FROM journal JOIN json_each(journal.spans)
 )
 SELECT instances.name AS instance,
        spans.seq + event.key AS seq,

@@ -8,14 +8,10 @@ struct table_slot {
     void *value;
 };
 
-/* Lowers the ASCII capitals among eight bytes at once. */
-static uint64_t lower_word(uint64_t word) {
-    const uint64_t ones = 0x0101010101010101U, low = word & (0x7f * ones);
-    uint64_t capitals = (low + (0x80 - 'A') * ones) & ~(low + (0x7f - 'Z') * ones) & ~word & (0x80 * ones);
-    return word | capitals >> 2;
-}
-
+/* Setting bit 5 of each byte makes capitals hash as small letters. It joins a few other pairs too, which is
+ * harmless. */
 static uint32_t hash_of(slice key, bool fold) {
+    uint64_t lowering = fold ? 0x2020202020202020U : 0;
     uint64_t hash = key.len;
     for (size_t at = 0; at < key.len; at += 8) {
         uint64_t word = 0;
@@ -24,7 +20,7 @@ static uint32_t hash_of(slice key, bool fold) {
         } else {
             for (size_t i = 0; i < key.len; i++) word = word << 8 | (unsigned char)key.ptr[i];
         }
-        hash = (hash ^ (fold ? lower_word(word) : word)) * 0x9e3779b97f4a7c15U;
+        hash = (hash ^ (word | lowering)) * 0x9e3779b97f4a7c15U;
         hash ^= hash >> 32;
     }
     return (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32);

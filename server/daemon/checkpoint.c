@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define LOG_PAGES 4000
+#define LOG_PAGES 12000
 
 void checkpoint_init(struct checkpoint *checkpoint, uv_loop_t *loop, struct store *store) {
     const char *log = store_log_path(store);

@@ -9,6 +9,9 @@
 #define SPARE_DESCRIPTORS 32
 #define LOCAL_RESERVE 64
 #define QUEUED_WRITE (16 * KIB)
+#define FLOOD_BYTES (4 * KIB)
+#define GATHER_BYTES (64 * KIB)
+#define GATHER_US 1000
 #define PEER_CHECK_MS 5000
 
 struct connection {
@@ -20,9 +23,10 @@ struct connection {
     } socket;
     struct connections *connections;
     struct session *session; /* NULL once it is closing */
-    struct chain in_all, in_awaiting_ack;
+    struct chain in_all, in_awaiting_ack, in_gathering;
     bool remote, reading, writing;
-    bool deaf; /* it can no longer be written to, but what it sent is still carried out */
+    bool has_asked; /* since it was last flushed */
+    bool deaf;      /* it can no longer be written to, but what it sent is still carried out */
 };
 
 struct queued_write {
@@ -43,6 +47,7 @@ static void end(struct connection *connection) {
     connection->connections->remote_count -= connection->remote;
     chain_remove(&connection->in_all);
     chain_remove(&connection->in_awaiting_ack);
+    chain_remove(&connection->in_gathering);
     uv_close(&connection->socket.handle, on_closed);
 }
 
@@ -67,7 +72,12 @@ static void set_reading(struct connection *connection, bool reading) {
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *bytes) {
     struct connection *connection = stream->data;
     if (count < 0) session_end_input(connection->session);
-    if (count > 0) session_receive(connection->session, (slice){bytes->base, (size_t)count}, clock_now());
+    if (count > 0) {
+        struct moment now = clock_now();
+        connection->has_asked = true;
+        if (!connection->connections->read_at_us) connection->connections->read_at_us = now.steady_us;
+        session_receive(connection->session, (slice){bytes->base, (size_t)count}, now);
+    }
     if (session_wish(connection->session) != SESSION_READ) set_reading(connection, false);
 }
 
@@ -129,6 +139,8 @@ static void send_output(struct connection *connection, slice output) {
 }
 
 static void flush(struct connection *connection) {
+    chain_remove(&connection->in_gathering);
+    connection->has_asked = false;
     slice output = session_output(connection->session);
     if (output.len && !connection->writing) send_output(connection, output);
     enum session_wish wish = session_wish(connection->session);
@@ -138,9 +150,22 @@ static void flush(struct connection *connection) {
         set_reading(connection, wish == SESSION_READ);
 }
 
-void connections_flush(struct connections *connections) {
-    for (struct session *session; (session = service_next_ready(connections->service));)
-        flush(session_owner(session));
+void connections_flush(struct connections *connections, bool burst) {
+    int64_t now_us = connections->read_at_us;
+    if (chain_is_empty(&connections->gathering)) connections->gathering_since_us = now_us;
+    bool may_gather = burst && now_us - connections->gathering_since_us < GATHER_US;
+    for (struct session *session; (session = service_next_ready(connections->service));) {
+        struct connection *connection = session_owner(session);
+        size_t unsent = session_output(session).len;
+        if (burst && now_us && !connection->has_asked && unsent >= FLOOD_BYTES)
+            chain_add(&connections->gathering, &connection->in_gathering);
+        else
+            flush(connection);
+        may_gather &= unsent < GATHER_BYTES;
+    }
+    /* After the replies, so that the writers are at work meanwhile. */
+    for (struct chain *link; !may_gather && (link = chain_take(&connections->gathering));)
+        flush(CHAIN_ITEM(link, struct connection, in_gathering));
 }
 
 static void turn_away(struct connection *connection, const char *reason) {
@@ -210,6 +235,7 @@ void connections_init(struct connections *connections, uv_loop_t *loop, struct s
     connections->service = service;
     chain_init(&connections->all);
     chain_init(&connections->awaiting_ack);
+    chain_init(&connections->gathering);
     uv_timer_init(loop, &connections->peer_check);
     connections->peer_check.data = connections;
 }

@@ -8,8 +8,10 @@
 
 struct connections {
     struct service *service;
-    struct chain all, awaiting_ack;
+    struct chain all, awaiting_ack, gathering;
     size_t count, remote_count, limit;
+    int64_t read_at_us; /* when this turn first read something, or 0 */
+    int64_t gathering_since_us;
     uv_timer_t peer_check;
     char incoming[64 * KIB];
 };
@@ -20,8 +22,9 @@ void connections_init(struct connections *connections, uv_loop_t *loop, struct s
 /* A listener's callback. Its `data` is the struct connections. */
 void connections_accept(uv_stream_t *listener, int status);
 
-/* Sends the output of every session that is ready. */
-void connections_flush(struct connections *connections);
+/* Sends the output of every session that is ready. In a `burst`, while the loop does not sleep, a flood of
+ * events for a mere listener may wait up to a millisecond, to share one write with the next turns'. */
+void connections_flush(struct connections *connections, bool burst);
 
 void connections_close(struct connections *connections);
 

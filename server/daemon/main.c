@@ -5,7 +5,12 @@
 #include "server/daemon/log.h"
 #include "server/daemon/reload.h"
 #include "server/daemon/settings.h"
+#include "server/daemon/spin.h"
+#include <sched.h>
 #include <stdlib.h>
+
+/* SQLite's locks are kept while requests come at least this often. */
+#define KEEP_LOCKS_US 20000
 
 enum { EXIT_CANNOT_START = 1, EXIT_BAD_INPUT = 2 };
 
@@ -19,6 +24,8 @@ struct daemon {
     struct connections connections;
     struct reload reload;
     struct checkpoint checkpoint;
+    struct spin spin;
+    int64_t busy_until_us;
     uv_prepare_t turn;
     uv_idle_t hurry;
     uv_timer_t alarm;
@@ -34,22 +41,40 @@ static void on_alarm(uv_timer_t *timer) {
     (void)timer;
 }
 
-/* Runs just before the loop would sleep, so all that arrived since the last time shares one commit. */
-static void on_turn(uv_prepare_t *turn) {
-    struct daemon *daemon = turn->loop->data;
-    struct moment now = clock_now();
-    service_end_turn(daemon->service, now);
-    connections_flush(&daemon->connections);
-    checkpoint_advance(&daemon->checkpoint);
-    int64_t deadline = service_deadline(daemon->service);
-    if (deadline <= now.steady_us)
+/* Returns when to look again. */
+static int64_t keep_locks_while_busy(struct daemon *daemon, int64_t now_us) {
+    if (daemon->spin.quick_turns && daemon->connections.read_at_us)
+        daemon->busy_until_us = now_us + KEEP_LOCKS_US;
+    bool busy = now_us < daemon->busy_until_us;
+    store_keep_locks(service_store(daemon->service), busy);
+    return busy ? daemon->busy_until_us : SERVICE_NO_DEADLINE;
+}
+
+static void wake_by(struct daemon *daemon, int64_t deadline_us, int64_t now_us) {
+    if (deadline_us <= now_us)
         uv_idle_start(&daemon->hurry, on_hurry);
     else
         uv_idle_stop(&daemon->hurry);
-    if (deadline <= now.steady_us || deadline == SERVICE_NO_DEADLINE)
+    if (deadline_us <= now_us || deadline_us == SERVICE_NO_DEADLINE)
         uv_timer_stop(&daemon->alarm);
     else
-        uv_timer_start(&daemon->alarm, on_alarm, (uint64_t)clock_ms_until(deadline) + 1, 0);
+        uv_timer_start(&daemon->alarm, on_alarm, (uint64_t)(deadline_us - now_us) / 1000 + 2, 0);
+}
+
+/* Runs just before the loop would sleep, so all that arrived since the last time shares one commit. */
+static void on_turn(uv_prepare_t *turn) {
+    struct daemon *daemon = turn->loop->data;
+    service_end_turn(daemon->service, clock_now());
+    connections_flush(&daemon->connections, daemon->spin.spinning);
+    checkpoint_advance(&daemon->checkpoint);
+    int64_t now_us = clock_steady_us();
+    bool spins = spin_after_turn(&daemon->spin, daemon->connections.read_at_us, now_us);
+    if (!spins) connections_flush(&daemon->connections, false);
+    int64_t locks_us = keep_locks_while_busy(daemon, now_us), service_us = service_deadline(daemon->service);
+    if (spins && !daemon->connections.read_at_us)
+        sched_yield(); /* the client may be waiting for this very core */
+    daemon->connections.read_at_us = 0;
+    wake_by(daemon, spins ? 0 : locks_us < service_us ? locks_us : service_us, now_us);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
@@ -85,7 +110,7 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 
 static void stop_handles(struct daemon *daemon) {
     service_end_turn(daemon->service, clock_now());
-    connections_flush(&daemon->connections);
+    connections_flush(&daemon->connections, false);
     connections_close(&daemon->connections);
     reload_close(&daemon->reload);
     listeners_close(&daemon->listeners);
@@ -140,6 +165,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGIO, SIG_IGN);
     setenv("UV_THREADPOOL_SIZE", "1", 1);
+    store_own_the_process();
     status = uv_loop_init(&daemon.loop);
     if (status) fault_format(&fault, "Cannot start the event loop: %s.", uv_strerror(status));
     if (status || listeners_claim(&daemon.listeners, &daemon.settings.socket, &fault) ||

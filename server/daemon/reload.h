@@ -2,14 +2,14 @@
 #ifndef DAEMON_RELOAD_H
 #define DAEMON_RELOAD_H
 
-#include "proto/base/chain.h"
+#include "server/daemon/folder_watch.h"
 #include "server/service/service.h"
 #include <uv.h>
 
 struct reload {
     struct service *service;
     const char *folder;
-    struct chain watches;
+    struct folder_watch watch;
     uv_timer_t settle;
     uint64_t unsettled_since_ms; /* 0 if no change is waiting */
 };

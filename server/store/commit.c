@@ -1,6 +1,7 @@
 /* Writes the uncommitted events: to the journal, or with all of the tail into chunks. Memory takes the new
  * shape only once SQLite has committed. */
 #include "server/store/db.h"
+#include "server/store/vfs.h"
 #include <stdlib.h>
 
 #define FOLD_AT 4096
@@ -22,21 +23,22 @@ static uint32_t first_uncommitted(const struct store *store, const struct timeli
                                          : timeline->tail.first;
 }
 
-static void write_journal(struct store *store, const struct timeline *timeline) {
-    static const char sql[] = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?)";
-    for (uint32_t at = first_uncommitted(store, timeline); at && !store->doomed;) {
-        at = tail_gather(store, at);
-        if (encode(store, &store->span, NULL)) return;
-        const struct record *first = store->span.records;
-        const struct param *row =
-            PARAMS(INT(timeline->id), INT(first->seq), INT(first->run), INT(first->time_us),
-                   TEXT(buffer_slice(&store->encoded[SOURCES])), TEXT(buffer_slice(&store->encoded[EVENTS])));
-        /* The last row may be the only one, and then it commits by itself, with no BEGIN or COMMIT to run. */
-        if (!at && !timeline->next_dirty)
-            db_step(store, db_query(store, sql, row));
-        else
-            db_write(store, sql, row);
+static void write_journal(struct store *store) {
+    struct buffer *row = &store->encoded[SOURCES];
+    buffer_clear(row);
+    for (const struct timeline *timeline = store->dirty_timelines; timeline;
+         timeline = timeline->next_dirty) {
+        for (uint32_t at = first_uncommitted(store, timeline); at;) {
+            at = tail_gather(store, at);
+            span_add_to_journal(row, timeline->id, &store->span, &store->encoded[EVENTS]);
+        }
     }
+    if (row->failed) db_fail_memory(store);
+    /* Usually nothing else was written, and then the row commits by itself, with no BEGIN or COMMIT to run.
+     */
+    if (row->len && !store->doomed)
+        db_step(store,
+                db_query(store, "INSERT INTO journal VALUES (NULL, ?)", PARAMS(TEXT(buffer_slice(row)))));
 }
 
 static void write_chunk(struct store *store, const struct timeline *timeline, struct position *position) {
@@ -110,6 +112,8 @@ static void keep_changes(struct store *store, bool folded) {
 static void undo_changes(struct store *store) {
     /* A full disk may already have ended the transaction. */
     if (!sqlite3_get_autocommit(store->db)) sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    vfs_discard(store->db);
+    store_keep_locks(store, false);
     for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
         next = timeline->next_dirty;
         timeline->head = timeline->committed;
@@ -134,10 +138,10 @@ bool store_is_dirty(const struct store *store) {
 int store_commit(struct store *store) {
     if (!store->dirty) return 0;
     bool folding = store->tail.must_fold || BUFFER_COUNT(&store->tail.records, struct record) >= FOLD_AT;
-    if (folding) fold(store);
-    for (const struct timeline *timeline = store->dirty_timelines; timeline && !folding;
-         timeline = timeline->next_dirty)
-        write_journal(store, timeline);
+    if (folding)
+        fold(store);
+    else
+        write_journal(store);
     if (!store->doomed && !sqlite3_get_autocommit(store->db)) db_step(store, db_query(store, "COMMIT", NULL));
     bool failed = store->doomed;
     if (failed)

@@ -28,6 +28,7 @@ struct store {
     struct fault fault;
     bool dirty, doomed;
     int log_pages;
+    sqlite3_stmt *pin; /* an unfinished query that holds the read lock, or NULL */
 
     struct tag_cache tags;
     struct tail tail;
@@ -90,7 +91,6 @@ bool tail_add(struct store *store, struct timeline *timeline, struct record reco
 /* Copies a span's worth of a timeline's records, from index `at`, into the store's span. Returns the next
  * index. */
 uint32_t tail_gather(struct store *store, uint32_t at);
-int span_from_row(struct store *store, sqlite3_stmt *row);
 
 static inline struct record *tail_record(const struct store *store, uint32_t index) {
     return BUFFER_ITEMS(&store->tail.records, struct record) + (index - 1);

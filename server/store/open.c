@@ -1,5 +1,6 @@
 /* Opens and closes the database file, and looks after its log. */
 #include "server/store/db.h"
+#include "server/store/vfs.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -74,9 +75,9 @@ static int open_checked(struct store *store) {
 }
 
 static int note_log_length(void *context, sqlite3 *db, const char *name, int pages) {
-    (void)db, (void)name;
+    (void)name;
     ((struct store *)context)->log_pages = pages;
-    return SQLITE_OK;
+    return vfs_flush(db);
 }
 
 static int configure(struct store *store) {
@@ -87,7 +88,7 @@ static int configure(struct store *store) {
                       : store->options.sync_full ? "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"
                                                  : "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
     if (sqlite3_exec(store->db, common, NULL, NULL, NULL) || sqlite3_exec(store->db, log, NULL, NULL, NULL) ||
-        sqlite3_exec(store->db, "PRAGMA journal_size_limit = 16777216", NULL, NULL, NULL))
+        sqlite3_exec(store->db, "PRAGMA journal_size_limit = 33554432", NULL, NULL, NULL))
         return db_fail(store);
     if (store->options.host_checkpoints) sqlite3_wal_hook(store->db, note_log_length, store);
     return migrations_run(store);
@@ -119,6 +120,7 @@ int store_open(const struct store_options *options, struct store **result, struc
 
 void store_close(struct store *store) {
     if (!store) return;
+    store_keep_locks(store, false);
     db_finalize_all(store);
     sqlite3_close(store->db);
     lock_file_release(&store->lock);
@@ -141,7 +143,20 @@ int store_log_pages(const struct store *store) {
     return store->log_pages;
 }
 
+void store_keep_locks(struct store *store, bool keep) {
+    /* The first commit after a checkpoint starts the log afresh, which it cannot while a reader is at its
+     * end. */
+    if (keep == (store->pin != NULL) || (keep && !store->log_pages)) return;
+    if (keep) store->pin = db_query(store, "PRAGMA data_version", NULL);
+    if (!keep || db_step(store, store->pin) <= 0) {
+        sqlite3_reset(store->pin);
+        store->pin = NULL;
+    }
+    vfs_keep_write_lock(store->db, store->pin != NULL);
+}
+
 bool store_checkpoint(struct store *store) {
+    store_keep_locks(store, false);
     int pages = 0, moved = 0;
     if (sqlite3_wal_checkpoint_v2(store->db, NULL, SQLITE_CHECKPOINT_PASSIVE, &pages, &moved) ||
         moved < pages)

@@ -1,7 +1,7 @@
 /* Reads history: from chunks up to a timeline's folded position, and from the tail after it. */
 #include "server/store/db.h"
 
-int span_from_row(struct store *store, sqlite3_stmt *row) {
+static int span_from_row(struct store *store, sqlite3_stmt *row) {
     struct span_row stored = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
                               sqlite3_column_int64(row, 2), db_text(row, 3), db_text(row, 4)};
     store->span_owner = NULL;

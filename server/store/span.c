@@ -159,16 +159,17 @@ static bool take_escape(slice *text, struct buffer *pool) {
 }
 
 /* Fills `ends` with where each source ends in the pool, after a leading 0. Returns how many, or 0. */
-static size_t take_sources(slice text, struct buffer *pool, uint32_t *ends) {
+static size_t take_sources(slice *text, struct buffer *pool, uint32_t *ends) {
     size_t count = 0;
     ends[0] = 0;
-    while (count < SPAN_EVENTS && take(&text, count ? ',' : '[') && take(&text, '"')) {
-        while (!take(&text, '"')) {
-            if (!text.len || pool->len - ends[count] >= LIMIT_NAME) return 0;
-            if (!take(&text, '\\')) {
-                buffer_add_char(pool, text.ptr[0]);
-                text = slice_from(text, 1);
-            } else if (!take_escape(&text, pool)) {
+    buffer_clear(pool);
+    while (count < SPAN_EVENTS && take(text, count ? ',' : '[') && take(text, '"')) {
+        while (!take(text, '"')) {
+            if (!text->len || pool->len - ends[count] >= LIMIT_NAME) return 0;
+            if (!take(text, '\\')) {
+                buffer_add_char(pool, text->ptr[0]);
+                *text = slice_from(*text, 1);
+            } else if (!take_escape(text, pool)) {
                 return 0;
             }
         }
@@ -176,22 +177,18 @@ static size_t take_sources(slice text, struct buffer *pool, uint32_t *ends) {
         if (source.len > LIMIT_NAME || !utf8_is_text(source)) return 0;
         ends[++count] = (uint32_t)pool->len;
     }
-    return take(&text, ']') && !pool->failed ? count : 0;
+    return take(text, ']') && !pool->failed ? count : 0;
 }
 
-bool span_decode(const struct span_row *row, struct span *span, struct buffer *pool) {
-    uint32_t ends[SPAN_EVENTS + 1];
-    buffer_clear(pool);
-    size_t source_count = take_sources(row->sources, pool, ends);
-    slice text = row->events;
-    span->sources = pool->data;
+static bool take_events(slice *text, const struct span_row *row, const uint32_t *ends, size_t source_count,
+                        struct span *span) {
     span->count = 0;
     if (!in_range(row->seq, SPAN_MAX_NUMBER) || !in_range(row->run, SPAN_MAX_NUMBER) ||
         !in_range(row->time_us, SPAN_MAX_NUMBER))
         return false;
-    for (; span->count < SPAN_EVENTS && take(&text, span->count ? ',' : '['); span->count++) {
+    for (; span->count < SPAN_EVENTS && take(text, span->count ? ',' : '['); span->count++) {
         int64_t fields[EVENT_FIELDS], seq = row->seq + (int64_t)span->count;
-        uint32_t present = take_numbers(&text, fields, EVENT_FIELDS);
+        uint32_t present = take_numbers(text, fields, EVENT_FIELDS);
         if (!present || !in_range(fields[AT_TIME], SPAN_MAX_NUMBER) ||
             !in_range(fields[AT_CHANNEL], CHANNEL_COUNT) || !in_range(fields[AT_KIND], KIND_COUNT) ||
             !in_range(fields[AT_SOURCE], (int64_t)source_count) || !in_range(fields[AT_BATCH], LIMIT_BATCH))
@@ -213,5 +210,45 @@ bool span_decode(const struct span_row *row, struct span *span, struct buffer *p
             .replayed = fields[AT_REPLAYED] != 0,
         };
     }
-    return span->count && take(&text, ']');
+    return span->count && take(text, ']');
+}
+
+bool span_decode(const struct span_row *row, struct span *span, struct buffer *pool) {
+    uint32_t ends[SPAN_EVENTS + 1];
+    slice sources = row->sources, events = row->events;
+    size_t source_count = take_sources(&sources, pool, ends);
+    span->sources = pool->data;
+    return take_events(&events, row, ends, source_count, span);
+}
+
+void span_add_to_journal(struct buffer *row, int64_t instance, const struct span *span,
+                         struct buffer *scratch) {
+    const struct record *first = span->records;
+    if (row->len) row->data[row->len - 1] = ',';
+    buffer_add_text(row, row->len ? "[" : "[[");
+    add_numbers(row, (int64_t[]){instance, first->seq, first->run, first->time_us}, 4, 0xf);
+    buffer_add_char(row, ',');
+    buffer_clear(scratch);
+    span_encode(span, row, scratch);
+    buffer_add_char(row, ',');
+    buffer_add_slice(row, buffer_slice(scratch));
+    buffer_add_text(row, "]]");
+    row->failed |= scratch->failed;
+}
+
+bool span_take_from_journal(slice *rest, int64_t *instance, struct span *span, struct buffer *pool) {
+    uint32_t ends[SPAN_EVENTS + 1];
+    int64_t head[4];
+    if (!(take(rest, '[') || take(rest, ',')) || !take(rest, '[') || !take_numbers(rest, head, 4) ||
+        !take(rest, ','))
+        return false;
+    size_t source_count = take_sources(rest, pool, ends);
+    *instance = head[0];
+    span->sources = pool->data;
+    if (!take(rest, ',') ||
+        !take_events(rest, &(struct span_row){.seq = head[1], .run = head[2], .time_us = head[3]}, ends,
+                     source_count, span) ||
+        !take(rest, ']'))
+        return false;
+    return take(rest, ']') ? rest->len == 0 : rest->len > 0;
 }

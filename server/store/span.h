@@ -47,6 +47,14 @@ struct span_row {
     slice sources, events;
 };
 
+/* Adds the span to a journal row, which is whole after each call. */
+void span_add_to_journal(struct buffer *row, int64_t instance, const struct span *span,
+                         struct buffer *scratch);
+
+/* Takes the next span off a journal row, and sets `rest` to empty after the last. Otherwise like span_decode.
+ */
+bool span_take_from_journal(slice *rest, int64_t *instance, struct span *span, struct buffer *pool);
+
 /* Fills all but the opening. The span borrows `pool` for its sources. False if the row is damaged. */
 bool span_decode(const struct span_row *row, struct span *span, struct buffer *pool);
 

@@ -46,6 +46,10 @@ struct store_options {
     bool host_checkpoints; /* the caller watches store_log_pages and calls store_checkpoint */
 };
 
+/* Tunes SQLite for a process in which one thread, and no other code, uses it. Call before the first
+ * store_open. */
+void store_own_the_process(void);
+
 /* Refuses, and leaves untouched, a file that is not ours, is damaged, or is from a newer version. */
 int store_open(const struct store_options *options, struct store **store, struct fault *fault);
 void store_close(struct store *store);
@@ -108,6 +112,10 @@ const char *store_log_path(const struct store *store);
 int store_log_pages(const struct store *store);
 /* False if an outside reader kept the log from being emptied. */
 bool store_checkpoint(struct store *store);
+/* Keeps SQLite's locks from one commit to the next, which saves six system calls on each. Outside readers are
+ * not affected, but outside writers and checkpoints are shut out. A checkpoint or a failed commit lets the
+ * locks go. */
+void store_keep_locks(struct store *store, bool keep);
 int64_t store_size(struct store *store);
 
 #endif

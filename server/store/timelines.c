@@ -143,10 +143,11 @@ static int load_instance(struct store *store, sqlite3_stmt *row, struct table *b
                : db_fail_memory(store);
 }
 
-static int load_journal_row(struct store *store, sqlite3_stmt *row, struct table *by_id) {
-    int64_t id = sqlite3_column_int64(row, 5);
+static int load_journal_span(struct store *store, slice *rest, const struct table *by_id) {
+    int64_t id;
+    if (!span_take_from_journal(rest, &id, &store->span, &store->span_sources))
+        return db_fail_damaged(store, "the journal cannot be read");
     struct timeline *timeline = table_find(by_id, (slice){(const char *)&id, sizeof id});
-    if (span_from_row(store, row)) return -1;
     const struct span *span = &store->span;
     if (!timeline || timeline->deleted || span->records[0].seq != timeline->head.seq + 1 ||
         BUFFER_COUNT(&store->tail.records, struct record) > LONGEST_JOURNAL)
@@ -156,6 +157,14 @@ static int load_journal_row(struct store *store, sqlite3_stmt *row, struct table
     timeline->committed = timeline->head;
     timeline->committed_tail = timeline->tail;
     return 0;
+}
+
+static int load_journal_row(struct store *store, sqlite3_stmt *row, struct table *by_id) {
+    slice rest = db_text(row, 0);
+    int status;
+    do status = load_journal_span(store, &rest, by_id);
+    while (!status && rest.len);
+    return status;
 }
 
 static int load_rows(struct store *store, const char *sql,
@@ -173,8 +182,7 @@ int timelines_load(struct store *store) {
     int status =
         db_step(store, db_query(store, "BEGIN", NULL)) ||
         load_rows(store, "SELECT id, name, first_seq, position FROM instances", load_instance, &by_id) ||
-        load_rows(store, "SELECT seq, run, time_us, sources, events, instance FROM journal ORDER BY id",
-                  load_journal_row, &by_id) ||
+        load_rows(store, "SELECT spans FROM journal ORDER BY id", load_journal_row, &by_id) ||
         db_step(store, db_query(store, "COMMIT", NULL));
     table_free(&by_id);
     store->tail.committed_records = store->tail.records.len;
