@@ -1,0 +1,59 @@
+# make install and uninstall (PREFIX, DESTDIR), dist and deb.
+
+ROOT = $(DESTDIR)$(PREFIX)
+ARCHIVE := gameflow-$(VERSION)
+# A program finds libraries outside the system's folders only through a run path.
+RUN_PATH := $(if $(filter /usr /usr/,$(PREFIX)),,-Wl,-rpath,$${libdir})
+FILL = sed -e 's|@PREFIX@|$(PREFIX)|g' -e 's|@VERSION@|$(VERSION)|g' -e 's|@MSGPACK@|$(MSGPACK)|g' \
+	-e 's|@RUN_PATH@|$(RUN_PATH)|g'
+
+# Each is INSTALLED_PATH:SOURCE. Templates are filled in on the way.
+PROGRAM_FILES = $(foreach program,$(TOOLS),bin/$(notdir $(program)):$(program))
+LIBRARY_FILES = $(foreach name,libgameflow libgameflow-embed,\
+	lib/$(name).a:$(BUILD)/lib/$(name).a lib/$(name).so.$(VERSION):$(BUILD)/lib/$(name).so.$(VERSION))
+DATA_FILES = include/gameflow.h:client/include/gameflow.h \
+	include/gameflow_embed.h:client/include/gameflow_embed.h \
+	share/gameflow/gameflow.schema.json:schema/gameflow.schema.json \
+	share/bash-completion/completions/gameflow:tools/packaging/completion.bash \
+	share/zsh/site-functions/_gameflow:tools/packaging/completion.zsh \
+	share/man/man1/gameflow.1:$(BUILD)/gen/gameflow.1 share/man/man1/gameflowd.1:$(BUILD)/gen/gameflowd.1
+TEMPLATE_FILES = lib/pkgconfig/gameflow.pc:tools/packaging/gameflow.pc.in \
+	lib/pkgconfig/gameflow-embed.pc:tools/packaging/gameflow-embed.pc.in \
+	share/systemd/user/gameflowd.service:tools/packaging/gameflowd.service.in \
+	share/man/man3/gameflow.3:tools/packaging/gameflow.3.in
+LINK_FILES = $(foreach name,libgameflow libgameflow-embed,\
+	lib/$(name).so.$(SOVERSION):$(name).so.$(VERSION) lib/$(name).so:$(name).so.$(SOVERSION))
+
+each_file = for pair in $(1); do to="$(ROOT)/$${pair%%:*}"; from=$${pair\#*:}; \
+	install -d "$$(dirname "$$to")" && $(2) || exit 1; done
+
+$(BUILD)/gen/%.1: $(BUILD)/bin/% tools/packaging/man-page
+	$(call say,gen ) tools/packaging/man-page $< > $@
+
+.PHONY: install uninstall dist deb
+install: all $(BUILD)/gen/gameflow.1 $(BUILD)/gen/gameflowd.1
+	@$(call each_file,$(PROGRAM_FILES),install -m 755 "$$from" "$$to")
+	@$(call each_file,$(LIBRARY_FILES) $(DATA_FILES),install -m 644 "$$from" "$$to")
+	@$(call each_file,$(TEMPLATE_FILES),$(FILL) "$$from" > "$$to" && chmod 644 "$$to")
+	@$(call each_file,$(LINK_FILES),ln -sf "$$from" "$$to")
+	@echo "Installed into $(ROOT)."
+
+uninstall:
+	@for pair in $(PROGRAM_FILES) bin/gameflow-inspector: $(LIBRARY_FILES) $(DATA_FILES) $(TEMPLATE_FILES) \
+		$(LINK_FILES); do rm -f "$(ROOT)/$${pair%%:*}"; done
+	@[ ! -d "$(ROOT)/share/gameflow" ] || rmdir "$(ROOT)/share/gameflow"
+	@echo "Removed from $(ROOT). Databases and recordings are kept."
+
+# From the working tree, so that it also works in an unpacked archive.
+dist:
+	@mkdir -p $(BUILD)
+	@tar --sort=name --owner=0 --group=0 --exclude=node_modules --transform='s|^|$(ARCHIVE)/|' \
+		-czf $(BUILD)/$(ARCHIVE).tar.gz .ci .clang-format .clang-tidy .gitignore Makefile README.md \
+		client proto schema server tests tools
+	@echo $(BUILD)/$(ARCHIVE).tar.gz
+
+deb:
+	@tools/scripts/packages check deb
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) install PREFIX=/usr DESTDIR="$(abspath $(BUILD))/deb/debian/gameflow"
+	@tools/packaging/make-deb $(BUILD)/deb $(VERSION) $(SOVERSION)
