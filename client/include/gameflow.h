@@ -128,6 +128,9 @@ GF_API void gf_close(gf_client *client);
 
 GF_API bool gf_is_connected(const gf_client *client);
 
+/* Whether changes are forbidden, as with the read-only token or on a recording. */
+GF_API bool gf_is_read_only(const gf_client *client);
+
 /* A sentence about the latest failure or refusal. It lasts until the next call on the client. */
 GF_API const char *gf_last_error(const gf_client *client);
 

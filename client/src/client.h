@@ -31,7 +31,7 @@ struct gf_client {
     struct transport *transport;
     gf_options options; /* its texts point into `texts` */
     struct buffer texts;
-    bool bare;
+    bool bare, read_only;
     struct fault error;
 
     enum { LINK_DOWN, LINK_GREETING, LINK_UP } link;

@@ -1,0 +1,38 @@
+// Times and tags, as people read them.
+
+export const CHANNELS = ['Global', 'UI', 'Characters', 'AI', 'Cameras', 'Systems', 'LevelLogic', 'Actors'];
+
+/** @type {(number: number, width?: number) => string} */
+const pad = (number, width = 2) => String(Math.floor(number)).padStart(width, '0');
+
+/** @type {(timeUs: number, milliseconds?: boolean) => string} */
+export function clock(timeUs, milliseconds = true) {
+  const date = new Date(timeUs / 1000);
+  const time = `${pad(date.getHours())}:${pad(date.getMinutes())}:${pad(date.getSeconds())}`;
+  return milliseconds ? `${time}.${pad(date.getMilliseconds(), 3)}` : time;
+}
+
+/** @type {(timeUs: number) => string} */
+export const day = (timeUs) =>
+  new Date(timeUs / 1000).toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
+
+/** @type {(spanUs: number) => string} */
+export function duration(spanUs) {
+  const seconds = Math.max(0, spanUs) / 1e6;
+  if (seconds < 60) return `${seconds.toFixed(1)}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m ${pad(seconds % 60)}s`;
+  if (seconds < 86400) return `${Math.floor(seconds / 3600)}h ${pad((seconds / 60) % 60)}m`;
+  return `${Math.floor(seconds / 86400)}d ${pad((seconds / 3600) % 24)}h`;
+}
+
+/** @type {(text: string) => string} */
+const fold = (text) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+
+/** @type {(tag: ?string, branch: string) => boolean} */
+export const isUnder = (tag, branch) => fold(`${tag}.`).startsWith(fold(`${branch}.`));
+
+/** @type {(tag: ?string, root: string) => string} */
+export function shorten(tag, root) {
+  if (!tag) return 'none';
+  return tag.length > root.length && isUnder(tag, root) ? tag.slice(root.length + 1) : tag;
+}

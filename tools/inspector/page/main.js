@@ -1,0 +1,156 @@
+// Polls the inspector, and looks after the header, the notices and the footer.
+
+/** @import {Instance, Snapshot} from './types.js' */
+import { Failure, app, ask, changed, messageOf, onChange, returnToPresent, shown, travel } from './app.js';
+import './channels.js';
+import './construction.js';
+import './detail.js';
+import { byId, el, field, setOptions, setText, show } from './dom.js';
+import { clock, day } from './format.js';
+import './history.js';
+import './timeline.js';
+
+const POLL_MS = 120;
+const SLOW_POLL_MS = 1000;
+const MOST_RUNS = 500;
+const MOST_MARKERS = 5000;
+const MOST_REFUSALS = 256;
+
+/** @type {Instance[]} */
+let instances = [];
+let reconnections = 0;
+let slowPollAt = 0;
+
+function forgetAll() {
+  Object.assign(app, { epoch: app.epoch + 1, runs: [], markers: [], refusals: [] });
+  slowPollAt = 0;
+  returnToPresent();
+}
+
+/** @type {(live: Snapshot) => Promise<void>} */
+async function showDiagnostics(live) {
+  const { diagnostics } = live.config_error ? await ask('config') : { diagnostics: [] };
+  byId('diagnostics').hidden = !diagnostics.length;
+  show(byId('diagnostics'), diagnostics, () => [
+    el('b', {}, 'The last save was not applied. The old rules are still in force.'),
+    ...diagnostics.map(({ file, line, column, message }) =>
+      el('p', {}, `${line ? `${file}:${line}:${column}` : file || 'configuration'}: ${message}`)),
+  ]);
+}
+
+async function poll() {
+  const { epoch } = app;
+  const [live, source, { refusals }, { markers }] = await Promise.all([
+    ask('status'), ask('source'),
+    ask('refusals', { after: app.refusals.at(-1)?.number }), ask('markers', { after: app.markers.at(-1)?.id }),
+  ]);
+  if (source.reconnections !== reconnections) forgetAll();
+  reconnections = source.reconnections;
+  if (performance.now() >= slowPollAt || live.run !== app.live?.run) {
+    const [listed, { runs }] = await Promise.all([
+      ask('instances'), ask('runs', { after: Math.max(0, live.run - MOST_RUNS) }), showDiagnostics(live),
+    ]);
+    if (epoch !== app.epoch) return;
+    instances = listed.instances;
+    app.runs = runs;
+    slowPollAt = performance.now() + SLOW_POLL_MS;
+  }
+  if (epoch !== app.epoch) return;
+  Object.assign(app, {
+    live,
+    readOnly: source.read_only,
+    recording: source.recording,
+    refusals: [...app.refusals, ...refusals].slice(-MOST_REFUSALS),
+    markers: [...app.markers, ...markers].slice(-MOST_MARKERS),
+  });
+}
+
+/** @type {(error: unknown) => string} */
+function explain(error) {
+  const status = error instanceof Failure ? error.status : -1;
+  if (status === 404 && app.instance) {
+    app.instance = '';
+    forgetAll();
+  }
+  return status === 503 ? `The daemon is gone. This page recovers by itself when it is back. ${messageOf(error)}` : messageOf(error);
+}
+
+async function keepPolling() {
+  for (;;) {
+    const problem = await poll().then(() => '', explain);
+    app.offline = problem !== '';
+    setText(byId('offline'), problem);
+    byId('offline').hidden = !app.offline;
+    document.body.classList.toggle('offline', app.offline);
+    changed();
+    await new Promise((resolve) => setTimeout(resolve, app.recording || document.hidden ? SLOW_POLL_MS : POLL_MS));
+  }
+}
+
+/** @type {() => string[]} The badge's style and words. */
+function mode() {
+  if (app.offline) return ['bad', '✕ Disconnected'];
+  if (app.moment) return ['warn', `◷ ${day(app.moment.timeUs)} ${clock(app.moment.timeUs)}, after event ${shown().seq}`];
+  if (app.recording) return ['dim', '▣ Recording'];
+  return ['good', app.readOnly ? '● Live, read-only' : '● Live'];
+}
+
+onChange(() => {
+  const live = /** @type {Snapshot} */ (app.live);
+  const [style, words] = mode();
+  byId('mode').className = `badge ${style}`;
+  setText(byId('mode'), words);
+  byId('back').hidden = !app.moment;
+  setText(byId('back'), app.recording ? 'Back to the end' : 'Back to the present');
+  setOptions('instance', instances.map(({ name }) => [name]), app.instance || live.instance);
+  setOptions('run', app.runs.toReversed().map(({ run, label, started_us: startedUs }) => [
+    String(run === live.run ? 0 : run),
+    `${run}${run === live.run ? ' (current)' : ''} · ${label ?? `${day(startedUs)} ${clock(startedUs, false)}`}`,
+  ]), String(app.run));
+  const active = shown().channels.filter(({ state }) => state).length;
+  const kept = live.seq + 1 - (instances.find(({ name }) => name === live.instance)?.first_seq ?? 1);
+  setText(byId('counts'), `${active} of 8 channels active · ${kept.toLocaleString('en')} history entries`);
+  setText(byId('revision'), `Config revision ${shown().config_revision}`);
+});
+
+byId('instance').oninput = () => {
+  app.instance = field('instance').value;
+  forgetAll();
+};
+
+byId('run').oninput = () => {
+  const run = app.runs.find((each) => each.run === Number(field('run').value));
+  if (!run) return returnToPresent();
+  app.run = run.run;
+  travel({ at: run.last_seq });
+};
+
+byId('back').onclick = returnToPresent;
+document.onkeydown = (event) => {
+  if (event.key === 'Escape') returnToPresent();
+};
+
+const VIEWS = ['flow', 'construction'];
+for (const chosen of VIEWS) {
+  byId(`show-${chosen}`).onclick = () => {
+    for (const name of VIEWS) {
+      byId(name).hidden = name !== chosen;
+      byId(`show-${name}`).ariaPressed = String(name === chosen);
+    }
+    changed();
+  };
+}
+
+/** @type {(theme: string) => void} */
+function useTheme(theme) {
+  document.documentElement.dataset.theme = theme;
+  setText(byId('theme'), theme === 'dark' ? '☀ Light' : '☾ Dark');
+  changed();
+}
+
+byId('theme').onclick = () => {
+  localStorage.theme = document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark';
+  useTheme(localStorage.theme);
+};
+useTheme(localStorage.theme ?? (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light'));
+keepPolling();

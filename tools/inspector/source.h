@@ -1,0 +1,31 @@
+/* What the inspector looks at: a daemon or a file, through one ordinary client for each instance on show. */
+#ifndef INSPECTOR_SOURCE_H
+#define INSPECTOR_SOURCE_H
+
+#include <gameflow.h>
+#include <pthread.h>
+
+#define MOST_VIEWS 8
+
+struct source {
+    const char *address, *db, *instance;
+    pthread_mutex_t lock; /* hold it while using any client */
+    unsigned reconnections;
+    struct view {
+        gf_client *client;
+        char instance[256];
+        int idle_ticks;
+    } views[MOST_VIEWS]; /* the first is of the starting instance, and stays open */
+};
+
+gf_result source_open(struct source *source, gf_error *error);
+
+/* NULL or "" is the starting instance. Looking never makes an instance. */
+gf_result source_client(struct source *source, const char *instance, gf_client **client, gf_error *error);
+
+/* Call about once a second. It reconnects, and lets go of instances that no page looks at, so they can be deleted. */
+void source_tick(struct source *source);
+
+void source_close(struct source *source);
+
+#endif
