@@ -1,0 +1,83 @@
+# make test, soak, fuzz and lint. `make check` runs the C tests alone, and installs nothing.
+
+TEST_NAMES := $(notdir $(basename $(wildcard tests/unit/*.c tests/integration/*.c)))
+# Installing is about the plain build.
+TEST_NAMES := $(or $(ONLY:%=%_test),$(filter-out $(if $(SANITIZE),install_test),$(TEST_NAMES)))
+FUZZ_NAMES := $(notdir $(basename $(wildcard tests/fuzz/*.c)))
+FUZZ_SECONDS ?= 10
+SUPPORT := $(BUILD)/obj/support.a
+TEST_PROGRAMS := $(TOOLS) $(EXAMPLES) $(BUILD)/tests/gameflowd-faulty $(FUZZ_NAMES:%=$(BUILD)/tests/replay-%)
+WRAPPED_allocation_test := malloc calloc realloc msgpack_zone_init
+
+$(SUPPORT): $(call objects,tests/support)
+	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
+
+define test_rule
+$(BUILD)/tests/%_test: $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(EMBED) $(PROTO)
+	$$(call say,link) $$(LINK) $$(WRAPPED_$$(@F):%=-Wl,--wrap=%) $$^ $$(SERVICE_LIBS) $$(call libs,cmocka) -o $$@
+endef
+$(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
+
+$(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \
+		$(call objects,server/daemon) $(SERVICE) $(PROTO)
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
+$(BUILD)/tests/replay-%: $(BUILD)/obj/tests/support/programs/replay_corpus.o $(BUILD)/obj/tests/fuzz/%.o \
+		$(SUPPORT) $(EMBED) $(PROTO)
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
+$(BUILD)/tests/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(SUPPORT) $(EMBED) $(PROTO)
+	$(call say,link) $(LINK) -fsanitize=fuzzer $^ $(SERVICE_LIBS) -o $@
+
+.PHONY: test check browser-test soak fuzz lint $(TEST_NAMES:%=run-%)
+test:
+	@tools/scripts/packages install build inspect test browser
+	@$(MAKE) check
+	@$(MAKE) browser-test
+
+check: $(TEST_NAMES:%=run-%)
+
+# Each program's output is kept together, as several run at once.
+run_test = BUILD="$(abspath $(BUILD))" $< > $<.log 2>&1; status=$$?; \
+	if [ $$status = 0 ] && [ -z "$(V)" ]; then grep -E '^\[  (PASSED|SKIPPED) ' $<.log | sed 's/$$/ $(<F)/'; \
+	else cat $<.log; fi; exit $$status
+$(TEST_NAMES:%=run-%): run-%: $(BUILD)/tests/% $(TEST_PROGRAMS) $(if $(SANITIZE),,all)
+	@$(run_test)
+
+tests/node_modules/.package-lock.json: tests/package-lock.json
+	cd tests && npm ci --no-audit --no-fund --ignore-scripts
+
+browser-test: $(TOOLS) tests/node_modules/.package-lock.json
+	cd tests && BUILD="$(abspath $(BUILD))" node --test --test-reporter=spec integration/inspector.test.js
+
+soak:
+	@tools/scripts/packages install build test
+	@CRASH_ROUNDS=1000 $(MAKE) check ONLY=crash V=1
+
+fuzz:
+	@tools/scripts/packages install build fuzz
+	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g' SANITIZE=fuzzer-no-link,address,undefined \
+		$(addprefix fuzz-,$(or $(TARGETS),$(FUZZ_NAMES)))
+
+# New inputs gather in the build folder. A finding belongs in tests/fixtures/corpus, which `make test` replays.
+fuzz-%: $(BUILD)/tests/fuzz-%
+	@mkdir -p $(BUILD)/corpus/$*
+	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=40000 -artifact_prefix=$(BUILD)/$*- \
+		$(BUILD)/corpus/$* tests/fixtures/corpus/$* $(if $(filter recording,$*),tests/fixtures/format-1) \
+		> $<.log 2>&1 && echo "$*: $$(tail -n 1 $<.log)" || { tail -n 60 $<.log; exit 1; }
+
+C_FILES = $(shell find proto client server tools tests -name node_modules -prune -o -name '*.[ch]' -print)
+SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,make-deb man-page completion.bash)
+
+lint:
+	@tools/scripts/packages install build inspect test browser lint
+	@$(MAKE) lint-format lint-shell lint-javascript $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+
+.PHONY: lint-format lint-shell lint-javascript
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+lint-shell:
+	@shellcheck $(SCRIPTS)
+lint-javascript: tests/node_modules/.package-lock.json
+	@tests/node_modules/.bin/eslint --config tests/eslint.config.js tools/inspector/page tests/integration
+	@tests/node_modules/.bin/tsc --project tools/inspector
+tidy/%:
+	@found=$$(clang-tidy --quiet $* -- $(DEFINES) $(WARNINGS) 2>&1) || { echo "$$found"; exit 1; }

@@ -1,0 +1,204 @@
+// The inspector in headless Chromium, on a real daemon. CHROMIUM names the browser if it is not on PATH.
+
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { request } from 'node:http';
+import { createInterface } from 'node:readline';
+import { after, before, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const bin = `${process.env.BUILD ?? here('../../build')}/bin`;
+let browser;
+
+before(async () => {
+  const executablePath = process.env.CHROMIUM ??
+    execFileSync('sh', ['-c', 'command -v chromium || command -v google-chrome || command -v chromium-browser']).toString().trim();
+  browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
+});
+after(() => browser.close());
+
+/** A daemon with the test game in a folder of its own. All that it starts ends with the test. */
+async function startGame(t) {
+  const cwd = mkdtempSync('/tmp/gameflow-test-');
+  const env = { ...process.env, GAMEFLOW_ADDRESS: `${cwd}/socket`, GAMEFLOW_INSTANCE: '', GAMEFLOW_TOKEN: '' };
+  const children = [];
+  const pageErrors = [];
+  const contexts = [];
+  t.after(async () => {
+    await Promise.all(contexts.map((context) => context.close()));
+    for (const child of children) child.kill('SIGKILL');
+    rmSync(cwd, { recursive: true, maxRetries: 5 });
+    assert.deepEqual(pageErrors, []);
+  });
+  const start = async (program, ...words) => {
+    const child = spawn(`${bin}/${program}`, words, { cwd, env });
+    children.push(child);
+    child.log = '';
+    child.stderr.on('data', (bytes) => (child.log += bytes));
+    [child.firstLine] = await once(createInterface(child.stdout), 'line', { signal: AbortSignal.timeout(30000) });
+    return child;
+  };
+  const game = {
+    cwd,
+    cli: (...words) => execFileSync(`${bin}/gameflow`, words, { cwd, env }).toString().trim(),
+    async serve(...flags) {
+      game.daemon?.kill('SIGKILL');
+      if (game.daemon?.signalCode === null) await once(game.daemon, 'exit');
+      game.daemon = await start('gameflowd', '--socket', 'socket', '--db', 'db', '--config', 'config', ...flags);
+    },
+    address: async (...flags) => (await start('gameflow', 'inspect', '--no-open', ...flags)).firstLine,
+    async open(...flags) {
+      const url = await game.address(...flags);
+      contexts.push(await browser.newContext({ viewport: { width: 1440, height: 900 } }));
+      const page = await contexts.at(-1).newPage();
+      page.on('pageerror', (error) => pageErrors.push(error.message));
+      page.on('request', (sent) => sent.url().startsWith(url) || pageErrors.push(`asked for ${sent.url()}`));
+      await page.goto(url);
+      await page.locator('#counts:not(:empty)').waitFor();
+      return page;
+    },
+  };
+  cpSync(here('../fixtures/game'), `${cwd}/config`, { recursive: true });
+  await game.serve();
+  return game;
+}
+
+const sees = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
+const card = (channel) => `.card[data-channel="${channel}"]`;
+const isIn = (page, channel, state) => sees(page, `${card(channel)} .state`, new RegExp(`^${state}$`));
+
+test('a change made by the CLI appears, with its markers and refusals, and can be filtered', async (t) => {
+  const game = await startGame(t);
+  const page = await game.open();
+  game.cli('batch', 'Global=Loading', 'AI=Hunt', '--source', 'director');
+  game.cli('mark', 'look here');
+  assert.throws(() => game.cli('set', 'UI', 'Pasued'));
+  await isIn(page, 'AI', 'Hunt');
+  await sees(page, '#counts', '3 of 8 channels active · 4 history entries');
+  await sees(page, 'tr.change', /MainMenu → Loading.*director/);
+  await sees(page, 'tr.marker', 'look here');
+  await sees(page, 'tr.refusal', "Did you mean 'Paused'?");
+  await page.fill('#filter-state', 'hunt');
+  await page.waitForFunction(() => document.querySelectorAll('tr.change, tr.refusal').length === 1);
+});
+
+test('a click or a key makes a transition, and a refusal is explained in place', async (t) => {
+  const game = await startGame(t);
+  const page = await game.open();
+  await page.click(card('Global'));
+  await sees(page, '#graph .node.current', 'MainMenu');
+  await sees(page, '.rule.current', 'flow.yaml:6');
+  await page.click('#graph [data-state$=".GameOver"]');
+  await sees(page, '#verdict', 'code 101');
+  await page.press('#graph [data-state$=".Loading"]', 'Enter');
+  await page.click('#allowed [data-state$=".InGame.Playing"]');
+  await sees(page, '#graph .node.current', 'InGame.Playing');
+  assert.equal(game.cli('get', 'Global'), 'PGX.Flow.Global.InGame.Playing');
+  await page.click('#revert');
+  await isIn(page, 'Global', 'Loading');
+});
+
+test('the timeline travels by key and by dragging, and the pickers change run and instance', async (t) => {
+  const game = await startGame(t);
+  const page = await game.open();
+  game.cli('set', 'AI', 'First');
+  game.cli('batch', 'AI=Second', 'UI=HUD');
+  await isIn(page, 'AI', 'Second');
+  await page.press('#timeline', 'ArrowLeft');
+  await isIn(page, 'AI', 'First');
+  await isIn(page, 'UI', 'Menu');
+  const box = await page.locator('#timeline').boundingBox();
+  await page.mouse.move(box.x + box.width / 2, box.y + 10);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 10, box.y + 10, { steps: 4 });
+  await page.mouse.up();
+  await isIn(page, 'AI', 'none');
+  await page.keyboard.press('Escape');
+  await isIn(page, 'AI', 'Second');
+
+  game.cli('reset');
+  game.cli('set', 'AI', 'Elsewhere', '--instance', 'server');
+  await isIn(page, 'AI', 'none');
+  await page.selectOption('#run', '1');
+  await isIn(page, 'AI', 'Second');
+  await page.selectOption('#instance', 'server');
+  await isIn(page, 'AI', 'Elsewhere');
+});
+
+test('a recording, and the read-only token, show everything but the controls', async (t) => {
+  const game = await startGame(t);
+  game.cli('set', 'Global', 'Loading');
+  game.cli('export', 'bug.gfrec');
+  writeFileSync(`${game.cwd}/token`, 'only-look');
+  await game.serve('--listen', '127.0.0.1:0', '--read-token-file', 'token');
+  while (!/tcp:\S+\n/.test(game.daemon.log)) await once(game.daemon.stderr, 'data');
+  const remote = ['--address', game.daemon.log.match(/tcp:\S+/)[0], '--token-file', 'token'];
+  for (const [flags, mode] of [[['--db', 'bug.gfrec'], 'Recording'], [remote, 'read-only']]) {
+    const page = await game.open(...flags);
+    await sees(page, '#mode', mode);
+    await page.click(card('Global'));
+    await sees(page, '#graph .node.current', 'Loading');
+    await sees(page, '#allowed', 'MainMenu');
+    assert.equal(await page.locator('#revert:visible, #go:visible, #allowed button, #graph [role="button"]').count(), 0);
+  }
+});
+
+test('the page says when the daemon is gone or a save failed, and recovers by itself', async (t) => {
+  const game = await startGame(t);
+  const page = await game.open();
+  game.daemon.kill('SIGKILL');
+  await sees(page, '#offline', 'The daemon is gone');
+  await game.serve();
+  game.cli('set', 'AI', 'Back');
+  await isIn(page, 'AI', 'Back');
+  await page.locator('#offline').waitFor({ state: 'hidden' });
+  writeFileSync(`${game.cwd}/config/bad.yaml`, 'chanels: {}');
+  await sees(page, '#diagnostics', "bad.yaml:1:1: unknown key 'chanels'");
+  rmSync(`${game.cwd}/config/bad.yaml`);
+  await page.locator('#diagnostics').waitFor({ state: 'hidden' });
+});
+
+test('the plan follows the chosen type, role and profile', async (t) => {
+  const page = await (await startGame(t)).open();
+  await page.click('#show-construction');
+  await sees(page, '#slots tr', /Character.*Hero/);
+  await page.selectOption('#plan-role', { label: 'server' });
+  await page.selectOption('#plan-profile', 'desktop');
+  await sees(page, '#plan tr', /Skipped.*Haptics.*capability/);
+  await sees(page, '#plan tr', /Skipped.*Reticle.*role/);
+});
+
+test('HTML in a source, a tag or a marker stays text', async (t) => {
+  const game = await startGame(t);
+  const html = '<img id=planted src=x onerror=alert(1)>';
+  writeFileSync(`${game.cwd}/config/odd.yaml`, `channels: {AI: {states: ['${html}']}}`);
+  await game.serve();
+  game.cli('set', 'AI', html, '--source', html);
+  game.cli('mark', html);
+  const page = await game.open();
+  await page.click(card('AI'));
+  for (const place of [card('AI'), 'tr.change td:nth-child(4)', 'tr.marker', '#graph text']) await sees(page, place, html);
+  assert.equal(await page.locator('#planted').count(), 0);
+});
+
+test('no request gets in without the secret, or from another host or origin', async (t) => {
+  const game = await startGame(t);
+  const url = await game.address();
+  assert.match(url, /^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/);
+  const status = async (address, method, headers) => {
+    const [response] = await once(request(address, { method, headers }).end(), 'response');
+    return response.resume().statusCode;
+  };
+  const change = 'api/set?channel=AI&tag=Driven';
+  assert.equal(await status(new URL(`/${change}`, url), 'POST'), 403);
+  assert.equal(await status(new URL(`/${'0'.repeat(32)}/${change}`, url), 'POST'), 403);
+  assert.equal(await status(url + change, 'POST', { Host: 'localhost.example' }), 403);
+  assert.equal(await status(url + change, 'POST', { Origin: 'http://127.0.0.1:1' }), 403);
+  assert.equal(await status(url + change, 'GET'), 405);
+  assert.equal(game.cli('get', 'AI'), '');
+  assert.equal(await status(url + change, 'POST', { Origin: new URL(url).origin }), 200);
+});

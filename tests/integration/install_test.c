@@ -1,0 +1,60 @@
+/* What a game programmer gets from the source archive. */
+#include "tests/support/process.h"
+
+#define MAKE "make -s -j2 CFLAGS=-O0"
+
+TEST(a_game_builds_and_runs_against_an_install_from_the_source_archive) {
+    run(0, text("make -s -C '%s' dist BUILD=\"$PWD\" && tar xf gameflow-*.tar.gz && mv gameflow-*/ source",
+                source_path("")));
+    run(0, "env -u BUILD " MAKE
+           " -C source install PREFIX=\"$PWD/prefix\" && cp source/client/examples/minimal.c game.c");
+    const char *with_prefix = "export PKG_CONFIG_PATH=$PWD/prefix/lib/pkgconfig;";
+    assert_string_equal(
+        run(0,
+            text("%s cc game.c $(pkg-config --cflags --libs gameflow) && prefix/bin/gameflow run -- ./a.out",
+                 with_prefix)),
+        "Global: PGX.Flow.Global.Loading\nloading: 1\n");
+    assert_contains(
+        run(0, text("%s cc source/client/examples/game.c $(pkg-config --cflags --libs gameflow-embed) && "
+                    "./a.out --embedded source/client/examples/config </dev/null",
+                    with_prefix)),
+        "MainMenu");
+    run(0, "for how in 'cc -std=c99 -xc' 'c++ -std=c++11 -xc++'; do $how -pedantic -Wall -Wextra -Werror "
+           "-fsyntax-only prefix/include/gameflow_embed.h || exit; done");
+    assert_contains(read_file("prefix/share/man/man1/gameflow.1").ptr, ".SS verify");
+    assert_contains(read_file("prefix/share/systemd/user/gameflowd.service").ptr, "/prefix/bin/gameflowd\n");
+    assert_string_equal(
+        run(0, "env -u BUILD " MAKE
+               " -C source uninstall PREFIX=\"$PWD/prefix\" >/dev/null && find prefix ! -type d"),
+        "");
+    if (*run(0, "command -v dpkg-shlibdeps || true"))
+        assert_contains(run(0, "env -u BUILD " MAKE " -C source deb && dpkg-deb -c source/build/*.deb"),
+                        "./usr/lib/libgameflow.so.0 -> ");
+}
+
+TEST(the_libraries_export_only_their_own_names_and_need_only_what_they_should) {
+    const char *lib = build_path("lib");
+    assert_string_equal(run(0, text("cd '%s' && objdump -p libgameflow.so | awk '/NEEDED|SONAME/ { "
+                                    "sub(/\\.so.*/, \"\"); sub(/-?c$/, \"\"); print $2 }' | sort | xargs",
+                                    lib)),
+                        "lib libgameflow libmsgpack\n");
+    assert_string_equal(run(0, text("cd '%s' && { nm -D --defined-only libgameflow*.so; nm -g --defined-only "
+                                    "*.a; } | awk 'NF == 3 { print substr($3, 1, 3) }' | sort -u",
+                                    lib)),
+                        "gf_\n");
+    assert_lacks(run(0, text("objdump -p '%s/libgameflow-embed.so'", lib)), "libuv");
+    /* No thread, signal handler, printing or exit; and no variable. */
+    run(1, text("nm -Du '%s/libgameflow.so' | grep -E ' "
+                "(pthread_create|sigaction|signal|f?puts|f?printf|exit|abort)@'",
+                lib));
+    run(1, text("objdump -t '%s/libgameflow.a' | grep -E ' O \\.(bss|data)(\\.rel(\\.local)?)?\\s'", lib));
+}
+
+TEST(the_demo_runs_to_its_end) {
+    assert_contains(run(0, text("'%s' '%s'", source_path("tools/scripts/demo"), build_path("bin"))),
+                    "The watcher missed nothing.");
+}
+
+RUN_TESTS(CASE(a_game_builds_and_runs_against_an_install_from_the_source_archive),
+          CASE(the_libraries_export_only_their_own_names_and_need_only_what_they_should),
+          CASE(the_demo_runs_to_its_end))

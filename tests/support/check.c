@@ -1,0 +1,127 @@
+#include "tests/support/check.h"
+
+#include "proto/base/whole_file.h"
+#include <ftw.h>
+#include <signal.h>
+#include <unistd.h>
+
+#define PATIENCE_US (30 * SECOND_US)
+
+struct deferred {
+    void (*undo)(void *);
+    void *context;
+};
+
+static struct buffer deferred;
+static char checkout[4096], folder[64];
+static uint64_t seed;
+
+void defer(void (*undo)(void *), void *context) {
+    buffer_add(&deferred, &(struct deferred){undo, context}, sizeof(struct deferred));
+}
+
+void *scratch_memory(size_t size) {
+    void *memory = calloc(1, size);
+    if (!memory) abort();
+    defer(free, memory);
+    return memory;
+}
+
+char *text(const char *format, ...) {
+    struct buffer made = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&made, format, arguments);
+    va_end(arguments);
+    buffer_text(&made);
+    defer(free, made.data);
+    return made.data;
+}
+
+char *repeat(const char *piece, size_t times) {
+    char *made = scratch_memory(strlen(piece) * times + 1);
+    for (char *at = made; times; times--) at = stpcpy(at, piece);
+    return made;
+}
+
+const char *source_path(const char *name) {
+    return text("%s/%s", checkout, name);
+}
+
+const char *build_path(const char *name) {
+    return text("%s/%s", getenv("BUILD") ? getenv("BUILD") : source_path("build"), name);
+}
+
+int check_begin(void **state) {
+    (void)state;
+    static const char *const settings[] = {"GAMEFLOW_INSTANCE", "GAMEFLOW_TOKEN", "NO_COLOR", "MAKEFLAGS",
+                                           "MAKELEVEL"};
+    snprintf(folder, sizeof folder, "/tmp/gameflow-test-XXXXXX");
+    if ((!*checkout && !getcwd(checkout, sizeof checkout)) || !mkdtemp(folder) || chdir(folder)) return -1;
+    for (size_t i = 0; i < COUNT_OF(settings); i++) unsetenv(settings[i]);
+    /* So that even a default can reach nothing but this folder. */
+    setenv("XDG_RUNTIME_DIR", folder, 1);
+    setenv("XDG_STATE_HOME", folder, 1);
+    setenv("GAMEFLOW_ADDRESS", text("%s/socket", folder), 1);
+    seed = getenv("SEED") ? strtoull(getenv("SEED"), NULL, 10) : 1;
+    return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+int check_end(void **state) {
+    (void)state;
+    while (deferred.len) {
+        deferred.len -= sizeof(struct deferred);
+        struct deferred last =
+            BUFFER_ITEMS(&deferred, struct deferred)[BUFFER_COUNT(&deferred, struct deferred)];
+        last.undo(last.context);
+    }
+    return chdir(checkout) || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void write_bytes(const char *path, slice bytes) {
+    struct fault fault;
+    FILE *file = make_parent_folders(path, 0700, &fault) ? NULL : fopen(path, "we");
+    if (!file) STOP("cannot write %s", path);
+    if (bytes.len) fwrite(bytes.ptr, 1, bytes.len, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+void write_file(const char *path, const char *content) {
+    write_bytes(path, slice_of(content));
+}
+
+slice read_file(const char *path) {
+    struct buffer content = {0};
+    char block[65536];
+    FILE *file = fopen(path, "re");
+    for (size_t count; file && (count = fread(block, 1, sizeof block, file));)
+        buffer_add(&content, block, count);
+    if (file) fclose(file);
+    buffer_text(&content);
+    defer(free, content.data);
+    return buffer_slice(&content);
+}
+
+unsigned pick(unsigned below) {
+    seed = seed * 6364136223846793005U + 1442695040888963407U;
+    return (unsigned)((seed >> 33) % below);
+}
+
+int64_t deadline_from_now(void) {
+    return clock_steady_us() + PATIENCE_US;
+}
+
+void assert_in_time(int64_t deadline_us) {
+    if (clock_steady_us() > deadline_us) STOP("what the test waited for did not happen");
+}
+
+void check_text(const char *whole, const char *part, bool wanted, const char *file, int line) {
+    if ((strstr(whole, part) != NULL) == wanted) return;
+    fprintf(stderr, "'%s' should%s be in:\n%.4000s\n", part, wanted ? "" : " not", whole);
+    _fail(file, line);
+}

@@ -1,0 +1,39 @@
+#include "tests/support/fuzzing.h"
+
+#include "proto/base/utf8.h"
+#include "server/config/audit.h"
+#include "server/config/graph.h"
+#include <stdlib.h>
+
+static void ignore_entry(const struct audit_entry *entry, void *unused) {
+    (void)entry, (void)unused;
+}
+
+static void exercise(const struct rules *rules) {
+    struct buffer out = {0};
+    struct audit audit = {.rules = rules};
+    for (size_t i = 1; i < rules->tags.count && i < 64; i++) {
+        const struct known_tag *from = rules->tags.items[i - 1], *to = rules->tags.items[i];
+        if (to->channel < 0) continue;
+        graph_draw(rules, to->channel, i % 2 ? GRAPH_DOT : GRAPH_MERMAID, 64 * KIB, &out);
+        buffer_clear(&out);
+        audit_event(&audit, &(struct event){.channel = to->channel, .from = from->name, .to = to->name},
+                    map_open(&out));
+    }
+    audit_each_entry(&audit, ignore_entry, NULL);
+    audit_free(&audit);
+    buffer_free(&out);
+}
+
+void fuzz_config_file(const char *name, slice text) {
+    struct config_files files = {0};
+    struct diagnostics diagnostics = {0};
+    config_files_add(&files, slice_of(name), text, &diagnostics);
+    struct config *config = config_load(&files, true, &diagnostics);
+    for (size_t i = 0; i < diagnostics.items.count; i++)
+        if (!utf8_is_text(slice_of(((const struct diagnostic *)diagnostics.items.items[i])->message)))
+            abort();
+    if (!diagnostics.errors) exercise(&config->rules);
+    config_free(config);
+    diagnostics_free(&diagnostics);
+}

@@ -1,0 +1,82 @@
+#include "tests/support/values.h"
+
+#include "client/src/raw.h"
+#include "proto/object_json.h"
+#include "server/config/read_value.h"
+#include "server/config/yaml_tree.h"
+
+void pack_yaml(struct buffer *out, const char *yaml) {
+    struct buffer source = {0};
+    struct arena arena = {0};
+    struct list documents = {0};
+    struct diagnostics diagnostics = {0};
+    buffer_printf(&source, "%s #\n", yaml);
+    if (!yaml_tree_parse("test", &source, &arena, &documents, &diagnostics) || diagnostics.errors)
+        STOP("this is not YAML: %.2000s", yaml);
+    pack_untyped(out, documents.items[0]);
+    arena_free(&arena);
+    buffer_free(&source);
+}
+
+doc decode(slice bytes) {
+    msgpack_zone *zone = msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE);
+    msgpack_object object;
+    assert_true(unpack_next(&bytes, zone, &object));
+    msgpack_object *copy = object_copy(&object);
+    msgpack_zone_free(zone);
+    defer(free, copy);
+    return copy;
+}
+
+doc parse(const char *yaml) {
+    struct buffer packed = {0};
+    pack_yaml(&packed, yaml);
+    defer(free, packed.data);
+    return decode(buffer_slice(&packed));
+}
+
+doc at(doc root, const char *path) {
+    while (*path) {
+        char key[64];
+        int length = (int)strcspn(path, ".");
+        snprintf(key, sizeof key, "%.*s", length, path);
+        root = object_is_array(root) ? object_at(root, strtoul(key, NULL, 10)) : object_get(root, key);
+        path += length + (path[length] == '.');
+    }
+    return root;
+}
+
+const char *text_at(doc root, const char *path) {
+    return gf_value_string((const gf_value *)at(root, path));
+}
+
+int64_t int_at(doc root, const char *path) {
+    return object_int(at(root, path));
+}
+
+const char *json(doc any) {
+    struct buffer out = {0};
+    object_json(&out, any);
+    buffer_text(&out);
+    defer(free, out.data);
+    return out.data;
+}
+
+static bool matches(doc actual, doc wanted) {
+    bool same = object_is_map(wanted) ? object_is_map(actual)
+                : object_is_array(wanted)
+                    ? object_is_array(actual) && object_count(actual) == object_count(wanted)
+                    : strcmp(json(actual), json(wanted)) == 0;
+    for (size_t i = 0; same && i < object_count(wanted); i++)
+        same = matches(object_at(actual, i), object_at(wanted, i));
+    for (size_t i = 0; same && object_is_map(wanted) && i < wanted->via.map.size; i++)
+        same = matches(object_get(actual, object_text(&wanted->via.map.ptr[i].key).ptr),
+                       &wanted->via.map.ptr[i].val);
+    return same;
+}
+
+void check_matches(doc actual, const char *yaml, const char *file, int line) {
+    if (matches(actual, parse(yaml))) return;
+    fprintf(stderr, "expected %s\n     got %.4000s\n", yaml, json(actual));
+    _fail(file, line);
+}
