@@ -2,6 +2,7 @@
 
 struct header {
     size_t size;
+    bool is_container;
     uint64_t payload;  /* bytes that follow it */
     uint64_t children; /* values that follow it */
 };
@@ -22,6 +23,7 @@ static inline enum frame_status read_header(slice bytes, struct header *header) 
     unsigned type = (unsigned char)bytes.ptr[0];
     *header = (struct header){.size = 1};
     if (type < 0x80 || type >= 0xe0) return FRAME_COMPLETE;
+    header->is_container = type < 0xa0 || type >= 0xdc;
     if (type < 0xa0) {
         header->children = (uint64_t)(type & 0xf) * (type < 0x90 ? 2 : 1);
     } else if (type < 0xc0) {
@@ -49,7 +51,7 @@ enum frame_status frame_scan(struct frame_scanner *scanner, slice bytes, const s
         uint64_t owed = scanner->owed - (scanner->depth > 0) + header.children;
         /* Each value still owed takes a byte at least. */
         if (end + owed > limits->bytes || scanner->values + owed >= limits->values) return FRAME_TOO_LARGE;
-        if (header.children && scanner->depth == limits->depth) return FRAME_TOO_DEEP;
+        if (header.is_container && scanner->depth == limits->depth) return FRAME_TOO_DEEP;
         scanner->offset = (size_t)end;
         scanner->owed = (size_t)owed;
         scanner->values++;

@@ -19,7 +19,11 @@ static void on_change(const gf_event *event, void *flow) {
 int main(void) {
     gf_client *flow;
     if (gf_open(&(gf_options){.name = "music", .connect_later = true}, &flow) != GF_OK) return 1;
-    gf_subscribe(flow, &(gf_subscribe_options){.on_change = on_change, .on_gap = choose_track, .user = flow, .channels = GF_BIT(GF_GLOBAL)}, NULL);
+    gf_subscribe(
+        flow,
+        &(gf_subscribe_options){
+            .on_change = on_change, .on_gap = choose_track, .user = flow, .channels = GF_BIT(GF_GLOBAL)},
+        NULL);
     choose_track(flow);
     while (!ferror(stdout)) { /* a tool sleeps until there is news; a game would only poll */
         gf_wait(flow, -1);

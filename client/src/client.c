@@ -136,7 +136,9 @@ bool gf_is_connected(const gf_client *client) {
     return client && client->link == LINK_UP;
 }
 
-bool gf_is_read_only(const gf_client *client) { return client && client->read_only; }
+bool gf_is_read_only(const gf_client *client) {
+    return client && client->read_only;
+}
 
 const char *gf_last_error(const gf_client *client) {
     return client ? client->error.message : "There is no client.";

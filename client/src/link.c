@@ -80,7 +80,8 @@ static void resume(gf_client *client, const msgpack_object *result) {
 /* The link counts as up only once its worlds are, so that the game's first request finds them. */
 void link_take_reply(gf_client *client, uint32_t id, gf_result error, const struct fault *fault,
                      const msgpack_object *result) {
-    if (id == client->greeting_ids[GREETING_HELLO]) client->read_only = object_bool(object_get(result, "read_only"));
+    if (id == client->greeting_ids[GREETING_HELLO])
+        client->read_only = object_bool(object_get(result, "read_only"));
     if (client->greeted) {
         worlds_take_reply(client, id, error);
     } else if (error) {

@@ -110,9 +110,11 @@ static void draw(const struct drawing *drawing, size_t limit) {
                  : "  classDef open stroke-dasharray: 4 3\n");
     if (own->root && drawing->families) add_branch(drawing, own->root, 2);
     if (own->initial)
-        buffer_printf(
-            out, drawing->dot ? "  start [shape=point];\n  start -> s%u;\n" : "  start((\" \")) --> s%u\n",
-            (unsigned)own->initial->index);
+        buffer_printf(out,
+                      drawing->dot
+                          ? "  newrank=true;\n  { rank=source; start [shape=point]; }\n  start -> s%u;\n"
+                          : "  start((\" \")) --> s%u\n",
+                      (unsigned)own->initial->index);
     for (size_t i = 0; drawing->families && i < drawing->rules->tags.count && out->len < limit; i++)
         if (graph_has_node(drawing->rules->tags.items[i], drawing->channel))
             add_transitions(drawing, drawing->rules->tags.items[i]);

@@ -1,7 +1,6 @@
 #include "server/config/read_value.h"
 
-/* What a studio's list or map holds has no declared type, so YAML's own reading applies. */
-static void pack_untyped(struct buffer *out, const struct node *node) {
+void pack_untyped(struct buffer *out, const struct node *node) {
     int64_t whole;
     double number;
     bool yes = slice_equal_fold(node->text, slice_of("true"));

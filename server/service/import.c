@@ -22,8 +22,8 @@ static bool import_start(struct call *call, const msgpack_object *content) {
     slice name = text_of(opening, "instance");
     bool sound = name.len && name.len <= LIMIT_NAME && utf8_is_text(name) && !store_timelines(store) &&
                  read_number(opening, "seq", &start.seq) && read_number(opening, "time_us", &start.time_us) &&
-                 read_number(stated, "run", &run.run) && read_number(stated, "started_us", &run.time_us);
-    start.run = run.run;
+                 read_number(opening, "run", &start.run) && read_number(stated, "run", &run.run) &&
+                 read_number(stated, "started_us", &run.time_us);
     run.first_seq = object_bool(object_get(stated, "pruned")) ? start.seq : start.seq + 1;
     for (size_t channel = 0; sound && channel < CHANNEL_COUNT; channel++) {
         const msgpack_object *entry = object_at(object_get(opening, "channels"), channel);
@@ -49,7 +49,8 @@ static bool import_config(struct call *call, const msgpack_object *content) {
 
 static bool import_event(struct store *store, struct timeline *timeline, const msgpack_object *item) {
     struct event event;
-    if (!event_unpack(item, &event) || event.seq != timeline->head.seq + 1 || event.run != timeline->head.run)
+    if (!event_unpack(item, &event) || event.seq != timeline->head.seq + 1 ||
+        event.run < timeline->head.run || event.run >= SPAN_MAX_NUMBER)
         return false;
     bool first = event.seq == timeline->first_seq;
     if (event.time_us < (first ? 0 : timeline->head.time_us) || event.time_us >= SPAN_MAX_NUMBER)

@@ -82,6 +82,7 @@ void db_finalize_all(struct store *store);
 
 /* What the store's files call of each other. */
 int migrations_check(struct store *store);
+bool migrations_are_done(struct store *store);
 int migrations_run(struct store *store);
 void tag_cache_clear(struct tag_cache *cache);
 int timelines_load(struct store *store);

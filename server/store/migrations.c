@@ -51,6 +51,10 @@ int migrations_check(struct store *store) {
     return check_tables(store) || check_pages(store) ? -1 : 0;
 }
 
+bool migrations_are_done(struct store *store) {
+    return db_number(store, "PRAGMA user_version", NULL, 0) == newest_format();
+}
+
 /* All pending migrations share one transaction, so a crash leaves the old format whole. */
 int migrations_run(struct store *store) {
     int64_t format = db_number(store, "PRAGMA user_version", NULL, 0);

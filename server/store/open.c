@@ -97,7 +97,12 @@ static int configure(struct store *store) {
 static int start(struct store *store) {
     if ((!in_memory(store) && claim_file(store)) || open_checked(store)) return -1;
     bool writes = store->options.mode != STORE_READ_ONLY;
-    if ((writes && configure(store)) || timelines_load(store)) return -1;
+    /* A file that needs no migration is read before anything is written, so that a damaged one stays
+     * untouched. */
+    bool reads_first = !writes || migrations_are_done(store);
+    if ((reads_first && timelines_load(store)) || (writes && configure(store)) ||
+        (!reads_first && timelines_load(store)))
+        return -1;
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     /* An outside writer must cost an error, not a frozen loop. */
     if (writes) sqlite3_busy_timeout(store->db, 0);

@@ -28,7 +28,6 @@ const char *output_begin(const char *target, bool overwrite) {
         for (size_t i = 0; i < COUNT_OF(signals); i++)
             sigaction(signals[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND},
                       NULL);
-        signal(SIGXFSZ, SIG_IGN);
     }
     if (whole_file_begin(&file, target, overwrite, &fault)) fail(STATUS_USAGE, "%s", fault.message);
     return file.draft;

@@ -3,6 +3,7 @@
 #include "proto/base/token_file.h"
 #include "proto/tag.h"
 #include "server/embed/embed.h"
+#include <signal.h>
 #include <stdlib.h>
 
 #define DAEMON_TIMEOUT_MS 5000
@@ -100,6 +101,7 @@ static gf_options options_of(const struct cli *cli, bool file) {
 static gf_result try_open(const gf_options *options, const char *path, bool bare, gf_client **client,
                           struct fault *fault) {
     struct transport *transport = NULL;
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error with a message */
     gf_result result = path ? embed_transport_open(&(gf_embed_options){.db = path, .read_only = true}, false,
                                                    &transport, fault)
                             : socket_transport_open(options->address, &transport, fault);

@@ -13,27 +13,33 @@
 
 extern const struct embedded_file page_files[];
 
-static enum MHD_Result respond(struct MHD_Connection *request, unsigned status, const char *type, const char *body) {
+static enum MHD_Result respond(struct MHD_Connection *request, unsigned status, const char *type,
+                               const char *body) {
     static const char *const headers[][2] = {
-        {"Content-Security-Policy", "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+        {"Content-Security-Policy",
+         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
         {"X-Content-Type-Options", "nosniff"},
         {"Referrer-Policy", "same-origin"},
         {"Cross-Origin-Resource-Policy", "same-origin"},
         {"Cache-Control", "no-store"},
     };
-    struct MHD_Response *response = body ? MHD_create_response_from_buffer(strlen(body), (void *)body, MHD_RESPMEM_MUST_COPY) : NULL;
+    struct MHD_Response *response =
+        body ? MHD_create_response_from_buffer(strlen(body), (void *)body, MHD_RESPMEM_MUST_COPY) : NULL;
     if (!response) return MHD_NO;
     MHD_add_response_header(response, "Content-Type", type);
-    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++) MHD_add_response_header(response, headers[i][0], headers[i][1]);
+    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
+        MHD_add_response_header(response, headers[i][0], headers[i][1]);
     enum MHD_Result queued = MHD_queue_response(request, status, response);
     MHD_destroy_response(response);
     return queued;
 }
 
-/* Another Host is a name that was rebound to loopback, and another Origin is someone else's page. Any port will do
- * in Host, as an ssh tunnel may change it. */
+/* Another Host is a name that was rebound to loopback, and another Origin is someone else's page. Any port
+ * will do in Host, as an ssh tunnel may change it. */
 static bool comes_from_the_page(struct MHD_Connection *request) {
-    const char *host = MHD_lookup_connection_value(request, MHD_HEADER_KIND, "Host"), *origin = MHD_lookup_connection_value(request, MHD_HEADER_KIND, "Origin");
+    const char *host = MHD_lookup_connection_value(request, MHD_HEADER_KIND, "Host"),
+               *origin = MHD_lookup_connection_value(request, MHD_HEADER_KIND, "Origin");
     if (!host || (strncmp(host, "127.0.0.1", 9) != 0 && strncmp(host, "localhost", 9) != 0)) return false;
     if (host[9] && (host[9] != ':' || host[10 + strspn(host + 10, "0123456789")])) return false;
     return !origin || (strncmp(origin, "http://", 7) == 0 && strcmp(origin + 7, host) == 0);
@@ -48,19 +54,25 @@ static bool has_secret(const struct http *http, const char *path) {
 }
 
 static enum MHD_Result serve_file(struct MHD_Connection *request, const char *name) {
-    static const char *const types[][2] = {{".html", "text/html; charset=utf-8"}, {".js", "text/javascript; charset=utf-8"}, {".css", "text/css; charset=utf-8"}, {".svg", "image/svg+xml"}};
+    static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
+                                           {".js", "text/javascript; charset=utf-8"},
+                                           {".css", "text/css; charset=utf-8"},
+                                           {".svg", "image/svg+xml"}};
     for (const struct embedded_file *file = page_files; file->name; file++)
         for (size_t i = 0; strcmp(file->name, name) == 0 && i < sizeof types / sizeof *types; i++)
-            if (strcmp(strrchr(file->name, '.'), types[i][0]) == 0) return respond(request, MHD_HTTP_OK, types[i][1], file->text);
+            if (strcmp(strrchr(file->name, '.'), types[i][0]) == 0)
+                return respond(request, MHD_HTTP_OK, types[i][1], file->text);
     return respond(request, MHD_HTTP_NOT_FOUND, PLAIN, "There is no such file.");
 }
 
-static enum MHD_Result on_request(void *context, struct MHD_Connection *request, const char *path, const char *method, const char *version,
-                                  const char *upload, size_t *upload_size, void **begun) {
+static enum MHD_Result on_request(void *context, struct MHD_Connection *request, const char *path,
+                                  const char *method, const char *version, const char *upload,
+                                  size_t *upload_size, void **begun) {
     (void)version, (void)upload;
     struct http *http = context;
     if (!comes_from_the_page(request) || !has_secret(http, path))
-        return respond(request, MHD_HTTP_FORBIDDEN, PLAIN, "Open the address that 'gameflow inspect' printed.");
+        return respond(request, MHD_HTTP_FORBIDDEN, PLAIN,
+                       "Open the address that 'gameflow inspect' printed.");
     /* An answer on the first call, before any body, would close the connection. */
     if (!*begun || *upload_size) {
         *begun = http;
@@ -70,21 +82,29 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *request,
     path += sizeof http->secret - 1;
     if (strncmp(path, "api/", 4) != 0) return serve_file(request, *path ? path : "index.html");
     struct answer answer = api_answer(http->source, path + 4, strcmp(method, "POST") == 0, request);
-    enum MHD_Result queued = respond(request, answer.status, answer.status == MHD_HTTP_OK ? "application/json" : PLAIN, answer.body);
+    enum MHD_Result queued = respond(request, answer.status,
+                                     answer.status == MHD_HTTP_OK ? "application/json" : PLAIN, answer.body);
     free(answer.body);
     return queued;
 }
 
 bool http_start(struct http *http, struct source *source, uint16_t port) {
     unsigned long long random[2];
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    struct sockaddr_in address = {
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     *http = (struct http){.source = source};
     if (getrandom(random, sizeof random, 0) != sizeof random) return false;
     snprintf(http->secret, sizeof http->secret, "/%016llx%016llx/", random[0], random[1]);
-    http->daemon = MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD, port, NULL, NULL, on_request, http, MHD_OPTION_SOCK_ADDR, &address,
-                                    MHD_OPTION_CONNECTION_LIMIT, 128U, MHD_OPTION_CONNECTION_TIMEOUT, 30U, MHD_OPTION_END);
-    if (http->daemon) snprintf(http->url, sizeof http->url, "http://127.0.0.1:%u%s", MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_BIND_PORT)->port, http->secret);
+    http->daemon =
+        MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD, port, NULL, NULL,
+                         on_request, http, MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_CONNECTION_LIMIT, 128U,
+                         MHD_OPTION_CONNECTION_TIMEOUT, 30U, MHD_OPTION_END);
+    if (http->daemon)
+        snprintf(http->url, sizeof http->url, "http://127.0.0.1:%u%s",
+                 MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_BIND_PORT)->port, http->secret);
     return http->daemon != NULL;
 }
 
-void http_stop(struct http *http) { MHD_stop_daemon(http->daemon); }
+void http_stop(struct http *http) {
+    MHD_stop_daemon(http->daemon);
+}

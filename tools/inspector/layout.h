@@ -2,8 +2,8 @@
 #ifndef INSPECTOR_LAYOUT_H
 #define INSPECTOR_LAYOUT_H
 
-/* Graphviz's JSON, for free(); or NULL, with a sentence in `problem`. The page draws it, so that no markup made
- * from users' text ever reaches the browser. */
+/* Graphviz's JSON, for free(); or NULL, with a sentence in `problem`. The page draws it, so that no markup
+ * made from users' text ever reaches the browser. */
 char *layout_graph(const char *dot, const char **problem);
 
 #endif

@@ -1,4 +1,5 @@
-/* gameflow-inspector, which `gameflow inspect` starts. It is a program apart so that nothing else needs HTTP. */
+/* gameflow-inspector, which `gameflow inspect` starts. It is a program apart so that nothing else needs HTTP.
+ */
 #include "tools/inspector/http.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -42,12 +43,15 @@ static int serve(struct source *source, uint16_t port, bool opens_browser) {
     signal(SIGPIPE, SIG_IGN);
     struct http http;
     if (!http_start(&http, source, port)) {
-        fprintf(stderr, "gameflow: Cannot listen on port %u: %s. Choose another with --port.\n", port, strerror(errno));
+        fprintf(stderr, "gameflow: Cannot listen on port %u: %s. Choose another with --port.\n", port,
+                strerror(errno));
         return STATUS_USAGE;
     }
     puts(http.url);
     fflush(stdout);
-    fputs("The inspector is at that address, whose secret lets anyone on this machine see and drive the game. Ctrl-C stops it.\n", stderr);
+    fputs("The inspector is at that address, whose secret lets anyone on this machine see and drive the "
+          "game. Ctrl-C stops it.\n",
+          stderr);
     if (opens_browser) open_browser(http.url, &stops);
     while (sigtimedwait(&stops, NULL, &(struct timespec){.tv_sec = 1}) < 0) source_tick(source);
     http_stop(&http);
@@ -55,8 +59,10 @@ static int serve(struct source *source, uint16_t port, bool opens_browser) {
 }
 
 int main(int argc, char **argv) {
-    static const struct option flags[] = {{"address", required_argument, NULL, 'a'}, {"instance", required_argument, NULL, 'i'}, {"db", required_argument, NULL, 'd'},
-                                          {"port", required_argument, NULL, 'p'}, {"no-open", no_argument, NULL, 'n'}, {0}};
+    static const struct option flags[] = {
+        {"address", required_argument, NULL, 'a'}, {"instance", required_argument, NULL, 'i'},
+        {"db", required_argument, NULL, 'd'},      {"port", required_argument, NULL, 'p'},
+        {"no-open", no_argument, NULL, 'n'},       {0}};
     static struct source source;
     const char *port_text = "0";
     bool opens_browser = true;
@@ -68,17 +74,24 @@ int main(int argc, char **argv) {
         case 'd': source.db = optarg; break;
         case 'p': port_text = optarg; break;
         case 'n': opens_browser = false; break;
-        default: return fail(STATUS_USAGE, "This program is started by 'gameflow inspect'. See gameflow inspect --help.");
+        default:
+            return fail(STATUS_USAGE,
+                        "This program is started by 'gameflow inspect'. See gameflow inspect --help.");
         }
     }
     char *end;
     long port = strtol(port_text, &end, 10);
-    if (*end || end == port_text || port < 0 || port > UINT16_MAX) return fail(STATUS_USAGE, "--port takes a number from 0 to 65535.");
+    if (*end || end == port_text || port < 0 || port > UINT16_MAX)
+        return fail(STATUS_USAGE, "--port takes a number from 0 to 65535.");
     if (source.db) unsetenv("GAMEFLOW_INSTANCE"); /* a recording's one instance needs no naming */
     gf_error error;
     gf_result result = source_open(&source, &error);
     if (result)
-        return fail(source.db || result == GF_ERR_ARGUMENT ? STATUS_USAGE : result == GF_ERR_DISCONNECTED ? STATUS_NO_DAEMON : result == GF_ERR_TIMEOUT ? STATUS_TIMED_OUT : STATUS_DAEMON_ERROR, error.message);
+        return fail(source.db || result == GF_ERR_ARGUMENT ? STATUS_USAGE
+                    : result == GF_ERR_DISCONNECTED        ? STATUS_NO_DAEMON
+                    : result == GF_ERR_TIMEOUT             ? STATUS_TIMED_OUT
+                                                           : STATUS_DAEMON_ERROR,
+                    error.message);
     int status = serve(&source, (uint16_t)port, opens_browser);
     source_close(&source);
     return status;

@@ -7,12 +7,23 @@
 #define TIMEOUT_MS 5000
 #define IDLE_TICKS 3
 
-static void on_connection(bool connected, void *source) { ((struct source *)source)->reconnections += connected; }
+static void on_connection(bool connected, void *source) {
+    ((struct source *)source)->reconnections += connected;
+}
 
-static gf_result open_client(struct source *source, const char *instance, gf_client **client, gf_error *error) {
-    gf_options options = {.name = "inspector", .address = source->address, .instance = instance, .timeout_ms = TIMEOUT_MS, .async_limit = 1,
-                          .on_connection = on_connection, .user = source, .error = error};
-    return source->db ? gf_open_embedded(&options, &(gf_embed_options){.db = source->db, .read_only = true}, client) : gf_open(&options, client);
+static gf_result open_client(struct source *source, const char *instance, gf_client **client,
+                             gf_error *error) {
+    gf_options options = {.name = "inspector",
+                          .address = source->address,
+                          .instance = instance,
+                          .timeout_ms = TIMEOUT_MS,
+                          .async_limit = 1,
+                          .on_connection = on_connection,
+                          .user = source,
+                          .error = error};
+    return source->db
+               ? gf_open_embedded(&options, &(gf_embed_options){.db = source->db, .read_only = true}, client)
+               : gf_open(&options, client);
 }
 
 gf_result source_open(struct source *source, gf_error *error) {
@@ -25,9 +36,11 @@ static gf_result check_exists(gf_client *client, const char *instance, gf_error 
     gf_result result = gf_instances(client, &answer);
     const gf_value *all = gf_value_get(answer, "instances");
     bool found = false;
-    for (size_t i = 0; i < gf_value_count(all); i++) found |= strcmp(gf_value_string(gf_value_get(gf_value_at(all, i), "name")), instance) == 0;
+    for (size_t i = 0; i < gf_value_count(all); i++)
+        found |= strcmp(gf_value_string(gf_value_get(gf_value_at(all, i), "name")), instance) == 0;
     gf_value_free(answer);
-    snprintf(error->message, sizeof error->message, "%s", result ? gf_last_error(client) : "That instance is gone.");
+    snprintf(error->message, sizeof error->message, "%s",
+             result ? gf_last_error(client) : "That instance is gone.");
     return result ? result : found ? GF_OK : GF_ERR_NOT_FOUND;
 }
 

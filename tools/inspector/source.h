@@ -23,7 +23,8 @@ gf_result source_open(struct source *source, gf_error *error);
 /* NULL or "" is the starting instance. Looking never makes an instance. */
 gf_result source_client(struct source *source, const char *instance, gf_client **client, gf_error *error);
 
-/* Call about once a second. It reconnects, and lets go of instances that no page looks at, so they can be deleted. */
+/* Call about once a second. It reconnects, and lets go of instances that no page looks at, so they can be
+ * deleted. */
 void source_tick(struct source *source);
 
 void source_close(struct source *source);

@@ -49,8 +49,8 @@ export function drawGraph({ bb, objects = [], edges = [] }, states, label) {
     markerUnits: 'userSpaceOnUse', orient: 'auto' };
   const picture = svg('svg', { viewBox: `-4 ${-height - 4} ${width + 8} ${height + 8}`, role: 'group', 'aria-label': 'State graph' },
     svg('marker', head, svg('path', { class: 'head', d: 'M0,0 L9,4 L0,8 Z' })),
-    ...objects.filter((object) => object.bb).map(drawCluster),
-    ...edges.map((edge) => drawEdge(edge.pos, states.get(objects[edge.tail].name))),
+    ...objects.filter((object) => object.name.startsWith('cluster')).map(drawCluster),
+    ...edges.map((edge) => drawEdge(edge.pos, states.get(objects[edge.tail]?.name))),
     ...objects.filter((object) => object.pos).map((object) => {
       const state = states.get(object.name);
       const [x, y] = numbers(object.pos);
