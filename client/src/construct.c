@@ -60,8 +60,8 @@ gf_result gf_construct_sized(gf_client *client, const char *type, const gf_const
     gf_subscription *wiring = NULL;
     gf_result result = request_value(client, REQUEST_READ, &plan);
     if (!result) result = wire(client, plan, &options, &wiring);
-    const gf_value *components = result || !options.inject ? NULL : gf_value_get(plan, "inject");
-    for (size_t i = 0; i < gf_value_count(components); i++) {
+    const gf_value *components = result ? NULL : gf_value_get(plan, "inject");
+    for (size_t i = 0; options.inject && i < gf_value_count(components); i++) {
         const gf_value *component = gf_value_at(components, i);
         options.inject(gf_value_string(gf_value_get(component, "class")),
                        gf_value_string(gf_value_get(component, "name")), options.actor);

@@ -1,5 +1,6 @@
 #include "proto/base/printable.h"
 
+#include "proto/base/fault.h"
 #include "proto/base/utf8.h"
 
 static bool reorders_text(uint32_t point) {
@@ -18,4 +19,11 @@ void printable_add(struct buffer *out, slice text) {
             buffer_add(out, text.ptr, length);
         text = slice_from(text, length ? length : 1);
     }
+}
+
+const char *printable_vformat(struct buffer *out, const char *format, va_list arguments) {
+    struct fault text;
+    fault_vformat(&text, format, arguments);
+    printable_add(out, slice_of(text.message));
+    return buffer_text(out);
 }

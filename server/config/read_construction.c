@@ -52,7 +52,7 @@ static void collect_slots(struct construction_reader *reader, const struct node 
 static const struct asset *asset_for_slot(struct construction_reader *reader, const struct node *node,
                                           int type) {
     slice name;
-    if (!node_text(node, &name, reader->diagnostics)) return NULL;
+    if (!node || !node_text(node, &name, reader->diagnostics)) return NULL;
     const struct asset *asset = shelf_find(&reader->catalog->assets, name);
     if (!definitions_find(reader, PART_ASSETS, name)) definitions_report_unknown(reader, PART_ASSETS, node);
     if (asset && (int)asset->base != type)

@@ -75,10 +75,12 @@ static void check_roots(struct flow_reader *reader) {
                 continue;
             const struct node *node =
                 reader->first[reader->first[inner][CHANNEL_ROOT] ? inner : outer][CHANNEL_ROOT];
-            diagnose_error(
-                reader->diagnostics, node->origin,
-                "the root of %s (%s) is under the root of %s (%s). Give each channel a branch of its own.",
-                channel_words[inner], roots[inner].text, channel_words[outer], roots[outer].text);
+            if (node)
+                diagnose_error(reader->diagnostics, node->origin,
+                               "the root of %s (%s) is under the root of %s (%s). Give each channel a branch "
+                               "of its own.",
+                               channel_words[inner], roots[inner].text, channel_words[outer],
+                               roots[outer].text);
         }
     }
     for (int i = 0; i < CHANNEL_COUNT && reader->diagnostics->errors > errors; i++)

@@ -29,7 +29,7 @@ static slice read_string(struct construction_reader *reader, const struct node *
 }
 
 static slice read_tag(struct construction_reader *reader, const struct node *node, struct name *tag) {
-    bool unset = node_is_null(node) || (node->kind == NODE_SCALAR && !node->text.len);
+    bool unset = !node || node_is_null(node) || (node->kind == NODE_SCALAR && !node->text.len);
     return !unset && node_tag(node, tag, reader->diagnostics) ? name_slice(tag) : NO_SLICE;
 }
 

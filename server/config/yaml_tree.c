@@ -27,6 +27,7 @@ static const char *known_mistake(const struct reader *reader) {
     slice line = line_at(reader->text, reader->parser.problem_mark.line), content = slice_trim(line);
     if (content.len && memchr(line.ptr, '\t', (size_t)(content.ptr - line.ptr)))
         return "tabs cannot indent YAML. Use spaces.";
+    if (content.len && content.ptr[0] == '`') return "this is a Markdown code fence. Remove the ``` lines.";
     if (reader->parser.context && strstr(reader->parser.context, "alias"))
         return "a bare '*' starts a YAML alias. For the rule of every state, write \"*\" in quotes.";
     if (memmem(reader->text.ptr, reader->text.len, "\n<<<<<<< ", 9) ||
@@ -137,8 +138,23 @@ static void untab_blank_lines(struct buffer *text) {
     }
 }
 
+/* Text pasted from a web page has no-break spaces. Between two words one may be meant; elsewhere it is
+ * spacing. */
+static void mend_no_break_spaces(struct buffer *text) {
+    size_t kept = 0;
+    for (size_t i = 0; i < text->len; i++) {
+        bool is_spacing = i + 1 < text->len && memcmp(text->data + i, "\xc2\xa0", 2) == 0 &&
+                          (!kept || strchr("\n :,-[{", text->data[kept - 1]) || i + 2 == text->len ||
+                           strchr("\n :,]}#", text->data[i + 2]));
+        if (is_spacing) text->data[++i] = ' ';
+        text->data[kept++] = text->data[i];
+    }
+    text->len = kept;
+}
+
 bool yaml_tree_parse(const char *file, struct buffer *text, struct arena *arena, struct list *documents,
                      struct diagnostics *diagnostics) {
+    mend_no_break_spaces(text);
     untab_blank_lines(text);
     struct reader reader = {
         .file = file, .text = buffer_slice(text), .arena = arena, .diagnostics = diagnostics};

@@ -15,13 +15,10 @@ void log_from_service(enum log_level level, const char *message, void *unused) {
 }
 
 void log_line(enum log_level level, const char *format, ...) {
-    struct fault text;
+    struct buffer safe = {0};
     va_list arguments;
     va_start(arguments, format);
-    fault_vformat(&text, format, arguments);
+    log_from_service(level, printable_vformat(&safe, format, arguments), NULL);
     va_end(arguments);
-    struct buffer safe = {0};
-    printable_add(&safe, slice_of(text.message));
-    log_from_service(level, buffer_text(&safe), NULL);
     buffer_free(&safe);
 }

@@ -18,19 +18,19 @@ enum param_type {
     PARAM_BYTES = 't', /* any str or bin; the method judges it */
 };
 
-#define OPTIONS(X)                                                                                           \
-    X(source, NAME)                                                                                          \
-    X(frame, INTEGER)                                                                                        \
-    X(expect, BYTES)                                                                                         \
-    X(force, BOOL)                                                                                           \
-    X(snapshot, BOOL)                                                                                        \
-    X(skip_redundant, BOOL) X(name, NAME) X(instance, NAME) X(token, BYTES) X(protocol, COUNT) X(at, COUNT)  \
-        X(at_time_us, INTEGER) X(from, BYTES) X(channel, CHANNEL) X(channels, LIST) X(under, BYTES)          \
-            X(run, COUNT) X(after, COUNT) X(before, COUNT) X(after_time_us, INTEGER)                         \
-                X(before_time_us, INTEGER) X(limit, COUNT) X(newest, BOOL) X(label, NAME) X(new_run, BOOL)   \
-                    X(dry_run, BOOL) X(revision, COUNT) X(level, NAME) X(world, NAME) X(asset, NAME)         \
-                        X(role, NAME) X(has, LIST) X(profile, NAME) X(capabilities, LIST)                    \
-                            X(keep_events, COUNT) X(overwrite, BOOL) X(format, NAME)
+/* clang-format off */
+#define OPTIONS(X) \
+    X(source, NAME) X(frame, INTEGER) X(expect, BYTES) X(force, BOOL) \
+    X(snapshot, BOOL) X(skip_redundant, BOOL) X(name, NAME) X(instance, NAME) \
+    X(token, BYTES) X(protocol, COUNT) X(at, COUNT) X(at_time_us, INTEGER) \
+    X(from, BYTES) X(channel, CHANNEL) X(channels, LIST) X(under, BYTES) \
+    X(run, COUNT) X(after, COUNT) X(before, COUNT) X(after_time_us, INTEGER) \
+    X(before_time_us, INTEGER) X(limit, COUNT) X(newest, BOOL) X(label, NAME) \
+    X(new_run, BOOL) X(dry_run, BOOL) X(revision, COUNT) X(level, NAME) \
+    X(world, NAME) X(asset, NAME) X(role, NAME) X(has, LIST) \
+    X(profile, NAME) X(capabilities, LIST) X(keep_events, COUNT) X(overwrite, BOOL) \
+    X(format, NAME)
+/* clang-format on */
 
 #define OPTION_ID(word, type) OPTION_##word,
 enum option { OPTIONS(OPTION_ID) OPTION_COUNT };

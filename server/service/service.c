@@ -11,14 +11,11 @@
 
 void service_log(struct service *service, enum log_level level, const char *format, ...) {
     if (!service->options.log) return;
-    struct fault text;
+    struct buffer safe = {0};
     va_list arguments;
     va_start(arguments, format);
-    fault_vformat(&text, format, arguments);
+    service->options.log(level, printable_vformat(&safe, format, arguments), service->options.log_context);
     va_end(arguments);
-    struct buffer safe = {0};
-    printable_add(&safe, slice_of(text.message));
-    service->options.log(level, buffer_text(&safe), service->options.log_context);
     buffer_free(&safe);
 }
 

@@ -90,7 +90,7 @@ enum rpc_error method_status(struct call *call) {
     if (OPTION(call, at) && OPTION(call, at_time_us))
         return REFUSE(call, RPC_BAD_REQUEST, "Give 'at' or 'at_time_us', not both.");
     if (OPTION(call, at) || OPTION(call, at_time_us)) {
-        struct position position;
+        struct position position = {0};
         service_commit(service);
         enum rpc_error error = find_position(call, &position);
         if (error) return error;

@@ -229,6 +229,7 @@ enum rpc_error method_subscribe(struct call *call) {
     struct subscription *subscription = call->out->failed ? NULL : malloc(sizeof *subscription);
     if (!subscription) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
     *subscription = wanted;
+    subscription->in_session = subscription->in_instance = (struct chain){0};
     session->last_subscription++;
     session->subscription_count++;
     chain_add(&session->subscriptions, &subscription->in_session);

@@ -4,7 +4,9 @@
 #include "server/store/vfs.h"
 #include <stdlib.h>
 
+/* The journal grows longer when many instances share it, so that their chunks are still well filled. */
 #define FOLD_AT 4096
+#define FOLD_AT_THE_LATEST 16384
 
 enum { SOURCES, EVENTS, POSITION };
 
@@ -90,12 +92,13 @@ static void keep_changes(struct store *store, bool folded) {
         timeline->tail = timeline->committed_tail = (struct tail_range){0};
         timeline->recent_at = 0;
     }
-    if (folded) tail->records.len = tail->sources.len = 0;
+    if (folded) tail->records.len = tail->sources.len = tail->timelines = 0;
     tail->committed_records = tail->records.len;
     tail->committed_sources = tail->sources.len;
     for (struct timeline *timeline = store->dirty_timelines; timeline; timeline = timeline->next_dirty) {
         timeline->needs_sweep |= timeline->deleted || timeline->first_seq != timeline->committed_first_seq;
         store->needs_sweep |= timeline->needs_sweep;
+        tail->timelines += timeline->tail.first && !timeline->committed_tail.first;
         timeline->recent = timeline->committed;
         timeline->recent_at = first_uncommitted(store, timeline);
         timeline->committed = timeline->head;
@@ -137,7 +140,9 @@ bool store_is_dirty(const struct store *store) {
 
 int store_commit(struct store *store) {
     if (!store->dirty) return 0;
-    bool folding = store->tail.must_fold || BUFFER_COUNT(&store->tail.records, struct record) >= FOLD_AT;
+    size_t events = BUFFER_COUNT(&store->tail.records, struct record);
+    bool folding = store->tail.must_fold || events >= FOLD_AT_THE_LATEST ||
+                   (events >= FOLD_AT && events >= store->tail.timelines * SPAN_EVENTS);
     if (folding)
         fold(store);
     else

@@ -17,6 +17,7 @@ struct tag_cache {
 struct tail {
     struct buffer records, sources;
     size_t committed_records, committed_sources;
+    size_t timelines; /* that have committed records in it */
     bool must_fold;
 };
 

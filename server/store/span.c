@@ -45,7 +45,7 @@ static void add_numbers(struct buffer *out, const int64_t *fields, size_t count,
     char *at = out->data + out->len;
     for (size_t i = 0; present >> i; i++) {
         *at++ = i ? ',' : '[';
-        at = present >> i & 1 ? write_number(at, fields[i]) : (char *)mempcpy(at, "null", 4);
+        at = present >> i & 1 ? write_number(at, fields[i]) : stpcpy(at, "null");
     }
     *at++ = ']';
     out->len = (size_t)(at - out->data);

@@ -70,6 +70,8 @@ TEST(a_file_means_the_same_however_it_was_saved) {
         slice_of("# notes\n---\nChannels:\n\t\n  ai:\n\t# a comment\n    Initial: PGX.Flow.AI.Café  "
                  "\n---\nchannels:\n  AI:\n    rules:\n      pgx.flow.ai.café:\n        allow: café . Bar # "
                  "one\n        revert: OFF\n"),
+        slice_of("channels:\n\u00a0\u00a0AI:\n    initial:\u00a0Café\u00a0\n    rules: {Café: {allow: "
+                 "[Café.Bar],\u00a0revert: false}}"),
         as_utf16(latin, false),
         as_utf16(latin, true),
     };
@@ -102,6 +104,7 @@ TEST(each_mistake_has_its_place_and_its_remedy) {
         {"channels:\n\tAI: {}\n", "a.yaml:2:1: error:", "tabs cannot indent"},
         {"channels:\n  AI:\n    initial: Caf\xe9\n", "a.yaml:3:17: error:", "Save it as UTF-8"},
         {"", "a.yaml:1:1: error:", "empty"},
+        {"```yaml\nchannels: {}\n```\n", "a.yaml:1:1: error:", "Markdown"},
         {"\xef\xbb\xbf \r\n", "a.yaml:1:1: error:", "empty"},
         {"channels:\n  Global:\n", "a.yaml:1:1: error:", "half-saved"},
         {"channels: {AI: {rules: {A: {deny: [PGX.Flow.UI.HUD]}}}}", "a.yaml:1:36: error:", "belongs to UI"},

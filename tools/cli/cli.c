@@ -1,6 +1,5 @@
 #include "tools/cli/cli.h"
 
-#include "proto/base/fault.h"
 #include "proto/base/printable.h"
 #include "proto/base/suggest.h"
 #include <stdio.h>
@@ -10,12 +9,9 @@
 const struct flag_row flag_rows[FLAG_COUNT] = {FLAGS(FLAG_ROW)};
 
 PRINTF_LIKE(1, 0) static void say(const char *format, va_list arguments) {
-    struct fault text;
     struct buffer safe = {0};
-    fault_vformat(&text, format, arguments);
-    printable_add(&safe, slice_of(text.message));
     fflush(stdout);
-    fprintf(stderr, "gameflow: %s\n", buffer_text(&safe));
+    fprintf(stderr, "gameflow: %s\n", printable_vformat(&safe, format, arguments));
     buffer_free(&safe);
 }
 

@@ -123,7 +123,7 @@ int command_replay(const struct cli *cli) {
     struct player player = {.cli = cli, .speed = 1, .shows_bar = isatty(STDERR_FILENO) && !FLAG(cli, step)};
     if (FLAG(cli, speed))
         player.speed = strcmp(FLAG(cli, speed), "max") == 0 ? 0 : flag_number(cli, FLAG_speed);
-    if (player.speed <= 0 && strcmp(FLAG(cli, speed), "max") != 0)
+    if (player.speed <= 0 && !slice_is(slice_of(FLAG(cli, speed)), "max"))
         fail(STATUS_USAGE, "--speed takes a number above 0, or max.");
     gf_client *source = cli->count ? session_on_file(cli, cli->arguments[0]) : session_for_reading(cli);
     const msgpack_object *run = find_run(source, chosen_run(cli));

@@ -87,13 +87,13 @@ const isOnCursor = (event) =>
 /** @type {?{scrubs: boolean, x: number, moved: boolean}} */
 let drag = null;
 
-canvas.onpointerdown = (event) => {
+canvas.onpointerdown = (/** @type {PointerEvent} */ event) => {
   canvas.setPointerCapture(event.pointerId);
   drag = { scrubs: isOnCursor(event), x: event.clientX, moved: false };
   if (drag.scrubs) travel({ time: timeAt(event) });
 };
 
-canvas.onpointermove = (event) => {
+canvas.onpointermove = (/** @type {PointerEvent} */ event) => {
   canvas.style.cursor = (drag?.scrubs ?? isOnCursor(event)) ? 'ew-resize' : 'grab';
   if (!drag || (!drag.moved && Math.abs(event.clientX - drag.x) < 3)) return;
   if (drag.scrubs) travel({ time: timeAt(event) });
@@ -101,7 +101,7 @@ canvas.onpointermove = (event) => {
   drag = { ...drag, x: event.clientX, moved: true };
 };
 
-canvas.onpointerup = (event) => {
+canvas.onpointerup = (/** @type {PointerEvent} */ event) => {
   if (drag && !drag.moved && !drag.scrubs) travel({ time: timeAt(event) });
 };
 
@@ -132,7 +132,7 @@ const keys = {
   '-': () => zoomBy(2),
 };
 
-canvas.onkeydown = (event) => {
+canvas.onkeydown = (/** @type {KeyboardEvent} */ event) => {
   if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   keys[event.key](event);
