@@ -40,10 +40,15 @@ static void greet(gf_client *client) {
     map_optional(hello, "name", slice_of(options->name));
     map_optional(hello, "instance", slice_of(options->instance));
     map_optional(hello, "token", slice_of(options->token));
-    if (!queue_greeting(client, GREETING_HELLO) || client->bare) return;
-    if (options->new_run) {
+    queue_greeting(client, GREETING_HELLO);
+}
+
+/* Only after the hello has succeeded, or these would land on the default instance. */
+static void join(gf_client *client) {
+    if (client->options.new_run) {
         request_begin(client, "reset", 0);
         if (!queue_greeting(client, GREETING_RESET)) return;
+        client->options.new_run = false; /* like any write, it is never sent twice */
     }
     struct map subscribe = request_with_options(client, "subscribe");
     if (client->mirror.filled) {
@@ -53,6 +58,10 @@ static void greet(gf_client *client) {
     queue_greeting(client, GREETING_SUBSCRIBE);
 }
 
+static void renew_deadline(gf_client *client) {
+    client->link_deadline_us = clock_steady_us() + (int64_t)client->options.timeout_ms * 1000;
+}
+
 void link_start(gf_client *client) {
     if (client->transport->connect(client->transport, &client->link_fault)) {
         link_drop(client, GF_ERR_DISCONNECTED);
@@ -60,7 +69,7 @@ void link_start(gf_client *client) {
     }
     client->link = LINK_GREETING;
     client->greeted = false;
-    client->link_deadline_us = clock_steady_us() + (int64_t)client->options.timeout_ms * 1000;
+    renew_deadline(client);
     memset(client->greeting_ids, 0, sizeof client->greeting_ids);
     greet(client);
 }
@@ -80,18 +89,20 @@ static void resume(gf_client *client, const msgpack_object *result) {
 /* The link counts as up only once its worlds are, so that the game's first request finds them. */
 void link_take_reply(gf_client *client, uint32_t id, gf_result error, const struct fault *fault,
                      const msgpack_object *result) {
-    if (id == client->greeting_ids[GREETING_HELLO])
-        client->read_only = object_bool(object_get(result, "read_only"));
+    const uint32_t *ids = client->greeting_ids;
+    renew_deadline(client); /* each step has its own, however seldom the game polls */
     if (client->greeted) {
         worlds_take_reply(client, id, error);
     } else if (error) {
+        client->options.new_run |= id == ids[GREETING_RESET];
         client->link_fault = *fault;
         link_drop(client, error);
-        return;
-    } else if (id == client->greeting_ids[GREETING_RESET]) {
-        client->options.new_run = false;
-    } else if (id == client->greeting_ids[client->bare ? GREETING_HELLO : GREETING_SUBSCRIBE]) {
-        if (!client->bare) resume(client, result);
+    } else if (id == ids[GREETING_HELLO]) {
+        client->read_only = object_bool(object_get(result, "read_only"));
+        client->greeted = client->bare;
+        if (!client->bare) join(client);
+    } else if (id == ids[GREETING_SUBSCRIBE]) {
+        resume(client, result);
         client->greeted = true;
         worlds_restore(client);
     }

@@ -27,7 +27,8 @@ static struct origin here(struct walk *walk) {
 }
 
 static void cannot_read(struct walk *walk) {
-    diagnose_error(walk->diagnostics, here(walk), "cannot be read: %s.", strerror(errno));
+    const char *why = strerror(errno);
+    diagnose_error(walk->diagnostics, here(walk), "%s cannot be read: %s.", buffer_text(&walk->path), why);
 }
 
 static void watch_link_target(struct walk *walk) {

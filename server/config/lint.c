@@ -139,10 +139,17 @@ static void check_state(struct lint *lint, const struct known_tag *state) {
             "%s is a dead end: its rules allow no other state. Allow one, or say 'terminal: true'.", name);
 }
 
-static void check_vetoes(struct lint *lint, const struct rule *rule) {
+static void check_rule(struct lint *lint, const struct rule *rule) {
     char key[RULE_KEY_SIZE];
     struct policy policy;
     policy_of(lint->rules, rule_key(rule, key), &policy);
+    for (size_t i = 0; i < rule->parts.count && !policy.allow && !policy_is_terminal(&policy); i++) {
+        const struct rule_part *part = rule->parts.items[i];
+        if (part->fields & FIELD_EMPTY_ALLOW)
+            diagnose_warning(lint->diagnostics, part->origin,
+                             "an empty 'allow' allows every state. To allow none, say 'terminal: true'; else "
+                             "leave 'allow' out.");
+    }
     for (size_t i = 0; i < rule->allow.tags.count; i++) {
         const struct known_tag *entry = rule->allow.tags.items[i];
         if (policy_vetoes(&policy, entry))
@@ -160,7 +167,7 @@ static void check_channel(struct lint *lint) {
         const struct known_tag *tag = lint->rules->tags.items[i];
         if (tag->channel == lint->channel && lint->spots[i].is_state) check_state(lint, tag);
     }
-    for (size_t i = 0; i < own->rules.count; i++) check_vetoes(lint, own->rules.items[i]);
+    for (size_t i = 0; i < own->rules.count; i++) check_rule(lint, own->rules.items[i]);
 }
 
 void lint_rules(const struct rules *rules, struct diagnostics *diagnostics) {

@@ -56,9 +56,10 @@ static const struct asset *asset_for_slot(struct construction_reader *reader, co
     const struct asset *asset = shelf_find(&reader->catalog->assets, name);
     if (!definitions_find(reader, PART_ASSETS, name)) definitions_report_unknown(reader, PART_ASSETS, node);
     if (asset && (int)asset->base != type)
-        diagnose_error(reader->diagnostics, node->origin,
-                       "'%s' is a %s asset, so it cannot fill the %s slot. Put it in the %s slot.", name.ptr,
-                       type_words[asset->base], type_words[type], type_words[asset->base]);
+        diagnose_error(
+            reader->diagnostics, node->origin,
+            "'%s' is an asset of the type %s, so it cannot fill the %s slot. Put it in the %s slot.",
+            name.ptr, type_words[asset->base], type_words[type], type_words[asset->base]);
     return asset;
 }
 

@@ -131,7 +131,10 @@ static void read_body(const struct channel_reader *reader, const struct node *bo
     }
     const struct node *fields[RULE_KEYS];
     node_fields(body, rule_keys, fields, diagnostics);
-    if (read_entries(reader, fields[RULE_ALLOW], &part->allow)) part->fields |= FIELD_ALLOW;
+    if (read_entries(reader, fields[RULE_ALLOW], &part->allow))
+        part->fields |= FIELD_ALLOW;
+    else if (fields[RULE_ALLOW])
+        part->fields |= FIELD_EMPTY_ALLOW;
     for (size_t i = 0; i < part->allow.count; i++) list_add(&rule->allow.tags, arena, part->allow.items[i]);
     if (read_entries(reader, fields[RULE_DENY], &rule->deny.tags)) part->fields |= FIELD_DENY;
     if (read_flag(fields[RULE_REVERT], SETTING_FALSE, &rule->revert, diagnostics))

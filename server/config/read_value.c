@@ -156,7 +156,7 @@ void read_value(struct construction_reader *reader, enum value_kind kind, const 
     case VALUE_FLOAT:
     case VALUE_SPEED:
         if (node_float(node, &number, reader->diagnostics) && kind == VALUE_SPEED && number < 0)
-            node_report_wrong(node, "zero or more, never negative", reader->diagnostics);
+            node_report_wrong(node, "a speed that is not negative", reader->diagnostics);
         pack_double(out, number);
         break;
     case VALUE_STRING: pack_optional(out, read_string(reader, node)); break;

@@ -45,9 +45,7 @@ static enum apply_status apply(struct reload *reload, struct config_files *files
     reload->unsettled_since_ms = 0;
     uv_timer_stop(&reload->settle);
     enum apply_status status = service_apply_config(reload->service, files, diagnostics, clock_now());
-    if (status)
-        log_line(LOG_ERROR, "The configuration in %s was not applied, and the rules stay as they were.",
-                 reload->folder);
+    if (status) log_line(LOG_ERROR, "The configuration in %s was not applied.", reload->folder);
     if (status == APPLY_NOT_STORED) uv_timer_start(&reload->settle, on_settled, LONGEST_UNREST_MS, 0);
     return status;
 }

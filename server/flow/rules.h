@@ -13,7 +13,13 @@ struct origin {
     uint32_t line, column;
 };
 
-enum rule_field { FIELD_ALLOW = 1, FIELD_DENY = 2, FIELD_NO_REVERT = 4, FIELD_TERMINAL = 8 };
+enum rule_field {
+    FIELD_ALLOW = 1,
+    FIELD_DENY = 2,
+    FIELD_NO_REVERT = 4,
+    FIELD_TERMINAL = 8,
+    FIELD_EMPTY_ALLOW = 16
+};
 
 /* One file's share of a merged rule, and the fields that it gives. */
 struct rule_part {

@@ -99,6 +99,8 @@ enum rpc_error call_storage_error(struct call *call) {
 }
 
 enum rpc_error call_commit(struct call *call) {
+    /* Its reply is yet to come, so it is a writer whose events must not be put off. */
+    if (store_is_dirty(call->service->store)) chain_add(&call->service->holding, &call->session->in_holding);
     return service_commit(call->service) ? call_storage_error(call) : RPC_OK;
 }
 

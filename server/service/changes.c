@@ -38,6 +38,7 @@ static void remember_refusal(struct call *call, const struct verdict *verdict, s
     if (!instance->refusals) instance->refusals = calloc(LIMIT_REFUSALS, sizeof *instance->refusals);
     if (!instance->refusals || outcome.out->failed) return;
     struct buffer *slot = &instance->refusals[instance->refusal_count++ % LIMIT_REFUSALS];
+    instance->uncommitted_refusals += instance->in_changed.next != NULL;
     buffer_clear(slot);
     buffer_add_slice(slot, slice_from(buffer_slice(outcome.out), outcome.at));
     struct map refusal = {slot, 0};
@@ -51,6 +52,12 @@ static void remember_refusal(struct call *call, const struct verdict *verdict, s
     map_optional(refusal, "source", call_source(call));
     if (OPTION(call, frame)) map_int(refusal, "frame", object_int(OPTION(call, frame)));
     call->service->meters.totals[METER_REFUSALS]++;
+}
+
+void instance_settle_refusals(struct instance *instance, bool committed) {
+    for (int64_t back = 1; !committed && back <= instance->uncommitted_refusals; back++)
+        instance->refusals[(instance->refusal_count - back) % LIMIT_REFUSALS].failed = true;
+    instance->uncommitted_refusals = 0;
 }
 
 /* `refusal` is NULL for a success. */

@@ -60,7 +60,7 @@ static struct items begin_warnings(const struct request *request) {
     slice stale = request->resolution.stale_override;
     if (stale.len)
         warn(&warnings,
-             "The world's override '%.*s' is no longer a %s asset of the configuration, so it was passed "
+             "The world's override '%.*s' is no longer among the configuration's %s assets, so it was passed "
              "over.",
              SLICE_ARG(stale), type_words[request->type]);
     return warnings;

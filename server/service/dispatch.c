@@ -43,7 +43,7 @@ static enum rpc_error run_request(struct call *call, const msgpack_object *metho
         return REFUSE(
             call, RPC_FORBIDDEN,
             "'%s' is replaying into the instance '%s'. Wait until it disconnects, or use another instance.",
-            replayer->name.text, call->instance->name.text);
+            session_label(replayer), call->instance->name.text);
     return call->method->run(call);
 }
 

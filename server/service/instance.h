@@ -16,6 +16,7 @@ struct instance {
     struct chain subscriptions, worlds;
     struct buffer *refusals; /* a ring of LIMIT_REFUSALS packed maps, made on first use */
     int64_t refusal_count;
+    int64_t uncommitted_refusals; /* the latest so many were judged against states that are not stored yet */
     struct chain in_all, in_changed;
 };
 
@@ -28,6 +29,9 @@ void instance_free(struct instance *instance);
 /* Sets call->instance to the connection's, which it makes and commits if it is new. */
 enum rpc_error instance_attach(struct call *call);
 enum rpc_error instance_refuse_missing(struct call *call, slice name);
+
+/* After a commit. If it failed, forgets the refusals that depended on it. */
+void instance_settle_refusals(struct instance *instance, bool committed);
 
 void instances_end_replay(struct session *session);
 

@@ -86,8 +86,11 @@ static int timed_commit(struct service *service) {
 int service_commit(struct service *service) {
     if (!store_is_dirty(service->store)) return 0;
     int status = timed_commit(service);
-    for (struct chain *link; (link = chain_take(&service->changed_instances));)
-        subscriptions_publish(service, CHAIN_ITEM(link, struct instance, in_changed));
+    for (struct chain *link; (link = chain_take(&service->changed_instances));) {
+        struct instance *instance = CHAIN_ITEM(link, struct instance, in_changed);
+        instance_settle_refusals(instance, status == 0);
+        subscriptions_publish(service, instance);
+    }
     for (struct chain *link; (link = chain_take(&service->holding));)
         session_release(CHAIN_ITEM(link, struct session, in_holding), status == 0);
     return status;

@@ -72,6 +72,11 @@ void service_log(struct service *service, enum log_level level, const char *form
  */
 int service_commit(struct service *service);
 
+/* For messages: its name, or without one its peer. */
+static inline const char *session_label(const struct session *session) {
+    return session->name.len ? session->name.text : session->peer.text;
+}
+
 /* Moves on the session's held replies after a commit. */
 void session_release(struct session *session, bool committed);
 

@@ -54,8 +54,8 @@ enum rpc_error asset_named(struct call *call, slice name, enum base_type type, c
     *asset = shelf_find(assets, name);
     if (!*asset) return refuse_unshelved(call, assets, "asset", name);
     if ((*asset)->base == type) return RPC_OK;
-    return REFUSE(call, RPC_BAD_REQUEST, "'%s' is a %s asset, so it cannot serve as a %s.",
-                  (*asset)->name.ptr, type_words[(*asset)->base], type_words[type]);
+    return REFUSE(call, RPC_BAD_REQUEST, "'%s' is an asset of the type %s, not %s.", (*asset)->name.ptr,
+                  type_words[(*asset)->base], type_words[type]);
 }
 
 enum rpc_error method_world_open(struct call *call) {
@@ -67,7 +67,7 @@ enum rpc_error method_world_open(struct call *call) {
     if (world && world->opener != session)
         return REFUSE(call, RPC_FORBIDDEN,
                       "The world '%s' is held by another connection ('%s'). Choose another name or instance.",
-                      world->name.text, world->opener->name.text);
+                      world->name.text, session_label(world->opener));
     const struct level *level = shelf_find(levels, level_name);
     if (level_name.len && !level) return refuse_unshelved(call, levels, "level", level_name);
     if (!world) {

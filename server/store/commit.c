@@ -148,6 +148,13 @@ int store_commit(struct store *store) {
     else
         write_journal(store);
     if (!store->doomed && !sqlite3_get_autocommit(store->db)) db_step(store, db_query(store, "COMMIT", NULL));
+    /* With the locks kept, a lone row commits although a query is unfinished. SQLite does so, but does not
+     * promise to. */
+    if (!store->doomed && sqlite3_txn_state(store->db, NULL) == SQLITE_TXN_WRITE) {
+        fault_format(&store->fault,
+                     "This version of SQLite left the change uncommitted. Try again, and report it.");
+        store->doomed = true;
+    }
     bool failed = store->doomed;
     if (failed)
         undo_changes(store);

@@ -75,9 +75,9 @@ static int open_checked(struct store *store) {
 }
 
 static int note_log_length(void *context, sqlite3 *db, const char *name, int pages) {
-    (void)name;
+    (void)db, (void)name;
     ((struct store *)context)->log_pages = pages;
-    return vfs_flush(db);
+    return SQLITE_OK;
 }
 
 static int configure(struct store *store) {

@@ -26,7 +26,9 @@ static int flush(sqlite3_file *file) {
     return held ? log->real->pMethods->xWrite(log->real, log->bytes, held, log->end - held) : SQLITE_OK;
 }
 
-/* Only a write that continues the one before is held, so rewrites of earlier frames go straight out. */
+/* Only a write that continues the one before is held, so rewrites of earlier frames go straight out. A
+ * commit's last page sends all that is held, so SQLite learns of any failure before it announces the commit.
+ */
 static int log_write(sqlite3_file *file, const void *bytes, int size, sqlite3_int64 offset) {
     struct log_file *log = (struct log_file *)file;
     bool holds = offset == log->end && size <= HELD_BYTES, completes_commit = log->ends_commit;
@@ -179,11 +181,6 @@ static sqlite3_file *log_of(sqlite3 *db) {
     sqlite3_file *file = NULL;
     sqlite3_file_control(db, NULL, SQLITE_FCNTL_JOURNAL_POINTER, &file);
     return file && file->pMethods == &log_methods ? file : NULL;
-}
-
-int vfs_flush(sqlite3 *db) {
-    sqlite3_file *file = log_of(db);
-    return file ? flush(file) : SQLITE_OK;
 }
 
 void vfs_discard(sqlite3 *db) {

@@ -10,10 +10,6 @@
 /* Makes it the process's default. */
 void vfs_register(void);
 
-/* After a commit: writes anything still held. A commit's last page is written before SQLite announces the
- * commit, so this is only a second line of defence. */
-int vfs_flush(sqlite3 *db);
-
 /* Call between transactions. It does nothing unless this VFS was registered. */
 void vfs_keep_write_lock(sqlite3 *db, bool keep);
 

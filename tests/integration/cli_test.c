@@ -198,11 +198,11 @@ TEST(the_example_game_obeys_the_cli_and_only_new_spawns_follow_a_changed_asset) 
                    *game = process_start("exec example-game");
     process_await(game, "MainMenu");
     assert_int_equal(write(game->input, " ", 1), 1);
-    process_await(game, "speed 0.01");
+    process_await(game, "ghosts 0.01");
     run(0, "sed -i 's/walk_speed: 0.01/walk_speed: 0.02/; s/{class: Glow}//' c/actors.yaml");
     process_await(server, "revision 2");
     assert_int_equal(write(game->input, "g", 1), 1);
-    process_await(game, "speed 0.01 0.02");
+    process_await(game, "ghosts 0.01 0.02");
     run(0, "gameflow set Global InGame.Paused");
     process_await(game, "InGame.Paused");
     process_await(music, "muffled");
@@ -211,7 +211,7 @@ TEST(the_example_game_obeys_the_cli_and_only_new_spawns_follow_a_changed_asset) 
     process_end(server, SIGTERM);
     game = process_start("exec example-game --embedded c");
     assert_int_equal(write(game->input, " ", 1), 1);
-    process_await(game, "speed 0.02");
+    process_await(game, "ghosts 0.02");
     assert_int_equal(process_end(game, 0), 0);
 }
 

@@ -225,13 +225,15 @@ TEST(every_request_since_a_failed_turns_first_write_gets_the_error) {
     pack_call(&turn, 1, "get", "[AI]");
     pack_call(&turn, 2, "set", "[AI, Lost]");
     pack_call(&turn, 3, "get", "[AI]");
+    pack_call(&turn, 4, "set", "[AI, Lost]");
     *faults = (struct faults){.countdown = 1, .error = ENOSPC};
     send_bytes(peer, buffer_slice(&turn));
     buffer_free(&turn);
     assert_matches(next_reply(peer), "[1, 1, null, {state: PGX.Flow.AI.Stored}]");
-    for (int id = 2; id <= 3; id++)
+    for (int id = 2; id <= 4; id++)
         assert_contains(json(next_reply(peer)),
                         text("[1,%d,[5,\"The database failed: database or disk is full.", id));
+    assert_matches(call(peer, "refusals", "[]"), "{refusals: []}");
     assert_contains(run(5, "gameflow set AI Lost"), "Free some space");
     faults->struck = 0;
     assert_matches(call(peer, "set", "[AI, lost, {snapshot: true}]"), "{seq: 2}");

@@ -90,7 +90,9 @@ TEST(a_recording_answers_as_its_source_did_and_overwrites_nothing_unasked) {
             run(0, text("gameflow %s --db story", questions[i])));
     assert_true(slice_equal(read_file("story"), before));
     assert_contains(run(2, "gameflow export run.gfrec --db story --run 1"), "already exists");
-    assert_contains(run(2, "gameflow export story --db story --force"), "being read");
+    assert_string_equal(run(0, "for c in export trace backup; do gameflow $c story --db story --force; done "
+                               "2>&1 | grep -c 'being read'"),
+                        "3\n");
     run(2, "ulimit -f 16; gameflow export cut.gfrec --db story");
     run(0, "gameflow export run.gfrec --db story --run 1 --force");
     assert_string_equal(run(0, "ls *.gfrec*"), "run.gfrec\n");
@@ -194,6 +196,7 @@ TEST(prune_backup_and_deleting_work_while_serving) {
         run(0, "gameflow history --db copy --json | wc -l; gameflow get AI --instance replay"),
         "10\nPGX.Flow.AI.A\n");
     assert_contains(run(2, "gameflow backup copy"), "already exists");
+    assert_contains(run(2, "gameflow export empty.gfrec --instance old"), "no instance 'old'");
 }
 
 RUN_TESTS(CASE(history_is_filtered_and_shows_how_long_each_state_lasted),

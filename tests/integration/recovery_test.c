@@ -137,6 +137,31 @@ TEST(a_game_can_start_before_its_daemon_and_still_gets_a_new_run) {
     assert_int_equal(gf_run(game->client), 2);
 }
 
+TEST(a_new_run_starts_once_and_only_on_the_named_instance) {
+    struct process *daemon = daemon_start("");
+    gf_client *refused;
+    assert_int_equal(gf_open(&(gf_options){.name = "Caf\xe9", .instance = "mine", .new_run = true}, &refused),
+                     GF_ERR_BAD_REQUEST);
+    process_freeze(daemon);
+    struct listener *game =
+        listener_open((gf_options){.timeout_ms = 20, .connect_later = true, .new_run = true}, NULL);
+    for (int retries = 0; retries < 3; retries++) gf_wait(game->client, 60);
+    kill(daemon->id, SIGCONT);
+    POLL_UNTIL(game, gf_is_connected(game->client));
+    assert_int_equal(gf_run(game->client), 2);
+}
+
+TEST(a_game_that_polls_less_often_than_its_deadline_still_reconnects) {
+    struct process *daemon = daemon_start("");
+    struct listener *game = listener_open((gf_options){.timeout_ms = 100, .connect_later = true}, NULL);
+    POLL_UNTIL(game, gf_world_open(game->client, "main", NULL) == GF_OK);
+    process_end(daemon, SIGKILL);
+    daemon_start("");
+    gf_poll(game->client);
+    UNTIL(gf_poll(game->client) == GF_OK)
+    run(4, "gameflow wait AI=Never --timeout 0.15"); /* one slow frame */
+}
+
 TEST(async_writes_are_carried_out_although_the_game_closes_at_once) {
     daemon_start("");
     struct listener *game = listener_open((gf_options){0}, NULL);
@@ -152,4 +177,6 @@ RUN_TESTS(CASE(a_game_plays_on_through_a_crash_and_then_hears_what_it_missed),
           CASE(a_revert_whose_reply_is_lost_is_not_sent_twice),
           CASE(a_replaced_database_is_a_gap_and_a_snapshot_never_silence),
           CASE(a_game_can_start_before_its_daemon_and_still_gets_a_new_run),
+          CASE(a_new_run_starts_once_and_only_on_the_named_instance),
+          CASE(a_game_that_polls_less_often_than_its_deadline_still_reconnects),
           CASE(async_writes_are_carried_out_although_the_game_closes_at_once))

@@ -180,6 +180,7 @@ TEST(check_warns_of_what_the_rules_hide) {
     assert_contains(check_global("initial: A, rules: {A: {allow: B}, B: {allow: B}}"), "B is a dead end");
     assert_contains(check_global("initial: A, rules: {A: {allow: [B.X, C]}, '*': {deny: B}}"),
                     "A allows B.X, but a 'deny' vetoes all of it");
+    assert_contains(check_global("rules: {A: {allow: []}}"), "an empty 'allow' allows every state");
     assert_contains(check_global("states: [Loading, Laoding]"), "Laoding is one typo apart from Loading");
     assert_string_equal(check_global("states: [Wave1, Wave2, Wave10, TeamA, TeamB, X.Loading, Y.Laoding]"),
                         "");

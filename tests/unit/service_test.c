@@ -161,6 +161,16 @@ TEST(a_replay_skips_the_rules_and_holds_the_instance_until_its_connection_closes
     assert_matches(call(game, "set", "[AI, Run]"), "{code: success}");
 }
 
+TEST(a_long_replays_events_all_come_before_its_reply) {
+    struct peer *player = peer_with_game();
+    call(player, "subscribe", "[]");
+    send_call(player, "replay", text("[[%s]]", repeat("{channel: AI, to: PGX.Flow.AI.Again},\n", 8000)));
+    size_t events = 0;
+    for (doc message; int_at(message = next_message(player), "0") == MESSAGE_NOTIFICATION;)
+        events += object_count(at(message, "2.1"));
+    assert_int_equal(events, 8000);
+}
+
 static struct host *host_with_tokens(void) {
     return host_start_with(
         (struct service_options){.token = slice_of("full"), .read_token = slice_of("look")});
@@ -237,6 +247,7 @@ RUN_TESTS(CASE(a_turns_writes_share_one_commit_and_nothing_shows_them_before_it)
           CASE(a_stopped_subscriber_costs_bounded_memory_and_never_gets_part_of_a_batch),
           CASE(a_subscriber_that_falls_behind_a_pruning_is_told_of_the_gap),
           CASE(a_replay_skips_the_rules_and_holds_the_instance_until_its_connection_closes),
+          CASE(a_long_replays_events_all_come_before_its_reply),
           CASE(a_remote_client_can_do_nothing_before_a_right_token_and_not_for_long),
           CASE(the_read_only_token_changes_nothing_and_no_remote_client_names_a_file),
           CASE(the_same_files_make_no_new_revision_and_a_bad_set_changes_nothing))

@@ -55,7 +55,10 @@ static void offer_states(const struct completion *completion, slice channel_name
     if (!client) return;
     pack_int(request_begin(client, "get", 1), channel);
     const msgpack_object *entry = try_ask(client);
-    slice root = TEXT_OF(entry, "root");
+    /* Once the word has begun as a full tag does, the offers are full too. */
+    slice root = TEXT_OF(entry, "root"), word = slice_from(completion->typed, completion->lead.len);
+    if (tag_is_below(word, root) || (tag_parent(word).len && tag_is_under(root, tag_parent(word))))
+        root = NO_SLICE;
     offer(completion, tag_short(TEXT_OF(entry, "state"), root), "");
     offer(completion, tag_short(TEXT_OF(entry, "previous"), root), "");
     for (int from_nowhere = 0; from_nowhere < 2; from_nowhere++) {

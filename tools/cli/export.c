@@ -4,7 +4,6 @@
 #include "tools/cli/output_file.h"
 #include "tools/cli/pager.h"
 #include "tools/cli/terminal.h"
-#include <sys/stat.h>
 
 static struct buffer *begin_import(gf_client *draft, const char *part) {
     struct buffer *request = request_begin(draft, "import", 2);
@@ -52,12 +51,9 @@ const msgpack_object *export_run(gf_client *source, int64_t number, const char *
 
 int command_export(const struct cli *cli) {
     const char *path = cli->arguments[0];
-    struct stat from, to;
-    if (FLAG(cli, db) && stat(FLAG(cli, db), &from) == 0 && stat(path, &to) == 0 &&
-        from.st_dev == to.st_dev && from.st_ino == to.st_ino)
-        fail(STATUS_USAGE, "%s is the file that is being read. Choose another name.", path);
+    output_spare_input(path, FLAG(cli, db));
     const msgpack_object *run =
-        export_run(session_for_reading(cli), chosen_run(cli), path, FLAG(cli, force) != NULL);
+        export_run(session_for_copying(cli), chosen_run(cli), path, FLAG(cli, force) != NULL);
     if (!answer_in_json(cli, run))
         print(STYLE_PLAIN, "Wrote %s: run %" PRId64 ", %" PRId64 " events.\n", path, INT_OF(run, "run"),
               INT_OF(run, "events"));

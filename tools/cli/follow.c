@@ -169,6 +169,10 @@ static void resolve_goals(struct waiter *waiter) {
         must_succeed(waiter->client, result == GF_ERR_BAD_REQUEST ? GF_ERR_ARGUMENT : result);
         name_set(&waiter->goals[i].tag, slice_of(gf_value_string(gf_value_get(allowed, "from"))));
         gf_value_free(allowed);
+        gf_outcome outcome;
+        gf_can_change(waiter->client, (gf_channel)waiter->goals[i].channel, waiter->goals[i].tag.text, NULL,
+                      &outcome);
+        if (outcome.reason == GF_REASON_UNDECLARED) notice("This may never come. %s", outcome.message);
     }
 }
 

@@ -107,7 +107,7 @@ static void add_event(struct listing *listing, const struct event *event, int64_
     add_markers(listing, event->seq);
     listing->shown_seq = event->seq;
     if (event->run != listing->run)
-        grid_note(&listing->grid, STYLE_BOLD, "run %" PRId64 ", %s", event->run,
+        grid_note(&listing->grid, STYLE_BOLD, "run %" PRId64 ", on %.10s", event->run,
                   show_date(event->time_us).text);
     listing->run = event->run;
     struct shown lasted = show_duration((end_us < 0 ? listing->horizon_us : end_us) - event->time_us);

@@ -19,6 +19,13 @@ static void on_signal(int number) {
     raise(number);
 }
 
+void output_spare_input(const char *target, const char *input) {
+    struct stat from, to;
+    if (input && stat(input, &from) == 0 && stat(target, &to) == 0 && from.st_dev == to.st_dev &&
+        from.st_ino == to.st_ino)
+        fail(STATUS_USAGE, "%s is the file that is being read. Choose another name.", target);
+}
+
 const char *output_begin(const char *target, bool overwrite) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     static bool guarded;

@@ -5,6 +5,9 @@
 
 #include "proto/base/slice.h"
 
+/* Exits if the target is the input, which may be NULL. */
+void output_spare_input(const char *target, const char *input);
+
 /* Returns the draft's path. */
 const char *output_begin(const char *target, bool overwrite);
 void output_publish(void);

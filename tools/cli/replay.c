@@ -125,7 +125,7 @@ int command_replay(const struct cli *cli) {
         player.speed = strcmp(FLAG(cli, speed), "max") == 0 ? 0 : flag_number(cli, FLAG_speed);
     if (player.speed <= 0 && !slice_is(slice_of(FLAG(cli, speed)), "max"))
         fail(STATUS_USAGE, "--speed takes a number above 0, or max.");
-    gf_client *source = cli->count ? session_on_file(cli, cli->arguments[0]) : session_for_reading(cli);
+    gf_client *source = cli->count ? session_on_file(cli, cli->arguments[0]) : session_for_copying(cli);
     const msgpack_object *run = find_run(source, chosen_run(cli));
     struct pager pager = pager_of_run(source, run);
     narrow(cli, &pager);

@@ -60,7 +60,8 @@ int command_allowed(const struct cli *cli) {
     grid_cell(&grid, STYLE_DIM, "deny");
     grid_cell(&grid, STYLE_PLAIN, "%s", joined(object_get(result, "deny"), root));
     grid_cell(&grid, STYLE_DIM, "revert");
-    grid_cell(&grid, STYLE_PLAIN, "%s", BOOL_OF(result, "revert") ? "yes" : "no");
+    grid_cell(&grid, STYLE_PLAIN, "%s",
+              BOOL_OF(result, "revert") ? "allowed, if there is a previous state" : "forbidden");
     grid_cell(&grid, STYLE_DIM, "declared states that pass");
     grid_cell(&grid, STYLE_GOOD, "%s", joined(object_get(result, "states"), root));
     grid_end(&grid);

@@ -144,6 +144,18 @@ gf_client *session_for_reading(const struct cli *cli) {
     return FLAG(cli, db) ? session_on_file(cli, FLAG(cli, db)) : session_on_daemon(cli, FLAG(cli, instance));
 }
 
+gf_client *session_for_copying(const struct cli *cli) {
+    struct name wanted;
+    const char *named = FLAG(cli, instance) ? FLAG(cli, instance) : getenv("GAMEFLOW_INSTANCE");
+    if (FLAG(cli, db) || !name_set(&wanted, slice_of(named)) || !wanted.len) return session_for_reading(cli);
+    unsetenv("GAMEFLOW_INSTANCE"); /* naming it would make it */
+    const msgpack_object *instances =
+        object_get(ask_plain(session_on_daemon(cli, NULL), "instances"), "instances");
+    EACH_ITEM (instance, instances)
+        if (slice_is(TEXT_OF(instance, "name"), wanted.text)) return session_on_daemon(cli, wanted.text);
+    fail(STATUS_USAGE, "There is no instance '%s'. 'gameflow instances' lists them.", wanted.text);
+}
+
 static void refuse_file(const struct cli *cli) {
     if (FLAG(cli, db))
         fail(STATUS_USAGE,

@@ -12,6 +12,10 @@ gf_client *session_for_writing(const struct cli *cli);
 gf_client *session_on_file(const struct cli *cli, const char *path);
 gf_client *session_on_daemon(const struct cli *cli, const char *instance);
 
+/* Like session_for_reading, but an instance that is named must exist, as a copy of a mistyped one would be
+ * empty. */
+gf_client *session_for_copying(const struct cli *cli);
+
 /* A full client that reconnects, for following a daemon. */
 gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user);
 

@@ -51,7 +51,8 @@ static void write_markers(const msgpack_object *markers, void *context) {
 int command_trace(const struct cli *cli) {
     const char *path = cli->arguments[0];
     bool to_file = strcmp(path, "-") != 0;
-    gf_client *client = session_for_reading(cli);
+    output_spare_input(path, FLAG(cli, db));
+    gf_client *client = session_for_copying(cli);
     struct trace trace = {.file =
                               to_file ? fopen(output_begin(path, FLAG(cli, force) != NULL), "we") : stdout,
                           .visitor = {.on_visit = write_visit, .context = &trace}};

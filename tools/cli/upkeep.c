@@ -1,5 +1,6 @@
 /* instances, clients, runs, prune and backup. */
 #include "tools/cli/commands.h"
+#include "tools/cli/output_file.h"
 #include "tools/cli/pager.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
@@ -115,6 +116,7 @@ int command_prune(const struct cli *cli) {
 
 int command_backup(const struct cli *cli) {
     const char *given = cli->arguments[0];
+    output_spare_input(given, FLAG(cli, db));
     char folder[4096] = "", path[8192];
     if (*given != '/' && !getcwd(folder, sizeof folder))
         fail(STATUS_USAGE, "Cannot tell the current folder. Give an absolute path.");

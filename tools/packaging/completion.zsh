@@ -5,6 +5,7 @@ _gameflow() {
     local -a offers
     offers=(${(f)"$(${words[1]} __complete "${(@Q)words[2,CURRENT-1]}" "${(Q)PREFIX}" 2>/dev/null)"})
     if (( ! $#offers )); then
+        compset -P '--*='
         _files
         return
     fi
@@ -16,5 +17,6 @@ _gameflow() {
 if [[ $funcstack[1] == _gameflow ]]; then
     _gameflow "$@"
 else
+    (( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
     compdef _gameflow gameflow
 fi
