@@ -152,8 +152,11 @@ static bool has_link_news(const gf_client *client) {
     return client->reported_up ? client->dropped : client->link == LINK_UP;
 }
 
+/* Events that come while the link is still coming up wait, so that their callbacks can use it. */
+static bool has_events(const gf_client *client) { return client->link != LINK_GREETING && feed_has_callbacks(&client->feed); }
+
 static bool has_callbacks(const gf_client *client) {
-    return has_link_news(client) || feed_has_callbacks(&client->feed) || pending_is_due(client);
+    return has_link_news(client) || has_events(client) || pending_is_due(client);
 }
 
 static void report_link(gf_client *client) {
@@ -174,7 +177,7 @@ gf_result gf_poll(gf_client *client) {
         client->in_callbacks = true;
         client->blocking_calls = 0;
         report_link(client);
-        feed_dispatch(client);
+        if (has_events(client)) feed_dispatch(client);
         pending_dispatch(client);
         feed_free_ended(&client->feed);
         client->in_callbacks = false;

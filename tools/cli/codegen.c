@@ -80,8 +80,8 @@ int command_codegen(const struct cli *cli) {
         must_have(table_put(table_find(&taken, identifier) ? &shared : &taken, identifier, config) ? config
                                                                                                    : NULL);
     }
-    printf("/* Made by `gameflow codegen`. Do not edit. */\n#ifndef GAMEFLOW_TAGS_%s_H\n#define "
-           "GAMEFLOW_TAGS_%s_H\n\n",
+    printf("/* Made by `gameflow codegen`. Do not edit. */\n#ifndef GAMEFLOW_%sHEADER\n#define "
+           "GAMEFLOW_%sHEADER\n\n",
            prefix, prefix);
     for (size_t i = 0; i < rules->tags.count; i++) {
         const struct known_tag *tag = rules->tags.items[i];
