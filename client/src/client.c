@@ -153,7 +153,9 @@ static bool has_link_news(const gf_client *client) {
 }
 
 /* Events that come while the link is still coming up wait, so that their callbacks can use it. */
-static bool has_events(const gf_client *client) { return client->link != LINK_GREETING && feed_has_callbacks(&client->feed); }
+static bool has_events(const gf_client *client) {
+    return client->link != LINK_GREETING && feed_has_callbacks(&client->feed);
+}
 
 static bool has_callbacks(const gf_client *client) {
     return has_link_news(client) || has_events(client) || pending_is_due(client);

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #define LOG_PAGES 12000
+#define BYTES_IN_A_PAGE 1048 /* with its header in the log */
+#define PIECE_BYTES ((off_t)256 * 1024)
 
 void checkpoint_init(struct checkpoint *checkpoint, uv_loop_t *loop, struct store *store) {
     const char *log = store_log_path(store);
@@ -13,9 +15,19 @@ void checkpoint_init(struct checkpoint *checkpoint, uv_loop_t *loop, struct stor
                                       .due_at_pages = LOG_PAGES};
 }
 
-static void on_synced(uv_fs_t *request) {
+/* In pieces, as the system's work for each takes a core that the loop or its client may need. Failures are
+ * left for the checkpoint's own sync to meet. */
+static void sync_log(uv_work_t *request) {
+    const struct checkpoint *checkpoint = request->data;
+    for (off_t at = 0; at < checkpoint->sync_bytes; at += PIECE_BYTES)
+        sync_file_range(checkpoint->log_fd, at, PIECE_BYTES,
+                        SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
+    fdatasync(checkpoint->log_fd);
+}
+
+static void on_synced(uv_work_t *request, int status) {
+    (void)status;
     ((struct checkpoint *)request->data)->stage = CHECKPOINT_SYNCED;
-    uv_fs_req_cleanup(request);
 }
 
 void checkpoint_advance(struct checkpoint *checkpoint) {
@@ -27,8 +39,8 @@ void checkpoint_advance(struct checkpoint *checkpoint) {
         checkpoint->stage = CHECKPOINT_IDLE;
     } else if (checkpoint->stage == CHECKPOINT_IDLE && pages >= checkpoint->due_at_pages) {
         checkpoint->request.data = checkpoint;
-        bool started =
-            uv_fs_fdatasync(checkpoint->loop, &checkpoint->request, checkpoint->log_fd, on_synced) == 0;
+        checkpoint->sync_bytes = (off_t)pages * BYTES_IN_A_PAGE;
+        bool started = uv_queue_work(checkpoint->loop, &checkpoint->request, sync_log, on_synced) == 0;
         checkpoint->stage = started ? CHECKPOINT_SYNCING : CHECKPOINT_SYNCED;
     }
 }

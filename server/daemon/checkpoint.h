@@ -10,7 +10,8 @@
 struct checkpoint {
     struct store *store;
     uv_loop_t *loop;
-    uv_fs_t request;
+    uv_work_t request;
+    off_t sync_bytes;
     int log_fd, due_at_pages;
     enum { CHECKPOINT_IDLE, CHECKPOINT_SYNCING, CHECKPOINT_SYNCED } stage;
 };

@@ -150,22 +150,24 @@ static void flush(struct connection *connection) {
         set_reading(connection, wish == SESSION_READ);
 }
 
-void connections_flush(struct connections *connections, bool burst) {
+bool connections_flush(struct connections *connections, bool gather) {
     int64_t now_us = connections->read_at_us;
     if (chain_is_empty(&connections->gathering)) connections->gathering_since_us = now_us;
-    bool may_gather = burst && now_us - connections->gathering_since_us < GATHER_US;
+    bool may_gather = gather && now_us - connections->gathering_since_us < GATHER_US;
     for (struct session *session; (session = service_next_ready(connections->service));) {
         struct connection *connection = session_owner(session);
         size_t unsent = session_output(session).len;
-        if (burst && now_us && !connection->has_asked && unsent >= FLOOD_BYTES)
+        if (gather && now_us && !connection->has_asked && unsent >= FLOOD_BYTES)
             chain_add(&connections->gathering, &connection->in_gathering);
         else
             flush(connection);
         may_gather &= unsent < GATHER_BYTES;
     }
+    bool flood = !chain_is_empty(&connections->gathering);
     /* After the replies, so that the writers are at work meanwhile. */
     for (struct chain *link; !may_gather && (link = chain_take(&connections->gathering));)
         flush(CHAIN_ITEM(link, struct connection, in_gathering));
+    return flood;
 }
 
 static void turn_away(struct connection *connection, const char *reason) {

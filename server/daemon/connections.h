@@ -22,9 +22,10 @@ void connections_init(struct connections *connections, uv_loop_t *loop, struct s
 /* A listener's callback. Its `data` is the struct connections. */
 void connections_accept(uv_stream_t *listener, int status);
 
-/* Sends the output of every session that is ready. In a `burst`, while the loop does not sleep, a flood of
- * events for a mere listener may wait up to a millisecond, to share one write with the next turns'. */
-void connections_flush(struct connections *connections, bool burst);
+/* Sends the output of every session that is ready. With `gather`, a flood of events for a mere listener may
+ * wait up to a millisecond, to share one write with the next turns'. Returns whether there was a flood; the
+ * caller must then flush without `gather` before it sleeps. */
+bool connections_flush(struct connections *connections, bool gather);
 
 void connections_close(struct connections *connections);
 

@@ -65,10 +65,10 @@ static void wake_by(struct daemon *daemon, int64_t deadline_us, int64_t now_us) 
 static void on_turn(uv_prepare_t *turn) {
     struct daemon *daemon = turn->loop->data;
     service_end_turn(daemon->service, clock_now());
-    connections_flush(&daemon->connections, daemon->spin.spinning);
+    bool flood = connections_flush(&daemon->connections, true);
     checkpoint_advance(&daemon->checkpoint);
     int64_t now_us = clock_steady_us();
-    bool spins = spin_after_turn(&daemon->spin, daemon->connections.read_at_us, now_us);
+    bool spins = spin_after_turn(&daemon->spin, daemon->connections.read_at_us, now_us, flood);
     if (!spins) connections_flush(&daemon->connections, false);
     int64_t locks_us = keep_locks_while_busy(daemon, now_us), service_us = service_deadline(daemon->service);
     if (spins && !daemon->connections.read_at_us)

@@ -14,8 +14,8 @@ struct spin {
     bool spinning;
 };
 
-/* Call at the end of each turn. `began_us` is when its input was read, or 0 if it had none. Returns whether
- * to poll again without sleeping. */
-bool spin_after_turn(struct spin *spin, int64_t began_us, int64_t now_us);
+/* Call at the end of each turn. `began_us` is when its input was read, or 0 if it had none. A `flood` of
+ * events starts it at once. Returns whether to poll again without sleeping. */
+bool spin_after_turn(struct spin *spin, int64_t began_us, int64_t now_us, bool flood);
 
 #endif
