@@ -7,12 +7,8 @@
 static const char *check_segment(slice segment) {
     if (!segment.len) return "has an empty segment";
     for (size_t at = 0; at < segment.len;) {
-        uint32_t point = (unsigned char)segment.ptr[at];
-        if (point > ',' && point < 0x7f) { /* nearly every character */
-            at++;
-            continue;
-        }
-        size_t length = point < 0x80 ? 1 : utf8_decode(slice_from(segment, at), &point);
+        uint32_t point;
+        size_t length = utf8_decode(slice_from(segment, at), &point);
         if (!length) return "is not UTF-8";
         if (utf8_is_control(point)) return "has a control character";
         if (point == '\'' || point == '"') return "has a quote";
@@ -23,7 +19,17 @@ static const char *check_segment(slice segment) {
     return NULL;
 }
 
+/* Nearly every tag: ASCII with nothing to drop or refuse. */
+static bool is_plain(slice tag) {
+    char before = '.';
+    for (size_t i = 0; i < tag.len; before = tag.ptr[i++])
+        if ((unsigned char)(tag.ptr[i] - '-') > '~' - '-' || (tag.ptr[i] == '.' && before == '.'))
+            return false;
+    return before != '.';
+}
+
 const char *tag_normalize(slice input, struct name *tag) {
+    if (is_plain(input) && name_set(tag, input)) return NULL;
     size_t len = 0;
     name_set(tag, NO_SLICE);
     if (!input.len) return "is empty";

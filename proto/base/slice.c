@@ -9,10 +9,6 @@ int slice_compare_fold(slice a, slice b) {
     return (a.len > b.len) - (a.len < b.len);
 }
 
-bool slice_equal_fold(slice a, slice b) {
-    return a.len == b.len && (slice_equal(a, b) || slice_compare_fold(a, b) == 0);
-}
-
 bool slice_ends_fold(slice text, const char *suffix) {
     slice end = slice_of(suffix);
     return text.len >= end.len && slice_equal_fold(slice_from(text, text.len - end.len), end);

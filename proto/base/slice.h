@@ -37,8 +37,12 @@ static inline char ascii_lower(char c) {
 }
 
 /* "Fold" means without regard to ASCII case. */
-bool slice_equal_fold(slice a, slice b);
 int slice_compare_fold(slice a, slice b);
+
+static inline bool slice_equal_fold(slice a, slice b) {
+    return a.len == b.len && (slice_equal(a, b) || slice_compare_fold(a, b) == 0);
+}
+
 bool slice_ends_fold(slice text, const char *suffix);
 
 /* Drops spaces, tabs and line ends from both ends. */

@@ -10,23 +10,23 @@ struct table_slot {
 
 /* Setting bit 5 of each byte makes capitals hash as small letters. It joins a few other pairs too, which is
  * harmless. */
-static uint32_t hash_of(slice key, bool fold) {
+static inline uint32_t hash_of(slice key, bool fold) {
     uint64_t lowering = fold ? 0x2020202020202020U : 0;
     uint64_t hash = key.len;
-    for (size_t at = 0; at < key.len; at += 8) {
-        uint64_t word = 0;
-        if (key.len >= 8) {
-            memcpy(&word, key.ptr + (at + 8 <= key.len ? at : key.len - 8), 8);
-        } else {
-            for (size_t i = 0; i < key.len; i++) word = word << 8 | (unsigned char)key.ptr[i];
-        }
+    uint64_t word = 0;
+    for (size_t at = 0; at + 8 < key.len; at += 8) {
+        memcpy(&word, key.ptr + at, 8);
         hash = (hash ^ (word | lowering)) * 0x9e3779b97f4a7c15U;
         hash ^= hash >> 32;
     }
+    if (key.len >= 8) memcpy(&word, key.ptr + key.len - 8, 8);
+    for (size_t i = 0; key.len < 8 && i < key.len; i++) word = word << 8 | (unsigned char)key.ptr[i];
+    hash = (hash ^ (word | lowering)) * 0x9e3779b97f4a7c15U;
+    hash ^= hash >> 32;
     return (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32);
 }
 
-static struct table_slot *slot_for(const struct table *table, slice key, uint32_t hash) {
+static inline struct table_slot *slot_for(const struct table *table, slice key, uint32_t hash) {
     for (size_t at = hash;; at++) {
         struct table_slot *slot = &table->slots[at & (table->capacity - 1)];
         if (!slot->value) return slot;

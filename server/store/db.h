@@ -7,9 +7,12 @@
 #include "server/store/store.h"
 #include <sqlite3.h>
 
+#define RECENT_TAGS 256
+
 struct tag_cache {
     struct arena arena;
     struct table by_name, by_id;
+    const struct cached_tag *recent[RECENT_TAGS]; /* by id, in front of the tables */
     bool has_uncommitted;
 };
 

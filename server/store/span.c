@@ -30,7 +30,11 @@ void position_advance(struct position *position, const struct record *record) {
     position->channels[record->channel].since_us = record->time_us;
 }
 
-static char *write_number(char *at, int64_t value) {
+static inline char *write_number(char *at, int64_t value) {
+    if ((uint64_t)value < 10) { /* most are */
+        *at = (char)('0' + value);
+        return at + 1;
+    }
     uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
     if (value < 0) *at++ = '-';
     size_t digits = 1;

@@ -55,10 +55,13 @@ int64_t store_tag_id(struct store *store, slice name) {
 int store_tag_text(struct store *store, int64_t id, slice *text) {
     *text = NO_SLICE;
     if (!id) return 0;
-    const struct cached_tag *tag = table_find(&store->tags.by_id, key_of(&id));
+    const struct cached_tag **recent = &store->tags.recent[(uint64_t)id % RECENT_TAGS];
+    const struct cached_tag *tag =
+        *recent && (*recent)->id == id ? *recent : table_find(&store->tags.by_id, key_of(&id));
     if (!tag && load(store, db_query(store, "SELECT id, name FROM tags WHERE id = ?", PARAMS(INT(id))), &tag))
         return -1;
     if (!tag) return db_fail_damaged(store, "a tag is missing");
+    *recent = tag;
     *text = tag->name;
     return 0;
 }
@@ -67,6 +70,7 @@ void tag_cache_clear(struct tag_cache *cache) {
     table_free(&cache->by_name);
     table_free(&cache->by_id);
     arena_free(&cache->arena);
+    memset(cache->recent, 0, sizeof cache->recent);
 }
 
 void store_trim_tags(struct store *store) {
