@@ -139,7 +139,7 @@ bool node_float(const struct node *node, double *value, struct diagnostics *diag
 
 bool node_word(const struct node *node, const char *const *words, int *index,
                struct diagnostics *diagnostics) {
-    slice text;
+    slice text = NO_SLICE;
     if (!node_text(node, &text, diagnostics)) return false;
     *index = find_word(words, text);
     if (*index < 0) report_unknown(node, "value", words, diagnostics);

@@ -46,8 +46,10 @@ static sqlite3_file *real_of(sqlite3_file *file) {
     return ((struct log_file *)file)->real;
 }
 
+/* SQLite reads frames back to rewrite their checksums, and no page follows those writes to send them. */
 static int log_read(sqlite3_file *file, void *bytes, int size, sqlite3_int64 offset) {
     int status = flush(file);
+    ((struct log_file *)file)->end = -1;
     return status ? status : real_of(file)->pMethods->xRead(real_of(file), bytes, size, offset);
 }
 
