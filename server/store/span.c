@@ -145,19 +145,23 @@ void span_encode(const struct span *span, struct buffer *sources, struct buffer 
     buffer_add_char(events, ']');
 }
 
+static int hex_digit(char digit) {
+    if (digit >= '0' && digit <= '9') return digit - '0';
+    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+}
+
 /* Reads the escapes that json_add_string writes. */
 static bool take_escape(slice *text, struct buffer *pool) {
-    static const char hex[] = "0123456789abcdef";
     if (text->len && (text->ptr[0] == '"' || text->ptr[0] == '\\')) {
         buffer_add_char(pool, text->ptr[0]);
         *text = slice_from(*text, 1);
         return true;
     }
     if (text->len < 5 || memcmp(text->ptr, "u00", 3) != 0) return false;
-    const char *high = memchr(hex, text->ptr[3], 10), *low = memchr(hex, text->ptr[4], 16);
-    if (!high || !low) return false;
-    if (high - hex >= 8) buffer_add_char(pool, (char)0xc2);
-    buffer_add_char(pool, (char)((high - hex) << 4 | (low - hex)));
+    int high = hex_digit(text->ptr[3]), low = hex_digit(text->ptr[4]);
+    if (high < 0 || high > 9 || low < 0) return false;
+    if (high >= 8) buffer_add_char(pool, (char)0xc2);
+    buffer_add_char(pool, (char)(high << 4 | low));
     *text = slice_from(*text, 5);
     return true;
 }
