@@ -50,6 +50,7 @@ browser-test: $(TOOLS) tests/node_modules/.package-lock.json
 
 soak:
 	@tools/scripts/packages install build test
+	@$(MAKE) all $(BUILD)/tests/crash_test $(TEST_PROGRAMS)
 	@CRASH_ROUNDS=1000 $(MAKE) check ONLY=crash V=1
 
 fuzz:
