@@ -134,6 +134,21 @@ TEST(a_kill_at_each_write_of_a_migration_leaves_a_file_that_opens) {
     }
 }
 
+/* SQLite writes such a commit's pages early, then goes back over the log to mend it. */
+TEST(a_commit_larger_than_the_page_cache_survives_a_kill) {
+    for (int round = 0; round < 3; round++) {
+        const char *comment = repeat(text("#%d", round), 1500000);
+        call(start(""), "config_apply",
+             text("[[{name: a.yaml, text: '%s'}, {name: b.yaml, text: '%s'}]]", comment, comment));
+        process_end(server, SIGKILL);
+        doc files = at(call(start(""), "config_get", "[]"), "files");
+        assert_true(strcmp(text_at(files, "0.text"), comment) == 0);
+        assert_true(strcmp(text_at(files, "1.text"), comment) == 0);
+        assert_sound();
+        process_end(server, SIGKILL);
+    }
+}
+
 /* A write, then a question and the answer that shows all of it done. */
 static const char *const writes[][5] = {
     {"set", "[AI, New]", "get", "[AI]", "{state: PGX.Flow.AI.New}"},
@@ -242,6 +257,7 @@ TEST(every_request_since_a_failed_turns_first_write_gets_the_error) {
 
 RUN_TESTS(CASE(nothing_acknowledged_or_broadcast_is_lost_and_no_batch_is_torn),
           CASE(a_kill_at_each_write_of_a_migration_leaves_a_file_that_opens),
+          CASE(a_commit_larger_than_the_page_cache_survives_a_kill),
           CASE(a_kill_at_each_write_of_each_kind_of_commit_leaves_all_of_it_or_none),
           CASE(a_full_or_failing_disk_at_each_point_of_a_commit_changes_nothing_and_is_got_over),
           CASE(every_request_since_a_failed_turns_first_write_gets_the_error))
