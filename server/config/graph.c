@@ -1,28 +1,28 @@
 #include "server/config/graph.h"
 
 #include "server/flow/policy.h"
-#include <stdlib.h>
 
 const char *const graph_format_words[] = {"dot", "mermaid", NULL};
-
-struct family {
-    const struct known_tag *child, *sibling;
-};
 
 struct drawing {
     const struct rules *rules;
     int channel;
     bool dot;
     struct buffer *out;
-    struct family *families;
 };
 
 static bool is_drawn(const struct known_tag *tag, int channel) {
-    return tag->channel == channel && (!tag->redirect || tag->has_children);
+    return tag->channel == channel && (!tag->redirect || tag->child);
+}
+
+/* The tag itself or the next of its siblings that is drawn, or NULL. */
+static const struct known_tag *first_drawn(const struct drawing *drawing, const struct known_tag *tag) {
+    while (tag && !is_drawn(tag, drawing->channel)) tag = tag->sibling;
+    return tag;
 }
 
 bool graph_has_node(const struct known_tag *tag, int channel) {
-    return is_drawn(tag, channel) && (tag->listed || !tag->has_children);
+    return is_drawn(tag, channel) && (tag->listed || !tag->child);
 }
 
 /* Tags hold no quotes. What else either language would act on is written as a character reference. */
@@ -57,9 +57,9 @@ static void add_node(const struct drawing *drawing, const struct known_tag *tag,
 }
 
 static void add_branch(const struct drawing *drawing, const struct known_tag *branch, int indent) {
-    for (const struct known_tag *tag = drawing->families[branch->index].child; tag;
-         tag = drawing->families[tag->index].sibling) {
-        bool cluster = drawing->families[tag->index].child != NULL;
+    for (const struct known_tag *tag = first_drawn(drawing, branch->child); tag;
+         tag = first_drawn(drawing, tag->sibling)) {
+        bool cluster = first_drawn(drawing, tag->child) != NULL;
         if (cluster) {
             buffer_printf(drawing->out, "%*ssubgraph cluster_%u %s\"", indent, "", (unsigned)tag->index,
                           drawing->dot ? "{ label=" : "[");
@@ -81,8 +81,8 @@ static void add_edges(const struct drawing *drawing, const struct known_tag *fro
     if (to != from && passes && graph_has_node(to, drawing->channel))
         buffer_printf(drawing->out, drawing->dot ? "  s%u -> s%u;\n" : "  s%u --> s%u\n",
                       (unsigned)from->index, (unsigned)to->index);
-    for (const struct known_tag *child = drawing->families[to->index].child; child;
-         child = drawing->families[child->index].sibling)
+    for (const struct known_tag *child = first_drawn(drawing, to->child); child;
+         child = first_drawn(drawing, child->sibling))
         add_edges(drawing, from, policy, child);
 }
 
@@ -108,14 +108,14 @@ static void draw(const struct drawing *drawing, size_t limit) {
         out, drawing->dot
                  ? "  fontname=\"Helvetica\";\n  node [shape=box, style=rounded, fontname=\"Helvetica\"];\n"
                  : "  classDef open stroke-dasharray: 4 3\n");
-    if (own->root && drawing->families) add_branch(drawing, own->root, 2);
+    if (own->root) add_branch(drawing, own->root, 2);
     if (own->initial)
         buffer_printf(out,
                       drawing->dot
                           ? "  newrank=true;\n  { rank=source; start [shape=point]; }\n  start -> s%u;\n"
                           : "  start((\" \")) --> s%u\n",
                       (unsigned)own->initial->index);
-    for (size_t i = 0; drawing->families && i < drawing->rules->tags.count && out->len < limit; i++)
+    for (size_t i = 0; i < drawing->rules->tags.count && out->len < limit; i++)
         if (graph_has_node(drawing->rules->tags.items[i], drawing->channel))
             add_transitions(drawing, drawing->rules->tags.items[i]);
     out->failed |= out->len >= limit;
@@ -124,15 +124,5 @@ static void draw(const struct drawing *drawing, size_t limit) {
 
 void graph_draw(const struct rules *rules, int channel, enum graph_format format, size_t limit,
                 struct buffer *out) {
-    struct drawing drawing = {rules, channel, format == GRAPH_DOT, out,
-                              calloc(rules->tags.count + 1, sizeof(struct family))};
-    out->failed |= !drawing.families;
-    for (size_t i = rules->tags.count; drawing.families && i-- > 0;) {
-        const struct known_tag *tag = rules->tags.items[i];
-        if (!is_drawn(tag, channel)) continue;
-        drawing.families[i].sibling = drawing.families[tag->parent->index].child;
-        drawing.families[tag->parent->index].child = tag;
-    }
-    draw(&drawing, limit);
-    free(drawing.families);
+    draw(&(struct drawing){rules, channel, format == GRAPH_DOT, out}, limit);
 }

@@ -6,7 +6,6 @@
 
 /* What the search knows of one tag. */
 struct spot {
-    const struct known_tag *child, *sibling;
     const struct known_tag *via; /* the state from which it was first reached */
     size_t unreached;            /* states at or below it */
     bool is_state, reached, branch_expanded;
@@ -34,8 +33,7 @@ static void find_states(struct lint *lint) {
             const struct list *allowed = &((const struct rule *)own->rules.items[i])->allow.tags;
             for (size_t j = 0; j < allowed->count; j++) {
                 const struct known_tag *tag = allowed->items[j];
-                lint->spots[tag->index].is_state =
-                    !tag->has_children && !tag->branch_rule && tag->channel >= 0;
+                lint->spots[tag->index].is_state = !tag->child && !tag->branch_rule && tag->channel >= 0;
             }
         }
     }
@@ -45,11 +43,7 @@ static void find_states(struct lint *lint) {
         struct spot *spot = &lint->spots[i];
         spot->is_state |= tag->listed && tag->channel >= 0;
         spot->unreached += spot->is_state;
-        if (!tag->parent) continue;
-        struct spot *parent = &lint->spots[tag->parent->index];
-        parent->unreached += spot->unreached;
-        spot->sibling = parent->child;
-        parent->child = tag;
+        if (tag->parent) lint->spots[tag->parent->index].unreached += spot->unreached;
     }
 }
 
@@ -65,7 +59,7 @@ static void reach_under(struct lint *lint, const struct known_tag *branch, const
     const struct spot *spot = &lint->spots[branch->index];
     if (!spot->unreached || policy_vetoes(policy, branch)) return;
     if (spot->is_state && !spot->reached) reach(lint, branch, via);
-    for (const struct known_tag *child = spot->child; child; child = lint->spots[child->index].sibling)
+    for (const struct known_tag *child = branch->child; child; child = child->sibling)
         reach_under(lint, child, policy, via);
 }
 
@@ -94,8 +88,7 @@ static bool leads_elsewhere(const struct lint *lint, const struct known_tag *bra
     bool strict = lint->rules->channels[lint->channel].strict;
     if (policy_vetoes(policy, branch)) return false;
     if (branch != state && (!strict || lint->spots[branch->index].is_state)) return true;
-    for (const struct known_tag *child = lint->spots[branch->index].child; child;
-         child = lint->spots[child->index].sibling)
+    for (const struct known_tag *child = branch->child; child; child = child->sibling)
         if (leads_elsewhere(lint, child, policy, state)) return true;
     return false;
 }

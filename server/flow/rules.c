@@ -26,7 +26,6 @@ struct known_tag *rules_intern(struct rules *rules, slice tag, struct origin ori
     if (tag_parent(tag).len) {
         parent = rules_intern(rules, tag_parent(tag), origin);
         if (!parent) return NULL;
-        parent->has_children = true;
     }
     known = arena_alloc(&rules->arena, sizeof *known + tag.len + 1);
     if (!known) return NULL;
@@ -83,7 +82,17 @@ static void seal_set(struct tag_set *set, struct arena *arena, bool *seen) {
     qsort(set->sorted, kept, sizeof *set->sorted, by_index);
 }
 
+static void link_children(struct rules *rules) {
+    for (size_t i = rules->tags.count; i-- > 0;) {
+        struct known_tag *tag = rules->tags.items[i];
+        if (!tag->parent) continue;
+        tag->sibling = tag->parent->child;
+        tag->parent->child = tag;
+    }
+}
+
 void rules_seal(struct rules *rules) {
+    link_children(rules);
     bool *seen = arena_alloc(&rules->arena, rules->tags.count);
     for (int channel = 0; seen && channel < CHANNEL_COUNT; channel++) {
         struct channel_rules *own = &rules->channels[channel];

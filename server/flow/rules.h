@@ -51,14 +51,14 @@ struct rule {
 struct known_tag {
     slice name;
     struct known_tag *parent;
-    struct known_tag *redirect; /* once sealed, the end of the chain */
+    struct known_tag *child, *sibling; /* once sealed, the first child and the parent's next */
+    struct known_tag *redirect;        /* once sealed, the end of the chain */
     struct rule *rule, *branch_rule;
     struct origin origin; /* where it first appears */
     uint32_t index;       /* in rules.tags */
     int channel;          /* whose root it is strictly below, or -1 */
     bool declared;
     bool listed; /* declared in its own right, not only as a parent */
-    bool has_children;
 };
 
 struct channel_rules {
