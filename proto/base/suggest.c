@@ -46,6 +46,10 @@ void suggest_consider(struct suggestion *suggestion, slice candidate) {
     suggest_consider_as(suggestion, candidate, candidate);
 }
 
+void suggest_consider_words(struct suggestion *suggestion, const char *const *words) {
+    for (; *words; words++) suggest_consider(suggestion, slice_of(*words));
+}
+
 const char *suggest_hint(struct suggestion *suggestion) {
     if (!suggestion->best.len) return "";
     snprintf(suggestion->hint, sizeof suggestion->hint, " Did you mean '%.*s'?", SLICE_ARG(suggestion->best));

@@ -18,6 +18,9 @@ size_t suggest_distance(slice a, slice b, size_t limit);
 struct suggestion suggest_for(slice word);
 void suggest_consider(struct suggestion *suggestion, slice candidate);
 
+/* Considers each of a list that ends with NULL. */
+void suggest_consider_words(struct suggestion *suggestion, const char *const *words);
+
 /* Compares with `spelling`, such as a tag's last segment, but suggests `candidate`. */
 void suggest_consider_as(struct suggestion *suggestion, slice spelling, slice candidate);
 

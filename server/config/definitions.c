@@ -39,8 +39,7 @@ void definitions_report_unknown(struct construction_reader *reader, int part, co
     size_t count = diagnostics_may_suggest(reader->diagnostics, known->count) ? known->count : 0;
     for (size_t i = 0; i < count; i++)
         suggest_consider(&nearest, ((const struct definition *)known->items[i])->name);
-    for (size_t i = 0; part == PART_TYPES && i < TYPE_COUNT; i++)
-        suggest_consider(&nearest, slice_of(type_words[i]));
+    if (part == PART_TYPES) suggest_consider_words(&nearest, type_words);
     if (nearest.best.len)
         diagnose_error(reader->diagnostics, name->origin, "unknown %s '%.*s'.%s", singular[part],
                        NODE_ARG(name), suggest_hint(&nearest));

@@ -76,10 +76,8 @@ static void report_unknown(const struct node *node, const char *what, const char
                            struct diagnostics *diagnostics) {
     struct suggestion nearest = suggest_for(node->text);
     struct buffer known = {0};
-    for (size_t i = 0; words[i]; i++) {
-        suggest_consider(&nearest, slice_of(words[i]));
-        buffer_printf(&known, "%s%s", i ? ", " : "", words[i]);
-    }
+    suggest_consider_words(&nearest, words);
+    for (size_t i = 0; words[i]; i++) buffer_printf(&known, "%s%s", i ? ", " : "", words[i]);
     const char *hint = strstr(node->text.ptr, "\xc2\xa0") ? " It has a no-break space; retype the spaces."
                                                           : suggest_hint(&nearest);
     diagnose_error(diagnostics, node->origin, "unknown %s '%.*s'.%s Here it may be: %s.", what,

@@ -31,7 +31,7 @@ static int slot_type(struct construction_reader *reader, const struct node *key)
     int type = word_index(type_words, key->text);
     if (type >= 0) return type;
     struct suggestion nearest = suggest_for(key->text);
-    for (int i = 0; i < TYPE_COUNT; i++) suggest_consider(&nearest, slice_of(type_words[i]));
+    suggest_consider_words(&nearest, type_words);
     diagnose_error(reader->diagnostics, key->origin,
                    "unknown type '%.*s' for a slot.%s The slots are " TYPE_LIST ".", NODE_ARG(key),
                    suggest_hint(&nearest));

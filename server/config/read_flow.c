@@ -28,7 +28,7 @@ struct flow_reader {
 
 static void report_channel(const struct node *key, struct diagnostics *diagnostics) {
     struct suggestion nearest = suggest_for(key->text);
-    for (int i = 0; i < CHANNEL_COUNT; i++) suggest_consider(&nearest, slice_of(channel_words[i]));
+    suggest_consider_words(&nearest, channel_words);
     diagnose_error(diagnostics, key->origin, "unknown channel '%.*s'.%s The channels are " CHANNEL_LIST ".",
                    NODE_ARG(key), suggest_hint(&nearest));
 }

@@ -110,7 +110,7 @@ int channel_argument(const char *text) {
     int channel = channel_find(slice_of(text));
     if (channel >= 0) return channel;
     struct suggestion nearest = suggest_for(slice_of(text));
-    for (int i = 0; i < CHANNEL_COUNT; i++) suggest_consider(&nearest, slice_of(channel_words[i]));
+    suggest_consider_words(&nearest, channel_words);
     fail(STATUS_USAGE, "There is no channel '%s'.%s The channels are " CHANNEL_LIST ".", text,
          suggest_hint(&nearest));
 }
