@@ -13,7 +13,7 @@ enum rpc_error method_instances(struct call *call) {
     struct service *service = call->service;
     size_t count = 0;
     void **sorted = msgpack_zone_malloc(&service->zone, (service->instance_index.count + 1) * sizeof *sorted);
-    if (!sorted) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+    if (!sorted) return REFUSE_NO_MEMORY(call);
     CHAIN_EACH (link, &service->instances) {
         if (count < service->instance_index.count)
             sorted[count++] = CHAIN_ITEM(link, struct instance, in_all);
@@ -140,7 +140,7 @@ enum rpc_error method_backup(struct call *call) {
                       "A backup's path must be absolute and shorter than the limit of 4096 bytes.");
     utf8_copy(path, sizeof path, given);
     struct copying *copying = malloc(sizeof *copying);
-    if (!copying) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+    if (!copying) return REFUSE_NO_MEMORY(call);
     *copying = (struct copying){
         {.step = copy_slice, .free = free_copying},
         backup_begin(call->service->store, path, object_bool(OPTION(call, overwrite)), call->error)};

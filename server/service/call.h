@@ -51,6 +51,7 @@ struct call {
 
 /* Sets the error's message and gives its number, for `return REFUSE(...)`. */
 #define REFUSE(call, number, ...) (fault_format((call)->error, __VA_ARGS__), number)
+#define REFUSE_NO_MEMORY(call) REFUSE(call, RPC_LIMIT, "The daemon is out of memory.")
 
 enum rpc_error call_storage_error(struct call *call);
 

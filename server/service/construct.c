@@ -80,7 +80,7 @@ static enum rpc_error read_names(struct call *call, const char *what, const msgp
     if (*count > MOST_LISTED)
         return REFUSE(call, RPC_LIMIT, "%s passes the limit of %d entries.", what, MOST_LISTED);
     slice *read = msgpack_zone_malloc(&call->service->zone, (*count + 1) * sizeof *read);
-    if (!read) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+    if (!read) return REFUSE_NO_MEMORY(call);
     *names = read;
     for (size_t i = 0; i < *count; i++) {
         if (!object_is_text(object_at(list, i)))
@@ -95,7 +95,7 @@ static enum rpc_error read_capabilities(struct call *call, struct platform *plat
                                       &platform->capabilities, &platform->capability_count);
     for (size_t i = 0; !error && i < platform->capability_count; i++) {
         struct name *tag = msgpack_zone_malloc(&call->service->zone, sizeof *tag);
-        if (!tag) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+        if (!tag) return REFUSE_NO_MEMORY(call);
         const char *problem = tag_normalize(platform->capabilities[i], tag);
         if (problem)
             return REFUSE(call, RPC_BAD_REQUEST, "Capability %zu must be a tag, but it %s.", i, problem);

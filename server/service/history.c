@@ -129,7 +129,7 @@ enum rpc_error method_history(struct call *call) {
     if (!error && read_range(call, &scan)) error = call_storage_error(call);
     if (error) return error;
     struct scan *started = malloc(sizeof *started);
-    if (!started) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+    if (!started) return REFUSE_NO_MEMORY(call);
     *started = scan;
     call->session->job = &started->job;
     call->effort += SPANS_IN_A_SLICE * (size_t)64;

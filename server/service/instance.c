@@ -76,7 +76,7 @@ static enum rpc_error create(struct call *call, slice name) {
     if (!timeline) timeline = write_new_timeline(service, name, name_slice(&call->session->name));
     if (service_commit(service) || !timeline) return call_storage_error(call);
     call->instance = instance_adopt(service, timeline);
-    return call->instance ? RPC_OK : REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+    return call->instance ? RPC_OK : REFUSE_NO_MEMORY(call);
 }
 
 enum rpc_error instance_refuse_missing(struct call *call, slice name) {

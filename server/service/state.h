@@ -32,7 +32,7 @@ struct session {
 
     struct job *job; /* a request that takes several turns; later ones wait behind it */
     struct chain subscriptions, worlds;
-    size_t subscription_count, world_count;
+    size_t subscription_count;
     int64_t last_subscription;
 
     struct chain in_all, in_anonymous, in_holding, in_busy, in_ready;

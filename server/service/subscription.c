@@ -227,7 +227,7 @@ enum rpc_error method_subscribe(struct call *call) {
     if (resumes < 0 || instance_pack_snapshot(call->service, call->instance, map_key(result, "snapshot")))
         return call_storage_error(call);
     struct subscription *subscription = call->out->failed ? NULL : malloc(sizeof *subscription);
-    if (!subscription) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+    if (!subscription) return REFUSE_NO_MEMORY(call);
     *subscription = wanted;
     subscription->in_session = subscription->in_instance = (struct chain){0};
     session->last_subscription++;

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 static void end(struct world *world) {
-    world->opener->world_count--;
     chain_remove(&world->in_session);
     chain_remove(&world->in_instance);
     free(world);
@@ -71,14 +70,13 @@ enum rpc_error method_world_open(struct call *call) {
     const struct level *level = shelf_find(levels, level_name);
     if (level_name.len && !level) return refuse_unshelved(call, levels, "level", level_name);
     if (!world) {
-        if (session->world_count == LIMIT_WORLDS)
+        if (chain_count(&session->worlds) == LIMIT_WORLDS)
             return REFUSE(call, RPC_LIMIT, "This connection has its limit of %d worlds. Close one.",
                           LIMIT_WORLDS);
         world = calloc(1, sizeof *world);
-        if (!world) return REFUSE(call, RPC_LIMIT, "The daemon is out of memory.");
+        if (!world) return REFUSE_NO_MEMORY(call);
         name_set(&world->name, name);
         world->opener = session;
-        session->world_count++;
         chain_add(&session->worlds, &world->in_session);
         chain_add(&call->instance->worlds, &world->in_instance);
     }

@@ -78,9 +78,8 @@ struct timeline *store_add_timeline(struct store *store, slice name, const struc
 /* After a successful commit the timeline is gone from the list, and its rows are left to store_sweep. */
 void store_delete_timeline(struct store *store, struct timeline *timeline);
 
-/* Adds an event with the next seq, and the channel's state as `from`. Returns the record, valid until the
- * next append or commit, or NULL on failure. */
-const struct record *store_append(struct store *store, struct timeline *timeline, const struct event *event);
+/* Adds an event with the next seq, and the channel's state as `from`. */
+void store_append(struct store *store, struct timeline *timeline, const struct event *event);
 void store_amend_previous(struct store *store, struct timeline *timeline, int channel, slice previous);
 
 /* ---- Reading history. A seq must be from first_seq to the head's. */

@@ -98,7 +98,7 @@ uint32_t tail_gather(struct store *store, uint32_t at) {
     return at;
 }
 
-const struct record *store_append(struct store *store, struct timeline *timeline, const struct event *event) {
+void store_append(struct store *store, struct timeline *timeline, const struct event *event) {
     timeline_touch(store, timeline);
     struct record record = {
         .seq = timeline->head.seq + 1,
@@ -113,8 +113,7 @@ const struct record *store_append(struct store *store, struct timeline *timeline
         .has_frame = event->has_frame,
         .replayed = event->replayed,
     };
-    if (store->doomed || !tail_add(store, timeline, record, event->source)) return NULL;
-    return tail_record(store, timeline->tail.last);
+    if (!store->doomed) tail_add(store, timeline, record, event->source);
 }
 
 void store_amend_previous(struct store *store, struct timeline *timeline, int channel, slice previous) {
