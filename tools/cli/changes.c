@@ -33,7 +33,7 @@ static void print_refusal(const msgpack_object *outcome, bool only_ask) {
 
 static void print_state(const msgpack_object *outcome, int channel) {
     const msgpack_object *snapshot = object_get(outcome, "snapshot"),
-                         *entry = object_at(object_get(snapshot, "channels"), (size_t)channel);
+                         *entry = snapshot_channel(snapshot, channel);
     struct roots roots;
     roots_from_snapshot(snapshot, &roots);
     print(channel, "%s", channel_words[channel]);

@@ -2,6 +2,7 @@
  */
 #include "proto/base/embedded_file.h"
 #include "proto/tag.h"
+#include "server/config/graph.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"
@@ -82,7 +83,7 @@ static void offer_value(const struct completion *completion, int flag) {
     case FLAG_profile: offer_listed(completion, "assets", "profiles"); break;
     case FLAG_role: offer_words(completion, role_words, ""); break;
     case FLAG_channel: offer_words(completion, channel_words, ""); break;
-    case FLAG_format: offer_words(completion, (const char *[]){"dot", "mermaid", NULL}, ""); break;
+    case FLAG_format: offer_words(completion, graph_format_words, ""); break;
     case FLAG_expect:
     case FLAG_from:
     case FLAG_under: offer_states(completion, slice_of(cli->count > 1 ? cli->arguments[1] : "Global")); break;

@@ -44,8 +44,7 @@ static void print_report(const struct cli *cli, const struct config_files *files
         struct map map = map_open(&packed);
         map_bool(map, "ok", !errors);
         diagnostics_pack(diagnostics, map_key(map, "diagnostics"));
-        print_packed_json(&packed);
-        putchar('\n');
+        print_packed_line(&packed);
         return;
     }
     print_diagnostics(cli->arguments[0], files, diagnostics);
@@ -150,8 +149,7 @@ int command_tags(const struct cli *cli) {
             print(tag->channel < 0 ? STYLE_PLAIN : tag->channel, "%s\n", tag->name.ptr);
     }
     if (FLAG(cli, json)) {
-        print_packed_json(&packed);
-        putchar('\n');
+        print_packed_line(&packed);
     }
     buffer_free(&packed);
     config_free(config);

@@ -42,9 +42,7 @@ static void open_side(const struct cli *cli, const char *text, unsigned channels
     *side = (struct side){
         .label = text, .pager = pager_of_run(client, run), .started_us = INT_OF(run, "started_us")};
     roots_from_snapshot(opening, &side->roots);
-    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
-        name_set(&side->start[channel],
-                 TEXT_OF(object_at(object_get(opening, "channels"), channel), "state"));
+    snapshot_names(opening, "state", side->start);
     for (advance(side, channels); side->has_event && side->event.kind == KIND_INITIAL;
          advance(side, channels))
         name_set(&side->start[side->event.channel], side->event.to);
@@ -107,8 +105,7 @@ int command_diff(const struct cli *cli) {
         map_int(map, "shared", shared);
         pack_side(map_key(map, "a"), &a, start_channel);
         pack_side(map_key(map, "b"), &b, start_channel);
-        print_packed_json(&packed);
-        putchar('\n');
+        print_packed_line(&packed);
     } else if (same) {
         print(STYLE_GOOD, "The runs are the same: %" PRId64 " transitions.\n", shared);
     } else {

@@ -35,8 +35,7 @@ void event_add_row(struct grid *grid, const struct roots *roots, const struct ev
 void event_print_json(const struct event *event) {
     struct buffer packed = {0};
     event_pack(&packed, event);
-    print_packed_json(&packed);
-    putchar('\n');
+    print_packed_line(&packed);
 }
 
 /* Without the byte-order mark, Excel reads the file in the system's legacy encoding. */

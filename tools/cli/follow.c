@@ -134,9 +134,7 @@ static void start_from_mirror(void *user) {
 
 static void start_from_history(struct waiter *waiter, int64_t after) {
     const msgpack_object *snapshot = snapshot_at(waiter->client, after);
-    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
-        name_set(&waiter->states[channel],
-                 TEXT_OF(object_at(object_get(snapshot, "channels"), channel), "state"));
+    snapshot_names(snapshot, "state", waiter->states);
     waiter->seq = INT_OF(snapshot, "seq");
     check_goals(waiter);
 }

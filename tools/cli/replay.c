@@ -59,7 +59,7 @@ static void add_event(struct player *player, const struct event *event) {
 /* A range that starts within a run first puts the channels as they were there. */
 static void add_opening(struct player *player, const msgpack_object *snapshot) {
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        slice state = TEXT_OF(object_at(object_get(snapshot, "channels"), (size_t)channel), "state");
+        slice state = TEXT_OF(snapshot_channel(snapshot, channel), "state");
         if (state.len)
             add_event(player, &(struct event){.channel = channel,
                                               .kind = KIND_INITIAL,

@@ -206,10 +206,18 @@ gf_client *session_if_quick(const struct cli *cli) {
     return try_open(&options, FLAG(cli, db), true, &client, &fault) ? NULL : client;
 }
 
+const msgpack_object *snapshot_channel(const msgpack_object *snapshot, int channel) {
+    return object_at(object_get(snapshot, "channels"), (size_t)channel);
+}
+
+void snapshot_names(const msgpack_object *snapshot, const char *key, struct name names[CHANNEL_COUNT]) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        name_set(&names[channel], TEXT_OF(snapshot_channel(snapshot, channel), key));
+}
+
 void roots_from_snapshot(const msgpack_object *snapshot, struct roots *roots) {
     *roots = (struct roots){0};
-    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
-        name_set(&roots->of[channel], TEXT_OF(object_at(object_get(snapshot, "channels"), channel), "root"));
+    snapshot_names(snapshot, "root", roots->of);
 }
 
 slice short_state(const struct roots *roots, int channel, slice tag) {

@@ -47,6 +47,10 @@ const msgpack_object *keep(const msgpack_object *result);
 
 /* A snapshot after an event, kept. */
 const msgpack_object *snapshot_at(gf_client *client, int64_t seq);
+const msgpack_object *snapshot_channel(const msgpack_object *snapshot, int channel);
+
+/* Copies one text, such as "state", from each of a snapshot's channels. */
+void snapshot_names(const msgpack_object *snapshot, const char *key, struct name names[CHANNEL_COUNT]);
 
 /* The channels' roots, for showing tags short. */
 struct roots {

@@ -9,7 +9,7 @@ static void print_channels(const msgpack_object *snapshot, int64_t moment_us) {
     roots_from_snapshot(snapshot, &roots);
     struct grid grid = grid_begin("CHANNEL\tSTATE\t>FOR\tPREVIOUS", true);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const msgpack_object *entry = object_at(object_get(snapshot, "channels"), (size_t)channel);
+        const msgpack_object *entry = snapshot_channel(snapshot, channel);
         slice state = TEXT_OF(entry, "state");
         grid_cell(&grid, channel, "%s", channel_words[channel]);
         grid_text(&grid, state.len ? STYLE_BOLD : STYLE_DIM, short_state(&roots, channel, state));

@@ -154,8 +154,7 @@ int command_stats(const struct cli *cli) {
         if (run) map_int(map, "run", run);
         pack_tallies(stats.states, true, map_key(map, "states"));
         pack_tallies(stats.transitions, false, map_key(map, "transitions"));
-        print_packed_json(&packed);
-        putchar('\n');
+        print_packed_line(&packed);
     } else if (!any) {
         print(STYLE_PLAIN, "No state was visited.\n");
     }

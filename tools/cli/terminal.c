@@ -82,6 +82,11 @@ void print_packed_json(struct buffer *packed) {
     buffer_free(packed);
 }
 
+void print_packed_line(struct buffer *packed) {
+    print_packed_json(packed);
+    putchar('\n');
+}
+
 bool answer_in_json(const struct cli *cli, const msgpack_object *result) {
     if (FLAG(cli, json)) print_json(result);
     return FLAG(cli, json) != NULL;

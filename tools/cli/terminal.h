@@ -21,6 +21,9 @@ void print_json(const msgpack_object *object);
 /* Prints MessagePack that we packed ourselves, with no newline, and empties the buffer. */
 void print_packed_json(struct buffer *packed);
 
+/* The same, with the newline. */
+void print_packed_line(struct buffer *packed);
+
 /* Prints the result and returns true if --json was given. */
 bool answer_in_json(const struct cli *cli, const msgpack_object *result);
 

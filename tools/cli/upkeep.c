@@ -85,8 +85,7 @@ int command_runs(const struct cli *cli) {
         struct buffer packed = {0};
         struct items runs = items_open(map_key(map_open(&packed), "runs"));
         each_page(client, "runs", "run", 0, pack_runs, &runs);
-        print_packed_json(&packed);
-        putchar('\n');
+        print_packed_line(&packed);
         return STATUS_DONE;
     }
     struct grid grid = grid_begin(">RUN\tSTARTED\t>LENGTH\t>EVENTS\tSEQ\tSOURCE\tLABEL\t", true);

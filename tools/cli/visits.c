@@ -28,7 +28,7 @@ int64_t visits_walk(const struct cli *cli, gf_client *client, struct visitor *vi
     struct visit visits[CHANNEL_COUNT] = {0};
     int64_t run = INT_OF(first, "run"), latest_us = INT_OF(opening, "time_us");
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const msgpack_object *entry = object_at(object_get(opening, "channels"), (size_t)channel);
+        const msgpack_object *entry = snapshot_channel(opening, channel);
         visits[channel] = (struct visit){.channel = channel, .start_us = INT_OF(entry, "since_us")};
         if (BOOL_OF(first, "pruned")) name_set(&visits[channel].state, TEXT_OF(entry, "state"));
     }
