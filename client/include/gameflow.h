@@ -11,16 +11,19 @@
  * True of every call:
  *
  * A guest.    The library starts no thread, installs no signal handler, never prints, exits or raises
- * SIGPIPE, and has no global state. Threads.    A client, with its subscriptions and machines, belongs to one
- * thread at a time. Different clients share nothing. A gf_value never changes, so any thread may read it.
+ *             SIGPIPE, and has no global state.
+ * Threads.    A client, with its subscriptions and machines, belongs to one thread at a time. Different
+ *             clients share nothing. A gf_value never changes, so any thread may read it.
  * Defaults.   Zeroed options, or NULL for them, mean the defaults. A pointer for a result may be NULL.
- * Ownership.  What you pass in is copied or used before the call returns, unless its comment says otherwise.
- * You free each gf_value that a call gives you, with gf_value_free; on failure it gives NULL. Tags. Pass them
- * short ("InGame.Paused") or full ("PGX.Flow.Global.InGame.Paused"), in any ASCII case. The library gives
- * full tags, and "" for no state; never NULL. Waiting.    Calls marked "Blocks" wait for the daemon up to
- * gf_options.timeout_ms, and fail at once while it is away. No other call waits. Growth.     Structs may gain
- * fields at their end. Each inline function here passes sizeof to an exported
- *             `_sized` function, which is the one for other languages to call.
+ * Ownership.  What you pass in is copied or used before the call returns, unless its comment says
+ *             otherwise. You free each gf_value that a call gives you, with gf_value_free; on failure it
+ *             gives NULL.
+ * Tags.       Pass them short ("InGame.Paused") or full ("PGX.Flow.Global.InGame.Paused"), in any ASCII
+ *             case. The library gives full tags, and "" for no state; never NULL.
+ * Waiting.    Calls marked "Blocks" wait for the daemon up to gf_options.timeout_ms, and fail at once
+ *             while it is away. No other call waits.
+ * Growth.     Structs may gain fields at their end. Each inline function here passes sizeof to an
+ *             exported `_sized` function, which is the one for other languages to call.
  */
 #ifndef GAMEFLOW_H
 #define GAMEFLOW_H
@@ -564,8 +567,9 @@ static inline const char *gf_field_string(const gf_value *plan, const char *name
  *   A change  global_exit; exits from the old state outward; global_enter; enters inward to the new state.
  *             The first state has no exits, and a branch that holds both states is neither left nor entered.
  *   Update    global_pre_update; the state's, outermost branch first; global_post_update. Fixed update
- * likewise. Input     global_input, then the state's, innermost first; then the same for unhandled_input;
- * then, for a key, for unhandled_key_input. It stops at the first hook that returns true. */
+ *             likewise.
+ *   Input     global_input, then the state's, innermost first; then the same for unhandled_input; then,
+ *             for a key, for unhandled_key_input. It stops at the first hook that returns true. */
 typedef struct gf_machine gf_machine;
 
 typedef void (*gf_hook_fn)(gf_machine *machine, void *user);
