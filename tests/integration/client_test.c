@@ -153,7 +153,7 @@ BOTH(two_callbacks_that_undo_each_other_cannot_hold_a_poll) {
     for (int frame = 0; frame < 12; frame++) {
         int64_t before = game->events;
         gf_poll(flow);
-        assert_in_range(game->events - before, 1, 32);
+        assert_between(game->events - before, 1, 32);
     }
 }
 

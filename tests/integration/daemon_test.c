@@ -112,7 +112,7 @@ TEST(a_client_that_closes_its_sending_side_still_gets_its_replies) {
     send_call(peer, "history", "[{limit: 10000}]");
     shutdown(peer->fd, SHUT_WR);
     for (int i = 0; i < 3; i++) assert_matches(at(next_reply(peer), "3"), "{events: [], more: false}");
-    assert_in_range(next_frame(peer).len, MIB / 2, MIB);
+    assert_between(next_frame(peer).len, MIB / 2, MIB);
     assert_null(next_message(peer));
 }
 

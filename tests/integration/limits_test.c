@@ -20,7 +20,7 @@ static struct peer *start_capped(const char *more_limits) {
 }
 
 static void assert_grew_at_most(long before_kib, long mib) {
-    if (MEMORY_IS_OURS) assert_in_range(process_peak_kib(server) - before_kib, 0, mib * 1024);
+    if (MEMORY_IS_OURS) assert_between(process_peak_kib(server) - before_kib, 0, mib * 1024);
 }
 
 TEST(five_bytes_that_declare_four_billion_values_close_only_their_connection) {

@@ -23,7 +23,7 @@ TEST(a_game_plays_on_through_a_crash_and_then_hears_what_it_missed) {
                      GF_ERR_DISCONNECTED);
     assert_hears(game, "<down>");
     assert_true(gf_is_current(game->client, GF_GLOBAL, "Loading") && !gf_is_connected(game->client));
-    assert_in_range(gf_next_poll_ms(game->client), 0, 500);
+    assert_between(gf_next_poll_ms(game->client), 0, 500);
 
     daemon_start("");
     run(0, "gameflow batch Global=InGame.Playing UI=HUD");

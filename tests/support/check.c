@@ -125,3 +125,9 @@ void check_text(const char *whole, const char *part, bool wanted, const char *fi
     fprintf(stderr, "'%s' should%s be in:\n%.4000s\n", part, wanted ? "" : " not", whole);
     _fail(file, line);
 }
+
+void check_between(int64_t value, int64_t least, int64_t most, const char *file, int line) {
+    if (value >= least && value <= most) return;
+    fprintf(stderr, "%" PRId64 " should be from %" PRId64 " to %" PRId64 "\n", value, least, most);
+    _fail(file, line);
+}

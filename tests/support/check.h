@@ -66,4 +66,9 @@ void check_text(const char *whole, const char *part, bool wanted, const char *fi
 #define assert_contains(whole, part) check_text(whole, part, true, __FILE__, __LINE__)
 #define assert_lacks(whole, part) check_text(whole, part, false, __FILE__, __LINE__)
 
+/* Both bounds are included. cmocka's own range checks differ between its versions. */
+void check_between(int64_t value, int64_t least, int64_t most, const char *file, int line);
+#define assert_between(value, least, most)                                                                   \
+    check_between((int64_t)(value), (int64_t)(least), (int64_t)(most), __FILE__, __LINE__)
+
 #endif

@@ -34,7 +34,7 @@ static struct story play_story(void) {
     for (doc note; (note = next_note(story.game));)
         for (size_t i = 0; i < object_count(at(note, "2.1")); i++)
             story.events[++story.count] = object_at(at(note, "2.1"), i);
-    assert_in_range(story.count, 5000, 8000);
+    assert_between(story.count, 5000, 8000);
     peer_close(story.game);
     host_restart(host);
     story.game = peer_join(host, false);
@@ -76,7 +76,7 @@ TEST(status_at_any_moment_is_a_fold_of_the_history_also_after_pruning) {
     for (int64_t keep = 4000; keep >= 0; keep -= 2000) {
         int64_t first =
             int_at(call(story.game, "prune", text("[{keep_events: %" PRId64 "}]", keep)), "first_seq");
-        assert_in_range(story.count - first + 1, keep, keep + CHANNEL_COUNT);
+        assert_between(story.count - first + 1, keep, keep + CHANNEL_COUNT);
         host_pass(story.game->host, 0);
         travel_at_random(&story, first - 1);
         call_fails(story.game, "status", text("[{at: %" PRId64 "}]", first - 2), RPC_NOT_FOUND);
@@ -164,7 +164,7 @@ TEST(retaining_events_stops_the_file_growing_and_keeps_revert) {
     churn(game, 40000);
     int64_t size = size_of(game);
     churn(game, 120000);
-    assert_in_range(size_of(game), 1, size + size / 4);
+    assert_between(size_of(game), 1, size + size / 4);
     host_pass(host, SECOND_US);
     assert_matches(call(game, "history", "[{limit: 1}]"), "{events: [{seq: 159003}]}");
     assert_matches(call(game, "revert", "[UI, {snapshot: true}]"),

@@ -123,7 +123,7 @@ TEST(a_stopped_subscriber_costs_bounded_memory_and_never_gets_part_of_a_batch) {
     call(listener, "subscribe", "[]");
     const char *batch = text("[parallel, [%s[AI, C]]]", repeat("[AI, A], [AI, B], ", 100));
     for (int i = 0; i < 100; i++) call(game, "batch", batch);
-    assert_in_range(session_output(listener->session).len, 1, 512 * KIB);
+    assert_between(session_output(listener->session).len, 1, 512 * KIB);
     size_t total = 0;
     for (doc note; (note = next_note(listener)); total += object_count(at(note, "2.1")))
         assert_int_equal(object_count(at(note, "2.1")) % 201, 0);
