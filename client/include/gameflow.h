@@ -115,6 +115,9 @@ typedef struct gf_options {
     void (*on_connection)(bool connected, void *user);
     void *user;
     gf_error *error; /* receives the reason if opening fails */
+    /* Never make the instance. While there is none, opening fails with GF_ERR_NOT_FOUND; with connect_later
+     * it succeeds, gf_poll keeps trying, and gf_last_error says why. */
+    bool must_exist;
 } gf_options;
 
 GF_API gf_result gf_open_sized(const gf_options *options, size_t options_size, gf_client **client);

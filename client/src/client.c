@@ -79,6 +79,7 @@ static gf_result connect_first(gf_client *client) {
         /* One that came up and went at once is no different from one that goes a moment later. */
         client->reported_up = client->link == LINK_UP || client->dropped;
         if (client->reported_up) return GF_OK;
+        if (client->link_result == GF_ERR_NOT_FOUND && client->options.must_exist) break;
         if (!is_absence(client->link_result)) return client->link_result;
     }
     return client->options.connect_later ? GF_OK : client->link_result;

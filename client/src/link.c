@@ -40,6 +40,7 @@ static void greet(gf_client *client) {
     map_optional(hello, "name", slice_of(options->name));
     map_optional(hello, "instance", slice_of(options->instance));
     map_optional(hello, "token", slice_of(options->token));
+    if (options->must_exist) map_bool(hello, "create", false);
     queue_greeting(client, GREETING_HELLO);
 }
 
