@@ -1,17 +1,40 @@
 #include "server/daemon/log.h"
 
 #include "proto/base/printable.h"
+#include "server/daemon/output.h"
+#include <inttypes.h>
 #include <stdio.h>
 #include <time.h>
 
-void log_from_service(enum log_level level, const char *message, void *unused) {
-    (void)unused;
+struct heading {
+    char text[48];
+};
+
+static struct heading heading_now(enum log_level level) {
     static const char *const labels[] = {"info ", "WARN ", "ERROR"};
     time_t now = time(NULL);
     struct tm local;
-    char stamp[32];
-    strftime(stamp, sizeof stamp, "%F %T", localtime_r(&now, &local));
-    fprintf(stderr, "%s %s %s\n", stamp, labels[level], message);
+    struct heading heading;
+    size_t len = strftime(heading.text, sizeof heading.text, "%F %T", localtime_r(&now, &local));
+    snprintf(heading.text + len, sizeof heading.text - len, " %s", labels[level]);
+    return heading;
+}
+
+static void describe_loss(uint64_t lines, char *line, size_t size) {
+    snprintf(line, size, "%s Log lines dropped here, as standard error did not take them: %" PRIu64 ".\n",
+             heading_now(LOG_WARNING).text, lines);
+}
+
+int log_start(void) {
+    return output_start(describe_loss);
+}
+
+void log_from_service(enum log_level level, const char *message, void *unused) {
+    (void)unused;
+    struct buffer line = {0};
+    buffer_printf(&line, "%s %s\n", heading_now(level).text, message);
+    output_add(line.failed ? NO_SLICE : buffer_slice(&line));
+    buffer_free(&line);
 }
 
 void log_line(enum log_level level, const char *format, ...) {

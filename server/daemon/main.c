@@ -3,6 +3,7 @@
 #include "server/daemon/checkpoint.h"
 #include "server/daemon/listeners.h"
 #include "server/daemon/log.h"
+#include "server/daemon/output.h"
 #include "server/daemon/reload.h"
 #include "server/daemon/settings.h"
 #include "server/daemon/spin.h"
@@ -11,6 +12,11 @@
 
 /* SQLite's locks are kept while requests come at least this often. */
 #define KEEP_LOCKS_US 20000
+
+/* How long the log's last lines may wait for their reader. Those of a failed start are all that it has to
+ * say. */
+#define STOP_PATIENCE_MS 1000
+#define FAILURE_PATIENCE_MS 10000
 
 enum { EXIT_CANNOT_START = 1, EXIT_BAD_INPUT = 2 };
 
@@ -146,25 +152,23 @@ static int serve(struct daemon *daemon) {
         log_line(LOG_ERROR, "%s", fault.message);
         return EXIT_CANNOT_START;
     }
-    puts("ready");
-    fflush(stdout);
+    int error = output_say_ready();
+    if (error) {
+        log_line(LOG_ERROR, "Cannot start a thread: %s.", uv_strerror(error));
+        return EXIT_CANNOT_START;
+    }
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
     log_line(LOG_INFO, "Stopping.");
     return EXIT_SUCCESS;
 }
 
-int main(int argc, char **argv) {
+static int run(int argc, char **argv) {
     static struct daemon daemon;
     struct fault fault;
     int status = settings_parse(argc, argv, &daemon.settings, &fault);
     if (status < 0) log_line(LOG_ERROR, "%s", fault.message);
     if (status) return status < 0 ? EXIT_BAD_INPUT : EXIT_SUCCESS;
 
-    /* A closed peer, a file at its size limit and a broken lease each show as an error where they happen. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    signal(SIGIO, SIG_IGN);
-    setenv("UV_THREADPOOL_SIZE", "1", 1);
     store_own_the_process();
     status = uv_loop_init(&daemon.loop);
     if (status) fault_format(&fault, "Cannot start the event loop: %s.", uv_strerror(status));
@@ -179,5 +183,23 @@ int main(int argc, char **argv) {
     stop_handles(&daemon);
     service_close(daemon.service);
     uv_loop_close(&daemon.loop);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    /* A closed peer, a file at its size limit and a broken lease each show as an error where they happen. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGIO, SIG_IGN);
+    /* A terminal may be set to stop a background job that writes to it. */
+    signal(SIGTTOU, SIG_IGN);
+    setenv("UV_THREADPOOL_SIZE", "1", 1);
+    int error = log_start();
+    if (error) {
+        fprintf(stderr, "Cannot start the log: %s.\n", uv_strerror(error));
+        return EXIT_CANNOT_START;
+    }
+    int status = run(argc, argv);
+    output_drain(status ? FAILURE_PATIENCE_MS : STOP_PATIENCE_MS);
     return status;
 }
