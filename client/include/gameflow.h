@@ -118,6 +118,10 @@ typedef struct gf_options {
     /* Never make the instance. While there is none, opening fails with GF_ERR_NOT_FOUND; with connect_later
      * it succeeds, gf_poll keeps trying, and gf_last_error says why. */
     bool must_exist;
+    /* Receives a sentence about a likely mistake that is no failure: an outcome's warning, or a machine's
+     * hook on a state that its strict channel lacks. The same one twice in a row comes once. It runs inside
+     * any call that polls, waits or blocks, and must not call the client. The text lasts until it returns. */
+    void (*on_warning)(const char *message, void *user);
 } gf_options;
 
 GF_API gf_result gf_open_sized(const gf_options *options, size_t options_size, gf_client **client);
@@ -214,6 +218,7 @@ typedef struct gf_outcome {
     int64_t seq;        /* the instance's latest event */
     char message[512];  /* "" on success */
     char rule[256];     /* the deciding rules: "flow.yaml:6, dlc.yaml:4" */
+    char warning[512];  /* a likely mistake in the request, whatever its result; or "" */
 } gf_outcome;
 
 typedef struct gf_change_options {

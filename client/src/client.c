@@ -145,6 +145,15 @@ const char *gf_last_error(const gf_client *client) {
     return client ? client->error.message : "There is no client.";
 }
 
+void client_warn(gf_client *client, slice text) {
+    if (!text.len || !client->options.on_warning) return;
+    struct fault warning;
+    fault_format(&warning, "%.*s", SLICE_ARG(text));
+    if (strcmp(warning.message, client->last_warning.message) == 0) return;
+    client->last_warning = warning;
+    client->options.on_warning(warning.message, client->options.user);
+}
+
 int gf_fd(const gf_client *client) {
     return client ? client->transport->fd : -1;
 }

@@ -32,7 +32,7 @@ struct gf_client {
     gf_options options; /* its texts point into `texts` */
     struct buffer texts;
     bool bare, read_only;
-    struct fault error;
+    struct fault error, last_warning;
 
     enum { LINK_DOWN, LINK_GREETING, LINK_UP } link;
     int64_t link_deadline_us; /* when to try again, or to give up on the greeting */
@@ -63,6 +63,11 @@ struct gf_client {
 };
 
 #define CLIENT_FAIL(client, result, ...) (fault_format(&(client)->error, __VA_ARGS__), result)
+
+/* ---- client.c */
+
+/* Hands the text to on_warning, unless it is empty or was the last one. */
+void client_warn(gf_client *client, slice text);
 
 /* ---- link.c: the connection's state */
 

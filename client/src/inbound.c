@@ -72,6 +72,7 @@ static void take_reply(gf_client *client, uint32_t id, slice rest, struct awaite
     struct fault fault;
     gf_result error = read_error(&error_object, &fault);
     struct pending_write *write = pending_oldest(&client->pending);
+    if (client->options.on_warning) client_warn(client, object_text(object_get(&result, "warning")));
     if (awaited && id == awaited->id) {
         *awaited = (struct awaited){id, true, error, result};
         if (error) client->error = fault;

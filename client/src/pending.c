@@ -7,6 +7,7 @@ static void begin_outcome(gf_outcome *outcome, gf_result result, gf_code code, s
     outcome->code = code;
     outcome->failed_at = -1;
     outcome->rule[0] = '\0';
+    outcome->warning[0] = '\0';
     utf8_copy(outcome->message, sizeof outcome->message, message);
 }
 
@@ -20,6 +21,7 @@ void outcome_from_result(const msgpack_object *result, gf_outcome *outcome) {
                   object_text(object_get(result, "message")));
     outcome->seq = object_int(object_get(result, "seq"));
     outcome->applied = (int)object_int(object_get(result, "applied"));
+    utf8_copy(outcome->warning, sizeof outcome->warning, object_text(object_get(result, "warning")));
     if (!code) return;
     const msgpack_object *failed_at = object_get(result, "failed_at"),
                          *error_code = object_get(result, "error_code"), *rules = object_get(result, "rule");
