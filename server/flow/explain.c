@@ -168,3 +168,45 @@ void explain_verdict(const struct rules *rules, const struct verdict *verdict, s
     struct items origins = items_open(map_key(outcome, "rule"));
     policy_each_origin(&sentence.policy, verdict->reason, explain_pack_origin, &origins);
 }
+
+static bool is_declared(const struct rules *rules, slice tag) {
+    const struct known_tag *known = rules_find(rules, tag);
+    return known && known->declared;
+}
+
+bool explain_other_root(const struct rules *rules, const struct change *change, const struct verdict *verdict,
+                        struct buffer *out) {
+    if (!verdict->to.len || !change->tag.len || !memchr(change->tag.ptr, '.', change->tag.len)) return false;
+    slice to = name_slice(&verdict->to), given = tag_short(to, name_slice(&rules->roots[verdict->channel]));
+    if (given.len == to.len || is_declared(rules, to)) return false;
+    const struct known_tag *known = rules_find_nearest(rules, given);
+    while (known && !known->declared) known = known->parent;
+    struct name typed;
+    if (!known || !known->parent || tag_normalize(change->tag, &typed) ||
+        !slice_equal_fold(name_slice(&typed), given))
+        return false;
+    bool itself = known->name.len == given.len;
+    const char *channel = channel_words[verdict->channel];
+    const char *root = itself ? known->parent->name.ptr : known->name.ptr;
+    buffer_printf(
+        out,
+        "'%s' is %s declared full tag, but it lies outside the root of %s, so it is taken as short for "
+        "%s. If the states of %s lie below %s, give the channel 'root: %s'.",
+        typed.text, itself ? "a" : "under a", channel, verdict->to.text, channel, root, root);
+    return true;
+}
+
+bool explain_lacking_state(const struct rules *rules, int channel, slice tag, struct buffer *out) {
+    if (!rules->channels[channel].strict) return false;
+    struct verdict verdict = {.channel = channel, .given = tag, .reason = REASON_UNDECLARED};
+    verdict.problem = judge_resolve(rules, channel, tag, &verdict.to);
+    slice full = name_slice(&verdict.to);
+    if (verdict.problem)
+        verdict.reason = REASON_MALFORMED_TAG;
+    else if (!tag_is_under(full, name_slice(&rules->roots[channel])))
+        verdict.reason = REASON_OUTSIDE_CHANNEL;
+    else if (is_declared(rules, full))
+        return false;
+    add_message(&(struct sentence){.rules = rules, .verdict = &verdict, .out = out});
+    return true;
+}

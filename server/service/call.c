@@ -117,18 +117,3 @@ enum rpc_error call_page_limit(struct call *call, size_t *limit) {
                : REFUSE(call, RPC_LIMIT, "The limit for one page is %d. Ask again with 'after' for the next.",
                         LIMIT_PAGE_EVENTS);
 }
-
-enum rpc_error call_event_filter(struct call *call, unsigned *channels, struct name *under) {
-    *channels = OPTION(call, channel) ? 1U << (unsigned)object_channel(OPTION(call, channel)) : 0;
-    for (size_t i = 0; i < object_count(OPTION(call, channels)); i++) {
-        const msgpack_object *item = object_at(OPTION(call, channels), i);
-        int channel = object_channel(item);
-        if (channel < 0) return call_check(call, "channels", PARAM_CHANNEL, item);
-        *channels |= 1U << channel;
-    }
-    if (!*channels) *channels = ALL_CHANNELS;
-    name_set(under, NO_SLICE);
-    const char *problem = OPTION(call, under) ? tag_normalize(object_text(OPTION(call, under)), under) : NULL;
-    return problem ? REFUSE(call, RPC_BAD_REQUEST, "'under' must be a full tag, but it %s.", problem)
-                   : RPC_OK;
-}

@@ -29,7 +29,7 @@ enum param_type {
     X(new_run, BOOL) X(dry_run, BOOL) X(revision, COUNT) X(level, NAME) \
     X(world, NAME) X(asset, NAME) X(role, NAME) X(has, LIST) \
     X(profile, NAME) X(capabilities, LIST) X(keep_events, COUNT) X(overwrite, BOOL) \
-    X(format, NAME)
+    X(format, NAME) X(create, BOOL)
 /* clang-format on */
 
 #define OPTION_ID(word, type) OPTION_##word,
@@ -63,9 +63,6 @@ slice call_source(const struct call *call);
 
 /* The `limit` option of a paged method. */
 enum rpc_error call_page_limit(struct call *call, size_t *limit);
-
-/* The `channel` and `channels` options as a mask, and `under` as a tag. */
-enum rpc_error call_event_filter(struct call *call, unsigned *channels, struct name *under);
 
 enum rpc_error call_check(struct call *call, const char *what, enum param_type type,
                           const msgpack_object *value);

@@ -1,5 +1,6 @@
 /* The methods that change states, their `can_` twins, and the memory of refusals. */
 #include "server/flow/explain.h"
+#include "server/service/advice.h"
 #include "server/service/methods.h"
 #include <stdlib.h>
 
@@ -99,7 +100,9 @@ static enum rpc_error change_one(struct call *call, const msgpack_object *tag) {
     struct verdict verdict;
     judge_change(&service->config->rules, &change, current, previous, &verdict);
     if (!verdict.code && !is_query(call)) apply(call, &verdict, 0);
-    return instance_offer_snapshot(call, pack_outcome(call, verdict.code ? &verdict : NULL));
+    struct map outcome = pack_outcome(call, verdict.code ? &verdict : NULL);
+    advice_on_change(call->session, &change, &verdict, outcome);
+    return instance_offer_snapshot(call, outcome);
 }
 
 enum rpc_error method_set(struct call *call) {
@@ -149,6 +152,11 @@ enum rpc_error method_batch(struct call *call) {
     struct map outcome = pack_outcome(call, batch->refusal);
     map_size(outcome, "applied", batch->applied);
     if (batch->refusal && batch->count) map_size(outcome, "failed_at", batch->refusal - batch->verdicts);
+    for (size_t i = 0; i < batch->count; i++) {
+        const struct verdict *verdict = &batch->verdicts[i];
+        if (advice_on_change(call->session, &batch->changes[i], verdict, outcome)) break;
+        if (verdict == batch->refusal) break;
+    }
     return instance_offer_snapshot(call, outcome);
 }
 

@@ -1,5 +1,6 @@
 #include "server/service/configure.h"
 
+#include "server/service/advice.h"
 #include "server/service/methods.h"
 #include "server/service/subscription.h"
 #include "server/store/ledger.h"
@@ -69,6 +70,32 @@ static void free_gathering(struct gathering *gathering) {
     diagnostics_free(&gathering->diagnostics);
 }
 
+/* Those that touch no channel, of which an Unreal project may have thousands, are left out. */
+static void pack_redirects(const struct rules *rules, struct buffer *out) {
+    buffer_free(out);
+    struct items pairs = items_open(out);
+    for (size_t i = 0; i < rules->tags.count; i++) {
+        const struct known_tag *tag = rules->tags.items[i];
+        if (!tag->redirect || (tag->channel < 0 && tag->redirect->channel < 0)) continue;
+        pack_array(items_next(&pairs), 2);
+        pack_slice(out, tag->name);
+        pack_slice(out, tag->redirect->name);
+    }
+}
+
+static void keep_warnings(struct service *service, const struct diagnostics *diagnostics) {
+    buffer_free(&service->config_warnings);
+    diagnostics_pack(diagnostics, &service->config_warnings);
+}
+
+void configure_close(struct service *service) {
+    advice_forget(service);
+    buffer_free(&service->redirects);
+    buffer_free(&service->config_warnings);
+    diagnostics_free(&service->config_failure);
+    config_free(service->config);
+}
+
 int configure_from_store(struct service *service, struct fault *fault) {
     struct gathering stored = {0};
     service->revision = ledger_latest_revision(service->store);
@@ -91,6 +118,10 @@ int configure_from_store(struct service *service, struct fault *fault) {
     if (!status && !service->options.host_configures) {
         warn_of_strays(service, &service->config->rules, &stored.diagnostics);
         log_diagnostics(service, &stored.diagnostics);
+    }
+    if (!status) {
+        pack_redirects(&service->config->rules, &service->redirects);
+        keep_warnings(service, stored.diagnostics.errors ? &(struct diagnostics){0} : &stored.diagnostics);
     }
     free_gathering(&stored);
     return status ? -1 : 0;
@@ -136,6 +167,8 @@ static bool put_in_force(struct service *service, struct config **config) {
     *config = old;
     service->revision = revision;
     diagnostics_free(&service->config_failure);
+    advice_forget(service);
+    pack_redirects(&service->config->rules, &service->redirects);
     subscriptions_announce_config(service);
     service_log(service, LOG_INFO, "Configuration revision %" PRId64 " is in force.", revision);
     return true;
@@ -150,6 +183,7 @@ static enum apply_status apply(struct service *service, struct config_files *fil
     if (!status && !dry_run && !config_files_equal(&config->files, &service->config->files) &&
         !put_in_force(service, &config))
         status = APPLY_NOT_STORED;
+    if (!status && !dry_run) keep_warnings(service, diagnostics);
     config_free(config);
     return status;
 }
@@ -243,5 +277,6 @@ enum rpc_error method_config_status(struct call *call) {
     map_int(result, "revision", service->revision);
     map_bool(result, "from_folder", service->options.config_from_folder);
     diagnostics_pack(&service->config_failure, map_key(result, "diagnostics"));
+    map_packed(result, "warnings", &service->config_warnings);
     return RPC_OK;
 }

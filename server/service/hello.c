@@ -55,17 +55,19 @@ enum rpc_error method_hello(struct call *call) {
         name_set(&session->instance_name, instance);
         session->instance = NULL;
     }
+    if (OPTION(call, create)) session->must_exist = !object_bool(OPTION(call, create));
+    slice name =
+        session->instance_name.len ? name_slice(&session->instance_name) : slice_of(DEFAULT_INSTANCE);
+    bool is_new = !read_only && !table_find(&call->service->instance_index, name);
+    if (instance.len || read_only || OPTION(call, create)) error = instance_attach(call);
     /* A reader may name an instance that does not exist yet; its queries will say so. */
-    if (instance.len || read_only) error = instance_attach(call);
-    if (error && !read_only) return error;
+    if (error && (!read_only || session->must_exist)) return error;
 
     struct map result = map_open(call->out);
     map_int(result, "protocol", PROTOCOL_VERSION);
     map_text(result, "version", GAMEFLOW_VERSION);
-    map_text(result, "instance",
-             session->instance            ? session->instance->name.text
-             : session->instance_name.len ? session->instance_name.text
-                                          : "default");
+    map_slice(result, "instance", session->instance ? name_slice(&session->instance->name) : name);
     map_bool(result, "read_only", read_only);
+    if (is_new) map_bool(result, "new_instance", true);
     return RPC_OK;
 }

@@ -1,4 +1,5 @@
 /* Pages of history. A filter may have to pass over millions of events, so the scan is a job. */
+#include "server/service/filter.h"
 #include "server/service/methods.h"
 #include "server/store/ledger.h"
 #include <stdlib.h>
@@ -8,8 +9,8 @@
 
 struct scan {
     struct job job;
-    unsigned channels;
-    struct name under, source;
+    struct filter filter;
+    struct name source;
     bool by_source, backwards, more;
     int64_t first, last; /* the seqs yet to be looked at */
     size_t limit;
@@ -37,9 +38,9 @@ static void take(struct scan *scan, const struct event *event) {
 
 static int skip_other_channels(struct scan *scan, struct store *store, const struct timeline *timeline) {
     int64_t *cursor = scan->backwards ? &scan->last : &scan->first, nearest = scan->backwards ? 0 : INT64_MAX;
-    if (scan->channels == ALL_CHANNELS) return 0;
+    if (scan->filter.channels == ALL_CHANNELS) return 0;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        if (!(scan->channels >> channel & 1)) continue;
+        if (!(scan->filter.channels >> channel & 1)) continue;
         int64_t seq = store_skip_to_channel(store, timeline, channel, *cursor, scan->backwards);
         if (seq < 0) return -1;
         if (scan->backwards ? seq > nearest : seq < nearest) nearest = seq;
@@ -59,11 +60,11 @@ static int scan_span(struct scan *scan, struct call *call) {
     for (; scan->first <= scan->last && *cursor >= low && *cursor <= high && !scan->more;
          *cursor += scan->backwards ? -1 : 1) {
         const struct record *record = &span->records[*cursor - low];
-        if (!(scan->channels >> record->channel & 1)) continue;
+        if (!(scan->filter.channels >> record->channel & 1)) continue;
         if (scan->by_source && !slice_equal(span_source(span, record), name_slice(&scan->source))) continue;
         struct event event;
         if (instance_event(service, call->instance, span, record, &event)) return -1;
-        if (event_matches(&event, scan->channels, name_slice(&scan->under))) take(scan, &event);
+        if (filter_matches(&scan->filter, &service->config->rules, &event)) take(scan, &event);
     }
     return 0;
 }
@@ -125,7 +126,7 @@ enum rpc_error method_history(struct call *call) {
                         .backwards = object_bool(OPTION(call, newest))};
     name_set(&scan.source, object_text(OPTION(call, source)));
     enum rpc_error error = call_page_limit(call, &scan.limit);
-    if (!error) error = call_event_filter(call, &scan.channels, &scan.under);
+    if (!error) error = filter_read(call, &scan.filter);
     if (!error && read_range(call, &scan)) error = call_storage_error(call);
     if (error) return error;
     struct scan *started = malloc(sizeof *started);

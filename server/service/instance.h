@@ -4,6 +4,8 @@
 
 #include "server/service/state.h"
 
+#define DEFAULT_INSTANCE "default"
+
 struct call;
 
 struct instance {
@@ -54,8 +56,8 @@ int instance_event(struct service *service, const struct instance *instance, con
 /* The last event of the parallel batch that holds `seq`, or `seq`. -1 on failure. */
 int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq);
 
-/* Packs the live snapshot. */
-int instance_pack_snapshot(struct service *service, const struct instance *instance, struct buffer *out);
+/* Adds the keys of the live snapshot. */
+int instance_fill_snapshot(struct service *service, const struct instance *instance, struct map snapshot);
 
 /* Adds the live snapshot to a result if the call asked for it. */
 enum rpc_error instance_offer_snapshot(struct call *call, struct map result);

@@ -15,7 +15,7 @@ method_function method_replay;
 /* states.c */
 method_function method_status, method_get, method_samples;
 /* rule_queries.c */
-method_function method_allowed, method_rules, method_graph;
+method_function method_allowed, method_rules, method_graph, method_check_states;
 /* history.c */
 method_function method_history;
 /* chronicle.c */

@@ -1,7 +1,10 @@
 /* Questions about a channel's rules. */
 #include "server/config/graph.h"
 #include "server/flow/explain.h"
+#include "server/service/advice.h"
 #include "server/service/methods.h"
+
+#define MOST_CHECKED 1024
 
 static void add_tags(struct items *items, const struct tag_set *set) {
     for (size_t i = 0; i < set->tags.count; i++)
@@ -115,6 +118,24 @@ enum rpc_error method_graph(struct call *call) {
         struct map node = map_open(items_next(&nodes));
         map_int(node, "id", tag->index);
         map_slice(node, "state", tag->name);
+    }
+    return RPC_OK;
+}
+
+enum rpc_error method_check_states(struct call *call) {
+    const msgpack_object *tags = &call->arguments[1];
+    if (object_count(tags) > MOST_CHECKED)
+        return REFUSE(call, RPC_LIMIT, "The limit is %d tags in one request. Send several.", MOST_CHECKED);
+    struct buffer *text = &call->service->text;
+    struct items warnings = items_open(map_key(map_open(call->out), "warnings"));
+    for (size_t i = 0; i < object_count(tags); i++) {
+        if (call_check(call, "Each tag", PARAM_BYTES, object_at(tags, i))) return RPC_BAD_REQUEST;
+        buffer_clear(text);
+        if (!explain_lacking_state(&call->service->config->rules, object_channel(call->arguments),
+                                   object_text(object_at(tags, i)), text))
+            continue;
+        pack_slice(items_next(&warnings), buffer_slice(text));
+        advice_log(call->session, buffer_slice(text));
     }
     return RPC_OK;
 }

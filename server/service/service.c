@@ -47,8 +47,7 @@ void service_close(struct service *service) {
     CHAIN_EACH (link, &service->sessions) session_close(CHAIN_ITEM(link, struct session, in_all));
     CHAIN_EACH (link, &service->instances) instance_free(CHAIN_ITEM(link, struct instance, in_all));
     table_free(&service->instance_index);
-    diagnostics_free(&service->config_failure);
-    config_free(service->config);
+    configure_close(service);
     store_close(service->store);
     buffer_free(&service->result);
     buffer_free(&service->text);

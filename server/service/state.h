@@ -20,6 +20,7 @@ struct session {
     struct instance *instance;             /* NULL until first used */
     enum access access;
     bool remote, has_replayed;
+    bool must_exist; /* it never makes its instance */
     int failed_tokens;
 
     struct buffer input; /* a part of a frame, or with `deferred` whole requests that wait their turn */
@@ -44,7 +45,10 @@ struct service {
     struct store *store;
     struct config *config;
     int64_t revision;
-    struct diagnostics config_failure; /* why the host's latest set was not applied */
+    struct diagnostics config_failure;        /* why the host's latest set was not applied */
+    struct buffer config_warnings, redirects; /* of the configuration in force, packed */
+    struct arena advice;                      /* the warnings about tags that have been logged */
+    struct table advice_index;
 
     struct chain instances, changed_instances;
     struct table instance_index;
@@ -71,6 +75,12 @@ void service_log(struct service *service, enum log_level level, const char *form
 /* Commits now, then releases the events and the held replies, or answers those requests with a storage error.
  */
 int service_commit(struct service *service);
+
+/* Adds a value that was packed beforehand, or passes on the failure to pack it. */
+static inline void map_packed(struct map map, const char *key, const struct buffer *value) {
+    buffer_add_slice(map_key(map, key), buffer_slice(value));
+    map.out->failed |= value->failed;
+}
 
 /* For messages: its name, or without one its peer. */
 static inline const char *session_label(const struct session *session) {

@@ -39,8 +39,7 @@ static int pack_position(struct service *service, const struct instance *instanc
     return 0;
 }
 
-int instance_pack_snapshot(struct service *service, const struct instance *instance, struct buffer *out) {
-    struct map snapshot = map_open(out);
+int instance_fill_snapshot(struct service *service, const struct instance *instance, struct map snapshot) {
     if (pack_position(service, instance, &instance->timeline->head, service->revision, snapshot)) return -1;
     configure_pack_failure(service, snapshot);
     return 0;
@@ -48,7 +47,7 @@ int instance_pack_snapshot(struct service *service, const struct instance *insta
 
 enum rpc_error instance_offer_snapshot(struct call *call, struct map result) {
     if (!object_bool(OPTION(call, snapshot))) return RPC_OK;
-    return instance_pack_snapshot(call->service, call->instance, map_key(result, "snapshot"))
+    return instance_fill_snapshot(call->service, call->instance, map_open(map_key(result, "snapshot")))
                ? call_storage_error(call)
                : RPC_OK;
 }
@@ -102,7 +101,8 @@ enum rpc_error method_status(struct call *call) {
                        : RPC_OK;
         }
     }
-    return instance_pack_snapshot(service, call->instance, call->out) ? call_storage_error(call) : RPC_OK;
+    return instance_fill_snapshot(service, call->instance, map_open(call->out)) ? call_storage_error(call)
+                                                                                : RPC_OK;
 }
 
 enum rpc_error method_samples(struct call *call) {

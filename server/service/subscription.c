@@ -1,5 +1,6 @@
 #include "server/service/subscription.h"
 
+#include "server/service/filter.h"
 #include "server/service/methods.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -14,8 +15,7 @@ struct subscription {
     int64_t id;
     struct session *session;
     struct instance *instance;
-    unsigned channels;
-    struct name under;
+    struct filter filter;
     int64_t cursor; /* the last event that it was given or that did not match */
     bool owes_config;
     struct chain in_session, in_instance;
@@ -68,15 +68,19 @@ static void deliver_page(struct subscription *subscription, int64_t last) {
     size_t count = BUFFER_COUNT(&service->page_index, struct page_entry), before = session->output.len;
     subscription->cursor = last;
     begin_notification(subscription, "events");
-    if (subscription->channels == ALL_CHANNELS && !subscription->under.len) {
+    if (subscription->filter.channels == ALL_CHANNELS && !subscription->filter.under.len) {
         pack_array(&session->output, count);
         buffer_add_slice(&session->output, buffer_slice(&service->page));
     } else {
+        slice renamed[CHANNEL_COUNT];
+        filter_renamed(&subscription->filter, &service->config->rules, renamed);
         struct items events = items_open(&session->output);
         for (size_t i = 0, start = 0; i < count; start = entries[i++].end) {
             struct event event = {
                 .channel = entries[i].channel, .from = entries[i].from, .to = entries[i].to};
-            if (event_matches(&event, subscription->channels, name_slice(&subscription->under)))
+            if (filter_matches(&subscription->filter, &service->config->rules, &event) ||
+                tag_is_under(event.to, renamed[event.channel]) ||
+                tag_is_under(event.from, renamed[event.channel]))
                 buffer_add(items_next(&events), service->page.data + start, entries[i].end - start);
         }
         if (!events.count) session->output.len = before;
@@ -119,11 +123,19 @@ void subscriptions_publish(struct service *service, struct instance *instance) {
         wake_if_able(CHAIN_ITEM(link, struct subscription, in_instance));
 }
 
+/* Only a subscriber's snapshots carry the redirects, which may be many. */
+static int pack_snapshot(struct service *service, const struct instance *instance, struct buffer *out) {
+    struct map snapshot = map_open(out);
+    if (instance_fill_snapshot(service, instance, snapshot)) return -1;
+    map_packed(snapshot, "redirects", &service->redirects);
+    return 0;
+}
+
 static int send_snapshot(struct subscription *subscription, const char *method) {
     struct session *session = subscription->session;
     size_t before = session->output.len;
     begin_notification(subscription, method);
-    if (instance_pack_snapshot(session->service, subscription->instance, &session->output)) {
+    if (pack_snapshot(session->service, subscription->instance, &session->output)) {
         session->output.len = before;
         return -1;
     }
@@ -217,14 +229,14 @@ enum rpc_error method_subscribe(struct call *call) {
         return REFUSE(call, RPC_LIMIT,
                       "This connection has its limit of %d subscriptions. Unsubscribe from one.",
                       LIMIT_SUBSCRIPTIONS);
-    enum rpc_error error = call_event_filter(call, &wanted.channels, &wanted.under);
+    enum rpc_error error = filter_read(call, &wanted.filter);
     if (error) return error;
     int resumes = OPTION(call, after) ? can_resume(call) : 0;
     wanted.cursor = resumes > 0 ? object_int(OPTION(call, after)) : call->instance->published_seq;
     struct map result = map_open(call->out);
     map_int(result, "subscription", wanted.id);
     map_bool(result, "gap", OPTION(call, after) && !resumes);
-    if (resumes < 0 || instance_pack_snapshot(call->service, call->instance, map_key(result, "snapshot")))
+    if (resumes < 0 || pack_snapshot(call->service, call->instance, map_key(result, "snapshot")))
         return call_storage_error(call);
     struct subscription *subscription = call->out->failed ? NULL : malloc(sizeof *subscription);
     if (!subscription) return REFUSE_NO_MEMORY(call);
