@@ -67,7 +67,7 @@ struct config *config_load(struct config_files *files, bool thorough, struct dia
         size_t errors = diagnostics->errors;
         read_flow(&parsed.parts[TOP_CHANNELS], &parsed.rows, &config->rules, diagnostics);
         /* Rules that were read only in part would draw false warnings. */
-        if (thorough && !parsed.incomplete && diagnostics->errors == errors && !config->rules.arena.failed)
+        if (!parsed.incomplete && diagnostics->errors == errors && !config->rules.arena.failed)
             lint_rules(&config->rules, diagnostics);
         read_construction(&parsed.parts[TOP_CONSTRUCTION], thorough, &config->catalog, diagnostics);
     }

@@ -14,9 +14,9 @@ struct config {
 /* No files: every transition is allowed. NULL if memory ran out. */
 struct config *config_empty(void);
 
-/* Takes the files over and reports all that is wrong with them. `thorough` adds what the rules hide, and the
- * construction warnings even if the settings turn them off. The result may be used only if there are no
- * errors, and is NULL only if memory ran out, which is one. */
+/* Takes the files over and reports all that is wrong with them. `thorough` gives the
+ * construction warnings even if the settings turn them off. It keeps no state, so any thread may call it. The
+ * result may be used only if there are no errors, and is NULL only if memory ran out, which is one. */
 struct config *config_load(struct config_files *files, bool thorough, struct diagnostics *diagnostics);
 
 void config_free(struct config *config);

@@ -6,10 +6,13 @@
 
 #define MOST_COMPARISONS 2000000
 
+enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE };
+
 PRINTF_LIKE(4, 0)
-static void add(struct diagnostics *diagnostics, bool error, struct origin origin, const char *format,
-                va_list arguments) {
-    size_t before = error ? diagnostics->errors++ : diagnostics->warnings++;
+static void add(struct diagnostics *diagnostics, enum severity severity, struct origin origin,
+                const char *format, va_list arguments) {
+    size_t *const counts[] = {&diagnostics->errors, &diagnostics->warnings, &diagnostics->notes};
+    size_t before = (*counts[severity])++;
     struct diagnostic *item =
         before > DIAGNOSTICS_KEPT ? NULL : arena_alloc(&diagnostics->arena, sizeof *item);
     if (!item) return;
@@ -21,22 +24,38 @@ static void add(struct diagnostics *diagnostics, bool error, struct origin origi
                      DIAGNOSTICS_KEPT);
     origin.file = arena_copy(&diagnostics->arena, slice_of(origin.file)).ptr;
     const char *message = arena_copy(&diagnostics->arena, slice_of(text.message)).ptr;
-    *item = (struct diagnostic){error, origin, message, diagnostics->items.count};
+    *item = (struct diagnostic){.error = severity == SEVERITY_ERROR,
+                                .origin = origin,
+                                .message = message,
+                                .order = diagnostics->items.count,
+                                .note = severity == SEVERITY_NOTE};
     list_add(&diagnostics->items, &diagnostics->arena, item);
 }
 
 void diagnose_error(struct diagnostics *diagnostics, struct origin origin, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add(diagnostics, true, origin, format, arguments);
+    add(diagnostics, SEVERITY_ERROR, origin, format, arguments);
     va_end(arguments);
 }
 
 void diagnose_warning(struct diagnostics *diagnostics, struct origin origin, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add(diagnostics, false, origin, format, arguments);
+    add(diagnostics, SEVERITY_WARNING, origin, format, arguments);
     va_end(arguments);
+}
+
+void diagnose_note(struct diagnostics *diagnostics, struct origin origin, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(diagnostics, SEVERITY_NOTE, origin, format, arguments);
+    va_end(arguments);
+}
+
+const char *diagnostic_severity(const struct diagnostic *diagnostic) {
+    if (diagnostic->error) return "error";
+    return diagnostic->note ? "note" : "warning";
 }
 
 bool diagnostics_may_suggest(struct diagnostics *diagnostics, size_t candidates) {
@@ -68,7 +87,7 @@ void diagnostic_format_place(const struct diagnostic *diagnostic, const char *fo
 
 void diagnostic_format(const struct diagnostic *diagnostic, const char *folder, struct buffer *out) {
     diagnostic_format_place(diagnostic, folder, out);
-    buffer_add_text(out, diagnostic->error ? ": error: " : ": warning: ");
+    buffer_printf(out, ": %s: ", diagnostic_severity(diagnostic));
     printable_add(out, slice_of(diagnostic->message));
 }
 
@@ -77,7 +96,7 @@ void diagnostics_pack(const struct diagnostics *diagnostics, struct buffer *out)
     for (size_t i = 0; i < diagnostics->items.count; i++) {
         const struct diagnostic *item = diagnostics->items.items[i];
         struct map map = map_open(out);
-        map_text(map, "severity", item->error ? "error" : "warning");
+        map_text(map, "severity", diagnostic_severity(item));
         map_text(map, "file", item->origin.file);
         map_int(map, "line", item->origin.line);
         map_int(map, "column", item->origin.column);

@@ -13,6 +13,7 @@ struct diagnostic {
     struct origin origin; /* line 0: the file as a whole */
     const char *message;
     size_t order;
+    bool note; /* neither an error nor a warning: worth knowing, with nothing to mend */
 };
 
 struct diagnostics {
@@ -20,12 +21,18 @@ struct diagnostics {
     struct list items;
     size_t errors, warnings;
     size_t comparisons; /* spent on suggestions */
+    size_t notes;
 };
 
 void diagnose_error(struct diagnostics *diagnostics, struct origin origin, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void diagnose_warning(struct diagnostics *diagnostics, struct origin origin, const char *format, ...)
     PRINTF_LIKE(3, 4);
+void diagnose_note(struct diagnostics *diagnostics, struct origin origin, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* "error", "warning" or "note". */
+const char *diagnostic_severity(const struct diagnostic *diagnostic);
 
 /* Whether a "did you mean" among so many names is still affordable, lest many mistakes in a large
  * configuration take quadratic time. */
