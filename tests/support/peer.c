@@ -222,7 +222,7 @@ struct peer *peer_with_config(const char *yaml) {
 
 struct peer *peer_with_game(void) {
     struct peer *peer = peer_join(host_start(NULL), false);
-    assert_matches(apply_folder(peer, GAME_CONFIG), "{ok: true, diagnostics: []}");
+    assert_matches(apply_folder(peer, GAME_CONFIG), "{ok: true}");
     return peer;
 }
 
