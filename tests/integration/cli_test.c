@@ -135,11 +135,13 @@ TEST(tags_codegen_and_graph_keep_odd_names_as_text) {
     write_file("c/a.yaml", "channels: {AI: {initial: 'A\\', rules: {'A\\': {allow: [In]}, In.<b>&x: "
                            "{terminal: yes}, In.Two Words: {}, In.Two_Words: {}, '巡逻?\?/': {}}}}");
     write_file("c/Tags.ini", "+GameplayTagList=(Tag=\"Weapon.LongBow\")\n");
-    assert_string_equal(run(0, "gameflow tags c | grep -c ."), "6\n");
+    assert_string_equal(run(0, "gameflow tags c 2>warnings | grep -c ."), "6\n");
+    assert_contains(read_file("warnings").ptr, "one typo apart");
     write_file("use.c", "#include \"tags.h\"\n#include <stdio.h>\nint main(void) { return "
                         "puts(TAG_WEAPON_LONG_BOW TAG_AI_IN TAG_AI_A_ TAG_AI_u5DE1u903B_) < 0; }\n");
-    assert_string_equal(run(0, "gameflow codegen c > tags.h && cc -std=c99 -Wall -Werror use.c && ./a.out"),
-                        "Weapon.LongBowPGX.Flow.AI.InPGX.Flow.AI.A\\PGX.Flow.AI.巡逻?\?/\n");
+    assert_string_equal(
+        run(0, "gameflow codegen c >tags.h 2>warnings && cc -std=c99 -Wall -Werror use.c && ./a.out"),
+        "Weapon.LongBowPGX.Flow.AI.InPGX.Flow.AI.A\\PGX.Flow.AI.巡逻?\?/\n");
     assert_string_equal(run(0, "grep -c TWO_WORDS_x tags.h"), "2\n");
     const char *picture = run(0, "gameflow graph c AI | dot -Tsvg");
     assert_contains(picture, ">In.&lt;b&gt;&amp;x<");
