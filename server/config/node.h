@@ -10,8 +10,9 @@ enum node_kind { NODE_SCALAR, NODE_LIST, NODE_MAP };
 
 struct node {
     enum node_kind kind;
-    bool plain; /* a scalar without quotes */
-    slice text; /* ends in NUL */
+    bool plain;  /* a scalar without quotes */
+    bool folded; /* a scalar that is written on several lines */
+    slice text;  /* ends in NUL */
     struct origin origin;
     const struct node *key; /* for a value in a mapping */
     struct node *first, *next;

@@ -123,6 +123,7 @@ static struct node *read_node(struct reader *reader, int depth) {
         return refuse(reader, "'!' starts a YAML type. Put the text in quotes.");
     if (!utf8_is_text(text)) return refuse(reader, "text cannot hold a NUL character. Remove the escape.");
     node->text = arena_copy(reader->arena, text);
+    node->folded = event->end_mark.line > event->start_mark.line;
     node->plain =
         event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && !(type && strcmp(type, YAML_STR_TAG) == 0);
     return node;
