@@ -19,8 +19,8 @@ endef
 $(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \
-		$(call objects,server/daemon) $(SERVICE) $(PROTO)
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
+		$(BUILD)/obj/tests/support/disk.o $(call objects,server/daemon) $(SERVICE) $(PROTO)
+	$(call say,link) $(LINK) -Wl,--wrap=vfs_register $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
 $(BUILD)/tests/replay-%: $(BUILD)/obj/tests/support/programs/replay_corpus.o $(BUILD)/obj/tests/fuzz/%.o \
 		$(SUPPORT) $(EMBED) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@

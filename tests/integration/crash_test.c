@@ -3,24 +3,18 @@
 #include "tests/support/peer.h"
 #include "tests/support/process.h"
 #include <errno.h>
-#include <sys/mman.h>
 
 #define WRITERS 3
 
 static struct faults *faults;
 static struct process *server;
 
-static void unmap(void *shared) {
-    munmap(shared, sizeof *faults);
-}
-
 static struct process *spawn(const char *flags) {
     return server = process_start(text("exec gameflowd-faulty --socket socket --db db %s", flags));
 }
 
 static struct peer *start(const char *flags) {
-    defer(unmap, faults = faults_map());
-    *faults = (struct faults){0};
+    faults = faults_start();
     process_await(spawn(flags), "ready\n");
     return peer_connect("socket");
 }
@@ -120,7 +114,7 @@ TEST(nothing_acknowledged_or_broadcast_is_lost_and_no_batch_is_torn) {
 }
 
 TEST(a_kill_at_each_write_of_a_migration_leaves_a_file_that_opens) {
-    defer(unmap, faults = faults_map());
+    faults = faults_start();
     for (int point = 1; point == 1 || faults->struck; point++) {
         run(0, "rm -f db*");
         *faults = (struct faults){.countdown = point};
