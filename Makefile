@@ -1,9 +1,10 @@
 # make          optimised programs in build/bin and libraries in build/lib; installs nothing
 # make demo     a short game on a private daemon
 # make test     all tests
+# make compat   what was released still works
 # make bench    the benchmarks; also: soak, fuzz, lint, install, uninstall, dist, deb, clean
 #
-# demo, test, bench, soak, fuzz and lint first install missing Debian packages, unless NO_INSTALL=1.
+# demo, test, compat, bench, soak, fuzz and lint first install missing Debian packages, unless NO_INSTALL=1.
 
 VERSION := 0.1.0
 SOVERSION := 0

@@ -1,4 +1,4 @@
-# make test, soak, fuzz and lint. `make check` runs the C tests alone, and installs nothing.
+# make test, compat, soak, fuzz and lint. `make check` runs the C tests alone, and installs nothing.
 
 TEST_NAMES := $(notdir $(basename $(wildcard tests/unit/*.c tests/integration/*.c)))
 # Installing is about the plain build.
@@ -35,12 +35,14 @@ test:
 
 check: $(TEST_NAMES:%=run-%)
 
-# Each program's output is kept together, as several run at once.
-run_test = BUILD="$(abspath $(BUILD))" $< > $<.log 2>&1; status=$$?; \
-	if [ $$status = 0 ] && [ -z "$(V)" ]; then grep -E '^\[  (PASSED|SKIPPED) ' $<.log | sed 's/$$/ $(<F)/'; \
-	else cat $<.log; fi; exit $$status
+# Each program's output is kept together, in the log that is named, as several run at once.
+run_test = BUILD="$(abspath $(BUILD))" $< > $(1) 2>&1; status=$$?; \
+	if [ $$status = 0 ] && [ -z "$(V)" ]; then grep -E '^\[  (PASSED|SKIPPED) ' $(1) | sed 's/$$/ $(<F)/'; \
+	else cat $(1); fi; exit $$status
 $(TEST_NAMES:%=run-%): run-%: $(BUILD)/tests/% $(TEST_PROGRAMS) $(if $(SANITIZE),,all)
-	@$(run_test)
+	@$(call run_test,$<.log)
+
+include tests/compat/compat.mk
 
 tests/node_modules/.package-lock.json: tests/package-lock.json
 	cd tests && npm ci --no-audit --no-fund --ignore-scripts
