@@ -46,16 +46,21 @@ static int move_into_place(const struct whole_file *file) {
     return errno == EINVAL || errno == ENOSYS ? link(file->draft, file->target) : -1;
 }
 
+void sync_folder_of(const char *path) {
+    char copy[4160];
+    snprintf(copy, sizeof copy, "%s", path);
+    int folder = open(dirname(copy), O_RDONLY | O_CLOEXEC);
+    if (folder < 0) return;
+    fsync(folder);
+    close(folder);
+}
+
 int whole_file_publish(struct whole_file *file, struct fault *fault) {
     int status = 0;
     if (fsync(file->fd) != 0 || move_into_place(file) != 0)
         status = errno == EEXIST ? refuse_existing(file->target, fault) : cannot_write(file->target, fault);
     whole_file_discard(file);
-    int folder = status ? -1 : open(dirname(file->draft), O_RDONLY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
+    if (!status) sync_folder_of(file->target);
     return status;
 }
 

@@ -22,6 +22,9 @@ void whole_file_flush_ahead(const struct whole_file *file);
 int whole_file_publish(struct whole_file *file, struct fault *fault);
 void whole_file_discard(struct whole_file *file);
 
+/* Makes a rename in the path's folder survive power loss. */
+void sync_folder_of(const char *path);
+
 /* Makes the folders above a path, with the given mode. */
 int make_parent_folders(const char *path, unsigned mode, struct fault *fault);
 

@@ -2,7 +2,9 @@
 
 #include "proto/base/whole_file.h"
 #include "server/store/db.h"
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define PAGES_IN_A_SLICE 256
 
@@ -19,7 +21,8 @@ static int cannot_copy(const struct backup *backup, int status, struct fault *fa
 }
 
 static int open_copy(struct backup *backup, const char *settings) {
-    int status = sqlite3_open_v2(backup->file.draft, &backup->copy, SQLITE_OPEN_READWRITE, NULL);
+    int status = sqlite3_open_v2(backup->file.draft, &backup->copy,
+                                 SQLITE_OPEN_READWRITE | SQLITE_OPEN_PRIVATECACHE, NULL);
     return status ? status : sqlite3_exec(backup->copy, settings, NULL, NULL, NULL);
 }
 
@@ -69,4 +72,22 @@ void backup_free(struct backup *backup) {
     if (backup->holds_snapshot) sqlite3_exec(backup->store->db, "COMMIT", NULL, NULL, NULL);
     whole_file_discard(&backup->file);
     free(backup);
+}
+
+int backup_whole(struct store *store, const char *path, struct fault *fault) {
+    struct backup *backup = backup_begin(store, path, false, fault);
+    int status = backup ? 1 : -1;
+    while (status > 0) status = backup_step(backup, fault);
+    backup_free(backup);
+    return status;
+}
+
+void backup_name_beside(const char *path, const char *word, char *name, size_t size) {
+    char log[4160];
+    snprintf(name, size, "%s.%s", path, word);
+    for (int number = 2; number < 10000; number++) {
+        snprintf(log, sizeof log, "%s-wal", name);
+        if (access(name, F_OK) != 0 && access(log, F_OK) != 0) return;
+        snprintf(name, size, "%s.%s-%d", path, word, number);
+    }
 }

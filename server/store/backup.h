@@ -15,4 +15,10 @@ int backup_step(struct backup *backup, struct fault *fault);
 /* Removes the draft of an unfinished backup. */
 void backup_free(struct backup *backup);
 
+/* The same in one go. */
+int backup_whole(struct store *store, const char *path, struct fault *fault);
+
+/* Finds a name like "PATH.WORD" or "PATH.WORD-2" that neither a file nor a log has. */
+void backup_name_beside(const char *path, const char *word, char *name, size_t size);
+
 #endif

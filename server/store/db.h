@@ -2,8 +2,8 @@
 #ifndef STORE_DB_H
 #define STORE_DB_H
 
-#include "proto/base/lock_file.h"
 #include "proto/base/table.h"
+#include "server/store/claim.h"
 #include "server/store/store.h"
 #include <sqlite3.h>
 
@@ -27,7 +27,7 @@ struct tail {
 struct store {
     sqlite3 *db;
     struct store_options options;
-    struct lock_file lock;
+    struct claim claim;      /* held by a writer of a file */
     struct table statements; /* by their SQL */
     struct fault fault;
     bool dirty, doomed;

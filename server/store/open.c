@@ -13,24 +13,19 @@ static bool in_memory(const struct store *store) {
     return strcmp(store->options.path, ":memory:") == 0;
 }
 
-/* Makes the file for its owner alone, and locks it under its real name, so that a link is no way round. */
 static int claim_file(struct store *store) {
     const char *path = store->options.path;
-    bool read_only = store->options.mode == STORE_READ_ONLY;
-    int fd = read_only ? -1 : open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd >= 0) close(fd);
+    bool serves = store->options.mode == STORE_SERVE;
     struct stat status;
-    if ((!read_only && fd < 0 && errno != EEXIST) || stat(path, &status) != 0)
-        return FAULT(&store->fault, "%s.", strerror(errno));
-    if (!S_ISREG(status.st_mode)) return FAULT(&store->fault, "It is not a regular file.");
-    /* SQLite takes a file of one byte for an empty database, and would write over it. */
-    if (status.st_size == 1)
+    if (stat(path, &status) != 0) {
+        if (!serves || errno != ENOENT) return FAULT(&store->fault, "%s.", strerror(errno));
+    } else if (!S_ISREG(status.st_mode)) {
+        return FAULT(&store->fault, "It is not a regular file.");
+    } else if (status.st_size == 1) {
+        /* SQLite takes a file of one byte for an empty database, and would write over it. */
         return FAULT(&store->fault, "It is not a GameFlow database. Choose another path.");
-    if (store->options.mode != STORE_SERVE) return 0;
-    char *real = realpath(path, NULL);
-    int result = lock_file_take(&store->lock, real ? real : path, "database", &store->fault);
-    free(real);
-    return result;
+    }
+    return serves ? claim_take(&store->claim, path, true, &store->fault) : 0;
 }
 
 static bool has_log_file(const struct store *store) {
@@ -128,7 +123,7 @@ void store_close(struct store *store) {
     store_keep_locks(store, false);
     db_finalize_all(store);
     sqlite3_close(store->db);
-    lock_file_release(&store->lock);
+    claim_release(&store->claim);
     timelines_free(store->timelines);
     timelines_free(store->deleted);
     tag_cache_clear(&store->tags);
