@@ -1,5 +1,6 @@
 #include "server/config/config.h"
 
+#include "server/config/copies.h"
 #include "server/config/decode.h"
 #include "server/config/keys.h"
 #include "server/config/lint.h"
@@ -12,6 +13,7 @@
 struct parsed {
     struct arena arena;
     struct list parts[TOP_KEYS], rows;
+    struct alias_use aliases;
     bool incomplete; /* some file could not be parsed */
 };
 
@@ -21,39 +23,64 @@ struct config *config_empty(void) {
     return config;
 }
 
-static bool parse_file(const struct config_file *file, struct buffer *text, struct parsed *parsed,
-                       struct diagnostics *diagnostics) {
+static bool parse_file(const struct config_file *file, struct buffer *text, struct file_content *content,
+                       struct parsed *parsed, struct diagnostics *diagnostics) {
+    const char *name = file->name.ptr;
     if (!config_decode(file, text, diagnostics)) return false;
     if (config_file_format(file->name) == FORMAT_UNREAL) {
-        unreal_parse(file->name.ptr, buffer_slice(text), &parsed->arena, &parsed->rows, diagnostics);
+        struct ini_survey survey = ini_survey_of(buffer_slice(text));
+        ini_survey_report(&survey, name, diagnostics);
+        unreal_parse(name, buffer_slice(text), &parsed->arena, &content->rows, diagnostics);
+        for (size_t i = 0; i < content->rows.count; i++)
+            list_add(&parsed->rows, &parsed->arena, content->rows.items[i]);
         return true;
     }
-    struct list documents = {0};
-    bool whole = yaml_tree_parse(file->name.ptr, text, &parsed->arena, &documents, diagnostics);
-    for (size_t i = 0; i < documents.count; i++) {
+    bool whole =
+        yaml_tree_parse(name, text, &parsed->arena, &content->documents, &parsed->aliases, diagnostics);
+    for (size_t i = 0; i < content->documents.count; i++) {
         const struct node *parts[TOP_KEYS];
-        node_fields(documents.items[i], top_keys, parts, diagnostics);
+        node_fields(content->documents.items[i], top_keys, parts, diagnostics);
         for (size_t key = 0; key < TOP_KEYS; key++)
             if (parts[key]) list_add(&parsed->parts[key], &parsed->arena, (void *)parts[key]);
     }
     return whole;
 }
 
-static void parse_files(const struct list *files, struct parsed *parsed, struct diagnostics *diagnostics) {
-    struct buffer text = {0};
-    if (!files->count)
+static void report_no_files(const struct config_files *files, struct diagnostics *diagnostics) {
+    if (files->passed_over.count)
+        diagnose_error(
+            diagnostics, (struct origin){0},
+            "there is no config file but empty .ini files, perhaps half-saved. Save them again, or "
+            "put a comment in one.");
+    else
         diagnose_error(
             diagnostics, (struct origin){0},
             "there is no config file (*.yaml, *.yml or *.ini). 'gameflow init DIR' writes a starter.");
-    for (size_t i = 0; i < files->count; i++) {
-        const struct config_file *file = files->items[i], *before = i ? files->items[i - 1] : NULL;
+}
+
+static void parse_files(const struct config_files *files, struct parsed *parsed,
+                        struct diagnostics *diagnostics) {
+    const struct list *items = &files->items;
+    if (!items->count) {
+        report_no_files(files, diagnostics);
+        return;
+    }
+    if (config_files_are_stand_in(files))
+        diagnose_note(diagnostics, (struct origin){0},
+                      "there is no YAML file and no .ini file with tag rows, so every change is allowed.");
+    struct file_content *contents = arena_alloc(&parsed->arena, items->count * sizeof *contents);
+    if (!contents) return;
+    struct buffer text = {0};
+    for (size_t i = 0; i < items->count; i++) {
+        const struct config_file *file = items->items[i], *before = i ? items->items[i - 1] : NULL;
         if (before && slice_equal(before->name, file->name))
             diagnose_error(diagnostics, (struct origin){.file = file->name.ptr},
                            "two files have this name. Rename one.");
         else
-            parsed->incomplete |= !parse_file(file, &text, parsed, diagnostics);
+            parsed->incomplete |= !parse_file(file, &text, &contents[i], parsed, diagnostics);
     }
     buffer_free(&text);
+    copies_warn(files, contents, diagnostics);
 }
 
 struct config *config_load(struct config_files *files, bool thorough, struct diagnostics *diagnostics) {
@@ -62,8 +89,8 @@ struct config *config_load(struct config_files *files, bool thorough, struct dia
     if (config) {
         config->files = *files;
         *files = (struct config_files){0};
-        config_files_sort(&config->files);
-        parse_files(&config->files.items, &parsed, diagnostics);
+        config_files_finish(&config->files, diagnostics);
+        parse_files(&config->files, &parsed, diagnostics);
         size_t errors = diagnostics->errors;
         read_flow(&parsed.parts[TOP_CHANNELS], &parsed.rows, &config->rules, diagnostics);
         /* Rules that were read only in part would draw false warnings. */

@@ -59,13 +59,16 @@ static void tidy_lines(struct buffer *text) {
 
 bool config_decode(const struct config_file *file, struct buffer *text, struct diagnostics *diagnostics) {
     buffer_clear(text);
-    if (starts_with(file->text, "\xff\xfe") || starts_with(file->text, "\xfe\xff"))
+    bool is_utf16 = starts_with(file->text, "\xff\xfe") || starts_with(file->text, "\xfe\xff");
+    if (is_utf16)
         add_utf16(text, file->text);
     else
         buffer_add_slice(text, file->text);
     tidy_lines(text);
     slice all = buffer_slice(text);
-    size_t valid = utf8_valid_length(all);
+    /* Of an .ini file only the tags are read, so its comments may be in any code page. */
+    bool only_tags_count = config_file_format(file->name) == FORMAT_UNREAL && !is_utf16;
+    size_t valid = only_tags_count ? all.len : utf8_valid_length(all);
     const char *nul = valid ? memchr(all.ptr, 0, valid) : NULL, *problem = NULL;
     if (text->failed)
         problem = "out of memory.";

@@ -72,9 +72,29 @@ static int by_place(const void *left, const void *right) {
     return a->order < b->order ? -1 : 1;
 }
 
+static bool is_repeat(const struct diagnostic *a, const struct diagnostic *b) {
+    return a->origin.line && a->origin.line == b->origin.line && a->origin.column == b->origin.column &&
+           a->error == b->error && a->note == b->note && strcmp(a->origin.file, b->origin.file) == 0 &&
+           strcmp(a->message, b->message) == 0;
+}
+
 void diagnostics_sort(struct diagnostics *diagnostics) {
-    if (diagnostics->items.count)
-        qsort(diagnostics->items.items, diagnostics->items.count, sizeof(void *), by_place);
+    struct list *list = &diagnostics->items;
+    if (!list->count) return;
+    qsort(list->items, list->count, sizeof(void *), by_place);
+    size_t kept = 1;
+    for (size_t i = 1; i < list->count; i++) {
+        const struct diagnostic *item = list->items[i];
+        if (!is_repeat(item, list->items[kept - 1]))
+            list->items[kept++] = list->items[i];
+        else if (item->error)
+            diagnostics->errors--;
+        else if (item->note)
+            diagnostics->notes--;
+        else
+            diagnostics->warnings--;
+    }
+    list->count = kept;
 }
 
 void diagnostic_format_place(const struct diagnostic *diagnostic, const char *folder, struct buffer *out) {

@@ -38,7 +38,7 @@ const char *diagnostic_severity(const struct diagnostic *diagnostic);
  * configuration take quadratic time. */
 bool diagnostics_may_suggest(struct diagnostics *diagnostics, size_t candidates);
 
-/* By file, line and column. */
+/* By file, line and column. What was said again of one place, as for each alias of a value, is dropped. */
 void diagnostics_sort(struct diagnostics *diagnostics);
 
 /* "file:line:column: error: message", safe for a terminal. `folder` may be NULL. */

@@ -4,6 +4,9 @@
 #include "proto/base/utf8.h"
 #include <stdlib.h>
 
+#define STAND_IN_NAME "no-tags.ini"
+#define STAND_IN_TEXT "; None of this configuration's .ini files had tag rows, so none was kept.\n"
+
 enum file_format config_file_format(slice name) {
     if (slice_ends_fold(name, ".yaml") || slice_ends_fold(name, ".yml")) return FORMAT_YAML;
     return slice_ends_fold(name, ".ini") ? FORMAT_UNREAL : FORMAT_NONE;
@@ -38,7 +41,7 @@ bool config_files_have_room(const struct config_files *files, slice name, size_t
     return true;
 }
 
-bool config_files_add(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics) {
+bool config_files_keep(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics) {
     if (!config_file_name_is_safe(name))
         return refuse(
             diagnostics, name,
@@ -55,12 +58,37 @@ bool config_files_add(struct config_files *files, slice name, slice text, struct
     return !files->arena.failed || refuse(diagnostics, name, "out of memory.");
 }
 
+bool config_files_pass_over(struct config_files *files, slice name, const struct ini_survey *survey,
+                            struct diagnostics *diagnostics) {
+    struct fault shown;
+    fault_format(&shown, "%.*s", SLICE_ARG(utf8_cut(name, LIMIT_NAME)));
+    ini_survey_report(survey, shown.message, diagnostics);
+    files->passed_over_text |= survey->has_text;
+    list_add(&files->passed_over, &files->arena, (void *)arena_copy(&files->arena, name).ptr);
+    return !files->arena.failed || refuse(diagnostics, name, "out of memory.");
+}
+
+bool config_files_add(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics) {
+    if (config_file_format(name) == FORMAT_UNREAL && config_file_name_is_safe(name)) {
+        struct ini_survey survey = ini_survey_of(text);
+        if (!survey.has_rows) return config_files_pass_over(files, name, &survey, diagnostics);
+    }
+    return config_files_keep(files, name, text, diagnostics);
+}
+
 static int by_name(const void *left, const void *right) {
     const struct config_file *a = *(void *const *)left, *b = *(void *const *)right;
     return strcmp(a->name.ptr, b->name.ptr);
 }
 
-void config_files_sort(struct config_files *files) {
+bool config_files_are_stand_in(const struct config_files *files) {
+    const struct config_file *only = files->items.count == 1 ? files->items.items[0] : NULL;
+    return only && slice_is(only->text, STAND_IN_TEXT);
+}
+
+void config_files_finish(struct config_files *files, struct diagnostics *diagnostics) {
+    if (!files->items.count && files->passed_over_text)
+        config_files_keep(files, slice_of(STAND_IN_NAME), slice_of(STAND_IN_TEXT), diagnostics);
     if (files->items.count) qsort(files->items.items, files->items.count, sizeof(void *), by_name);
 }
 

@@ -1,5 +1,6 @@
 #include "server/config/folder.h"
 
+#include "proto/base/utf8.h"
 #include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
@@ -42,21 +43,62 @@ static void watch_link_target(struct walk *walk) {
     free(target);
 }
 
-static void read_file(struct walk *walk, size_t size) {
-    walk->stopped = !config_files_have_room(walk->files, slice_of(here(walk).file), size, walk->diagnostics);
+static void keep_file(struct walk *walk, FILE *file, size_t size) {
+    slice name = slice_of(here(walk).file);
+    walk->stopped = !config_files_have_room(walk->files, name, size, walk->diagnostics);
     if (walk->stopped) return;
-    watch_link_target(walk);
-    FILE *file = fopen(buffer_text(&walk->path), "rbe");
-    char *text = file ? malloc(size + 1) : NULL;
+    char *text = malloc(size + 1);
     size_t got = text ? fread(text, 1, size + 1, file) : 0;
     if (!text || ferror(file))
         cannot_read(walk);
     else if (got != size)
         diagnose_error(walk->diagnostics, here(walk), "it changed while it was read. Try again.");
     else
-        config_files_add(walk->files, slice_of(here(walk).file), (slice){text, size}, walk->diagnostics);
+        config_files_add(walk->files, name, (slice){text, size}, walk->diagnostics);
     free(text);
-    if (file) fclose(file);
+}
+
+/* In pieces, since a file with no tag rows may have any size. */
+static void read_ini_file(struct walk *walk, FILE *file, size_t size) {
+    struct ini_survey survey = {0};
+    char piece[16 * KIB];
+    while (!survey.has_rows && !feof(file) && !ferror(file))
+        ini_survey_add(&survey, (slice){piece, fread(piece, 1, sizeof piece, file)});
+    ini_survey_end(&survey);
+    if (ferror(file) || fseek(file, 0, SEEK_SET) != 0)
+        cannot_read(walk);
+    else if (survey.has_rows)
+        keep_file(walk, file, size);
+    else
+        config_files_pass_over(walk->files, slice_of(here(walk).file), &survey, walk->diagnostics);
+}
+
+static void read_file(struct walk *walk, size_t size) {
+    watch_link_target(walk);
+    FILE *file = fopen(buffer_text(&walk->path), "rbe");
+    if (!file) {
+        cannot_read(walk);
+        return;
+    }
+    if (config_file_format(buffer_slice(&walk->path)) == FORMAT_UNREAL)
+        read_ini_file(walk, file, size);
+    else
+        keep_file(walk, file, size);
+    fclose(file);
+}
+
+/* Notepad and TextEdit add an ending of their own, which the file manager then hides. */
+static void check_ending(struct walk *walk) {
+    static const char *const endings[] = {".txt", ".rtf", " ", "."};
+    slice name = slice_of(here(walk).file);
+    for (size_t i = 0; i < COUNT_OF(endings) && utf8_is_text(name); i++) {
+        if (!slice_ends_fold(name, endings[i])) continue;
+        if (config_file_format((slice){name.ptr, name.len - strlen(endings[i])}))
+            diagnose_warning(walk->diagnostics, here(walk),
+                             "this file is not read, as its name ends in '%s'. Rename it, or move it out of "
+                             "the folder.",
+                             endings[i]);
+    }
 }
 
 static bool first_visit(struct walk *walk, const struct stat *status) {
@@ -111,6 +153,8 @@ static void visit(struct walk *walk, int depth) {
         read_file(walk, (size_t)status.st_size);
     } else if (is_config) {
         diagnose_error(walk->diagnostics, here(walk), "this is not a regular file.");
+    } else {
+        check_ending(walk);
     }
 }
 
@@ -125,6 +169,6 @@ bool config_read_folder(const char *path, struct config_files *files, struct dia
         diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
     buffer_free(&walk.path);
     buffer_free(&walk.seen);
-    config_files_sort(files);
+    config_files_finish(files, diagnostics);
     return diagnostics->errors == errors;
 }

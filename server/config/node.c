@@ -1,6 +1,7 @@
 #include "server/config/node.h"
 
 #include "proto/base/suggest.h"
+#include <errno.h>
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -41,11 +42,28 @@ bool node_report_wrong(const struct node *node, const char *wanted, struct diagn
     return false;
 }
 
-const struct node *node_entries(const struct node *node, struct diagnostics *diagnostics) {
+bool node_has_merge_key(const struct node *value) {
+    return value->key && is_plain(value->key, "<<");
+}
+
+void node_check_merge_key(const struct node *value, struct diagnostics *diagnostics) {
+    if (node_has_merge_key(value) && value->kind != NODE_SCALAR)
+        diagnose_warning(diagnostics, value->key->origin,
+                         "here '<<' merges only aliases, so this one is read as a name. Write its entries in "
+                         "its place, or put it in quotes.");
+}
+
+static const struct node *first_entry(const struct node *node, struct diagnostics *diagnostics) {
     if (node_is_null(node)) return NULL;
     if (node->kind == NODE_MAP) return node->first;
     node_report_wrong(node, "a mapping ('key: value', with a space after the colon)", diagnostics);
     return NULL;
+}
+
+const struct node *node_entries(const struct node *node, struct diagnostics *diagnostics) {
+    const struct node *first = first_entry(node, diagnostics);
+    NODE_EACH (value, first) node_check_merge_key(value, diagnostics);
+    return first;
 }
 
 const struct node *node_items(const struct node *node, struct diagnostics *diagnostics) {
@@ -85,18 +103,35 @@ static void report_unknown(const struct node *node, const char *what, const char
     buffer_free(&known);
 }
 
+/* What is `merged` gives way to what was found before, in whatever letter case. */
+static void sort_fields(const struct node *node, bool merged, const char *const *keys,
+                        const struct node **found, struct diagnostics *diagnostics) {
+    const struct node *to_merge = NULL;
+    NODE_EACH (value, first_entry(node, diagnostics)) {
+        int index = find_word(keys, value->key->text);
+        if (node_has_merge_key(value))
+            to_merge = value;
+        else if (index < 0)
+            report_unknown(value->key, "key", keys, diagnostics);
+        else if (!found[index])
+            found[index] = value;
+        else if (!merged && !value->merged)
+            node_report_repeat(value->key, found[index]->key, diagnostics);
+    }
+    if (!to_merge) return;
+    if (to_merge->kind == NODE_LIST) {
+        NODE_EACH (source, to_merge->first) sort_fields(source, true, keys, found, diagnostics);
+    } else if (to_merge->kind == NODE_MAP) {
+        sort_fields(to_merge, true, keys, found, diagnostics);
+    } else {
+        node_report_wrong(to_merge, "a mapping or its alias, such as *name", diagnostics);
+    }
+}
+
 void node_fields(const struct node *node, const char *const *keys, const struct node **found,
                  struct diagnostics *diagnostics) {
     for (size_t i = 0; keys[i]; i++) found[i] = NULL;
-    NODE_EACH (value, node_entries(node, diagnostics)) {
-        int index = find_word(keys, value->key->text);
-        if (index < 0)
-            report_unknown(value->key, "key", keys, diagnostics);
-        else if (found[index])
-            node_report_repeat(value->key, found[index]->key, diagnostics);
-        else
-            found[index] = value;
-    }
+    sort_fields(node, false, keys, found, diagnostics);
 }
 
 bool node_text(const struct node *node, slice *text, struct diagnostics *diagnostics) {
@@ -115,9 +150,31 @@ bool node_bool(const struct node *node, bool *value, struct diagnostics *diagnos
     return true;
 }
 
+bool node_parse_based(slice text, int64_t *value) {
+    static const struct {
+        char letter;
+        int base;
+        const char *digits;
+    } forms[] = {{'x', 16, "0123456789abcdefABCDEF"}, {'o', 8, "01234567"}, {'b', 2, "01"}};
+    bool negative = text.len && text.ptr[0] == '-';
+    if (negative || (text.len && text.ptr[0] == '+')) text = slice_from(text, 1);
+    if (text.len < 3 || text.ptr[0] != '0') return false;
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (ascii_lower(text.ptr[1]) != forms[i].letter) continue;
+        if (strspn(text.ptr + 2, forms[i].digits) != text.len - 2) return false;
+        errno = 0;
+        int64_t size = strtoll(text.ptr + 2, NULL, forms[i].base);
+        if (errno) return false;
+        *value = negative ? -size : size;
+        return true;
+    }
+    return false;
+}
+
 bool node_int(const struct node *node, int64_t *value, struct diagnostics *diagnostics) {
-    return node &&
-           (slice_to_int(node->text, value) || node_report_wrong(node, "a whole number", diagnostics));
+    if (!node) return false;
+    if (slice_to_int(node->text, value) || node_parse_based(node->text, value)) return true;
+    return node_report_wrong(node, "a whole number", diagnostics);
 }
 
 bool node_parse_float(slice text, double *value) {
@@ -131,8 +188,13 @@ bool node_parse_float(slice text, double *value) {
 }
 
 bool node_float(const struct node *node, double *value, struct diagnostics *diagnostics) {
-    return node && (node_parse_float(node->text, value) ||
-                    node_report_wrong(node, "a number, such as 450 or 0.5", diagnostics));
+    int64_t whole;
+    if (!node) return false;
+    if (node_parse_float(node->text, value)) return true;
+    if (!node_parse_based(node->text, &whole))
+        return node_report_wrong(node, "a number, such as 450 or 0.5", diagnostics);
+    *value = (double)whole;
+    return true;
 }
 
 bool node_word(const struct node *node, const char *const *words, int *index,

@@ -12,6 +12,7 @@ struct node {
     enum node_kind kind;
     bool plain;  /* a scalar without quotes */
     bool folded; /* a scalar that is written on several lines */
+    bool merged; /* a value that '<<' brought into its mapping */
     slice text;  /* ends in NUL */
     struct origin origin;
     const struct node *key; /* for a value in a mapping */
@@ -27,6 +28,13 @@ size_t node_count(const struct node *first);
 /* Absent, empty or `~`. Only `null` is also a fine name for a state, so only node_is_null counts it. */
 bool node_is_blank(const struct node *node);
 bool node_is_null(const struct node *node);
+
+/* Whether a value's key is a plain '<<'. The tree has merged those whose value has an alias. node_fields
+ * merges the others, and in a mapping whose keys are the user's own they are names. */
+bool node_has_merge_key(const struct node *value);
+
+/* Warns if the value's key is such a name, and looks like a merge. */
+void node_check_merge_key(const struct node *value, struct diagnostics *diagnostics);
 
 /* The first value of a mapping; NULL if it has none or is no mapping. */
 const struct node *node_entries(const struct node *node, struct diagnostics *diagnostics);
@@ -50,6 +58,9 @@ bool node_float(const struct node *node, double *value, struct diagnostics *diag
 bool node_word(const struct node *node, const char *const *words, int *index,
                struct diagnostics *diagnostics);
 bool node_tag(const struct node *node, struct name *tag, struct diagnostics *diagnostics);
+
+/* A whole number with a base: 0x1F, 0o17 or 0b101. `text` ends in NUL. Reports nothing. */
+bool node_parse_based(slice text, int64_t *value);
 
 /* A decimal number, whatever the program's locale. Reports nothing. */
 bool node_parse_float(slice text, double *value);

@@ -137,6 +137,27 @@ static void read_rows(struct flow_reader *reader, bool redirects) {
     }
 }
 
+/* A project's tags that no channel has are none of our business, so a cycle of those only goes unfollowed. */
+static void cut_cycle(struct flow_reader *reader, const struct redirect *redirect, struct known_tag *member) {
+    bool has_state = member->channel >= 0;
+    for (const struct known_tag *tag = member->redirect; tag != member; tag = tag->redirect)
+        has_state |= tag->channel >= 0;
+    if (has_state) {
+        diagnose_error(reader->diagnostics, redirect->origin,
+                       "the redirects from %s form a cycle. Remove one of them.", redirect->from->name.ptr);
+        member->redirect = NULL;
+        return;
+    }
+    diagnose_warning(reader->diagnostics, redirect->origin,
+                     "the redirects from %s form a cycle outside every channel, which is passed over. Remove "
+                     "one of them.",
+                     redirect->from->name.ptr);
+    for (struct known_tag *tag = member, *next; tag->redirect; tag = next) {
+        next = tag->redirect;
+        tag->redirect = NULL;
+    }
+}
+
 /* Points every redirect at the end of its chain, and cuts each cycle after reporting it. */
 static void follow_redirects(struct flow_reader *reader) {
     size_t *walked_by = arena_alloc(&reader->scratch, reader->rules->tags.count * sizeof *walked_by);
@@ -145,12 +166,13 @@ static void follow_redirects(struct flow_reader *reader) {
         struct known_tag *end = redirect->from;
         for (; end->redirect && walked_by[end->index] != i + 1; end = end->redirect)
             walked_by[end->index] = i + 1;
-        if (end->redirect) {
-            diagnose_error(reader->diagnostics, redirect->origin,
-                           "the redirects from %s form a cycle. Remove one of them.",
-                           redirect->from->name.ptr);
-            end->redirect = NULL;
-        }
+        if (end->redirect) cut_cycle(reader, redirect, end);
+        if (redirect->from->channel >= 0 && unreal_is_none(end->name))
+            diagnose_warning(
+                reader->diagnostics, redirect->origin,
+                "%s is redirected to no tag, so it counts as deleted and cannot be set. Name the "
+                "state that replaces it, or remove the row.",
+                redirect->from->name.ptr);
         for (struct known_tag *tag = redirect->from, *next; tag && tag != end; tag = next) {
             next = tag->redirect;
             tag->redirect = end;
@@ -160,6 +182,7 @@ static void follow_redirects(struct flow_reader *reader) {
 
 static void declare(struct rules *rules, struct known_tag *tag) {
     if (!tag) return;
+    if (tag->redirect && unreal_is_none(tag->redirect->name)) return;
     if (tag->redirect) tag = tag->redirect;
     tag->listed = true;
     rules_declare(rules, tag);

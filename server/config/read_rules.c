@@ -1,6 +1,7 @@
 #include "server/config/read_rules.h"
 
 #include "server/config/keys.h"
+#include "server/config/unreal.h"
 #include "server/flow/explain.h"
 
 static bool fits_channel(const struct channel_reader *reader, const struct node *node, slice tag,
@@ -32,6 +33,13 @@ bool read_full_tag(const struct channel_reader *reader, const struct node *node,
      */
     const struct known_tag *known = rules_find(reader->rules, name_slice(tag));
     bool redirected = known && known->redirect && use != USE_OLD_NAME;
+    if (redirected && unreal_is_none(known->redirect->name)) {
+        diagnose_error(reader->diagnostics, node->origin,
+                       "'%.*s' is deleted: a GameplayTagRedirects row leads it to no tag. Remove it here, or "
+                       "remove that row.",
+                       NODE_ARG(node));
+        return false;
+    }
     return fits_channel(reader, node, redirected ? known->redirect->name : name_slice(tag), use);
 }
 

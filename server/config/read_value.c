@@ -1,5 +1,7 @@
 #include "server/config/read_value.h"
 
+#include <inttypes.h>
+
 void pack_untyped(struct buffer *out, const struct node *node) {
     int64_t whole;
     double number;
@@ -129,10 +131,25 @@ static void read_tag_map(struct construction_reader *reader, const struct node *
     }
 }
 
+/* Warns where pack_untyped keeps as text what other readers of YAML would not. */
+static void check_untyped(const struct node *node, struct diagnostics *diagnostics) {
+    NODE_EACH (child, node->first) {
+        int64_t whole;
+        node_check_merge_key(child, diagnostics);
+        if (child->plain && node_parse_based(child->text, &whole))
+            diagnose_warning(diagnostics, child->origin,
+                             "in a list or map of your own, %.*s is text. Write %" PRId64
+                             " for the number, or put the text in quotes.",
+                             NODE_ARG(child), whole);
+        check_untyped(child, diagnostics);
+    }
+}
+
 static void read_collection(struct construction_reader *reader, enum node_kind kind,
                             const struct node *node) {
     if (node && node->kind != kind)
         node_report_wrong(node, kind == NODE_MAP ? "a map" : "a list, such as [A, B]", reader->diagnostics);
+    if (node) check_untyped(node, reader->warnings);
     pack_untyped(&reader->packed, node ? node : &(struct node){.kind = kind});
 }
 

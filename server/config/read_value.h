@@ -10,7 +10,8 @@
 void read_value(struct construction_reader *reader, enum value_kind kind, const struct node *node,
                 struct asset *asset);
 
-/* What a studio's list or map holds has no declared type, so YAML's own reading applies. */
+/* What a studio's list or map holds has no declared type, so its form decides: null, true, false, a
+ * decimal number, or else text. */
 void pack_untyped(struct buffer *out, const struct node *node);
 
 #endif

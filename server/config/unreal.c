@@ -7,11 +7,6 @@ static bool is_word(slice text, const char *word) {
     return slice_equal_fold(slice_trim(text), slice_of(word));
 }
 
-static slice before_parenthesis(slice text) {
-    const char *open = text.len ? memchr(text.ptr, '(', text.len) : NULL;
-    return open ? (slice){text.ptr, (size_t)(open - text.ptr)} : text;
-}
-
 /* Splits "key=value" at the first '='. */
 static bool split_pair(slice text, slice *key, slice *value) {
     const char *equals = text.len ? memchr(text.ptr, '=', text.len) : NULL;
@@ -47,45 +42,149 @@ static bool find_member(slice row, const char *name, slice *found) {
     return has_member && !depth;
 }
 
-static bool read_tag(slice row, const char *member, struct origin origin, struct name *tag,
-                     struct diagnostics *diagnostics) {
+static bool starts_with(slice text, const char *start) {
+    return text.len >= strlen(start) && slice_equal_fold((slice){text.ptr, strlen(start)}, slice_of(start));
+}
+
+/* "+Key=value". The sign tells Unreal what to do with the list: '+' and '.' add, '-' and '!' remove. */
+struct line {
+    bool removes, has_equals;
+    slice key, value;
+};
+
+static struct line split_line(slice text) {
+    struct line line = {0};
+    text = slice_trim(text);
+    line.removes = starts_with(text, "-") || starts_with(text, "!");
+    if (line.removes || starts_with(text, "+") || starts_with(text, ".")) text = slice_from(text, 1);
+    size_t end = 0;
+    while (end < text.len && text.ptr[end] != '=' && text.ptr[end] != '(') end++;
+    line.key = slice_trim((slice){text.ptr, end});
+    line.has_equals = end < text.len && text.ptr[end] == '=';
+    line.value = slice_trim(slice_from(text, line.has_equals ? end + 1 : end));
+    return line;
+}
+
+static enum unreal_line kind_of(const struct line *line) {
+    if (is_word(line->key, "GameplayTagList") || is_word(line->key, "RestrictedGameplayTagList"))
+        return UNREAL_TAG;
+    if (is_word(line->key, "GameplayTagRedirects")) return UNREAL_REDIRECT;
+    if (is_word(line->key, "GameplayTagTableList"))
+        return line->value.len && !unreal_is_none(line->value) ? UNREAL_TABLE : UNREAL_OTHER;
+    bool looks_like_row = starts_with(line->value, "(Tag=") || starts_with(line->value, "(OldTagName=");
+    return looks_like_row && starts_with(line->key, "Gameplay") ? UNREAL_MISSPELT : UNREAL_OTHER;
+}
+
+enum unreal_line unreal_line_kind(slice text) {
+    struct line line = split_line(text);
+    return line.removes ? UNREAL_OTHER : kind_of(&line);
+}
+
+struct reader {
+    struct origin origin;
+    struct arena *arena;
+    struct list *rows;
+    struct table declared; /* by this file so far */
+    struct diagnostics *diagnostics;
+};
+
+/* An empty name reads as an empty tag. */
+static bool read_tag(struct reader *reader, slice row, const char *member, struct name *tag) {
     slice text;
     if (!find_member(row, member, &text)) {
-        diagnose_warning(diagnostics, origin,
+        diagnose_warning(reader->diagnostics, reader->origin,
                          "this row cannot be read and is passed over. It should have (%s=\"A.B\").", member);
+        return false;
+    }
+    if (!slice_trim(text).len) return name_set(tag, NO_SLICE);
+    if (!utf8_is_text(text)) {
+        diagnose_error(reader->diagnostics, reader->origin,
+                       "this tag is not UTF-8 text; it may be Windows-1252. Save the file as UTF-8.");
         return false;
     }
     const char *problem = tag_normalize(text, tag);
     if (problem)
-        diagnose_warning(diagnostics, origin, "'%.*s' is not a tag, as it %s. The row is passed over.",
+        diagnose_warning(reader->diagnostics, reader->origin,
+                         "'%.*s' is not a tag, as it %s. The row is passed over.",
                          SLICE_ARG(utf8_cut(text, 120)), problem);
     return !problem;
 }
 
+static bool is_tag(const struct name *tag) {
+    return tag->len && !unreal_is_none(name_slice(tag));
+}
+
+static void add_row(struct reader *reader, slice tag, slice target) {
+    struct arena *arena = reader->arena;
+    struct unreal_row *row = arena_alloc(arena, sizeof *row);
+    if (!row) return;
+    *row = (struct unreal_row){reader->origin, arena_copy(arena, tag), arena_copy(arena, target)};
+    list_add(reader->rows, arena, row);
+    if (!target.len && !table_put(&reader->declared, row->tag, row)) arena->failed = true;
+}
+
+static void read_declaration(struct reader *reader, slice row) {
+    struct name tag;
+    if (read_tag(reader, row, "Tag", &tag) && is_tag(&tag)) add_row(reader, name_slice(&tag), NO_SLICE);
+}
+
+static void read_redirect(struct reader *reader, slice row) {
+    struct name from, to;
+    if (!read_tag(reader, row, "OldTagName", &from) || !is_tag(&from)) return;
+    if (!read_tag(reader, row, "NewTagName", &to)) return;
+    if (to.len)
+        add_row(reader, name_slice(&from), name_slice(&to));
+    else
+        diagnose_warning(reader->diagnostics, reader->origin,
+                         "this row redirects %s to no tag, and is passed over. Name the new tag, or remove "
+                         "the row.",
+                         from.text);
+}
+
+static void check_removal(struct reader *reader, slice row) {
+    slice tag;
+    bool undoes_a_row = reader->declared.count > 0;
+    if (find_member(row, "Tag", &tag)) undoes_a_row = table_find(&reader->declared, tag) != NULL;
+    if (undoes_a_row)
+        diagnose_warning(reader->diagnostics, reader->origin,
+                         "rows that remove tags are passed over, so what is declared above stays declared. "
+                         "Delete the declaration instead.");
+}
+
+/* Whether the line would be a row without its characters beyond ASCII, such as a pasted no-break space. */
+static bool hides_a_row(slice text) {
+    char ascii[64];
+    size_t len = 0;
+    for (size_t i = 0; i < text.len && len < sizeof ascii; i++)
+        if (text.ptr[i] > ' ' && text.ptr[i] <= '~') ascii[len++] = text.ptr[i];
+    enum unreal_line kind = unreal_line_kind((slice){ascii, len});
+    return kind == UNREAL_TAG || kind == UNREAL_REDIRECT;
+}
+
+static void read_line(struct reader *reader, slice text) {
+    struct line line = split_line(text);
+    enum unreal_line kind = kind_of(&line);
+    if (kind != UNREAL_TAG && kind != UNREAL_REDIRECT) {
+        if (hides_a_row(text))
+            diagnose_warning(reader->diagnostics, reader->origin,
+                             "this row is passed over, as its key has a stray character, perhaps a no-break "
+                             "space. Retype the start of the line.");
+    } else if (line.removes) {
+        if (kind == UNREAL_TAG) check_removal(reader, line.value);
+    } else if (!line.has_equals) {
+        diagnose_warning(reader->diagnostics, reader->origin,
+                         "this row cannot be read and is passed over. It lacks the '=' after %.*s.",
+                         SLICE_ARG(line.key));
+    } else if (kind == UNREAL_TAG) {
+        read_declaration(reader, line.value);
+    } else {
+        read_redirect(reader, line.value);
+    }
+}
+
 void unreal_parse(const char *file, slice text, struct arena *arena, struct list *rows,
                   struct diagnostics *diagnostics) {
-    for (struct origin origin = {file, 1, 1}; text.len; origin.line++) {
-        slice line = slice_trim(config_next_line(&text)), key, value;
-        if (line.len && (line.ptr[0] == '+' || line.ptr[0] == '.')) line = slice_from(line, 1);
-        if (!split_pair(line, &key, &value)) {
-            key = line;
-            value = NO_SLICE;
-        }
-        struct name tag, target = {0};
-        bool read = false;
-        if (is_word(key, "GameplayTagList") || is_word(key, "RestrictedGameplayTagList"))
-            read = read_tag(value, "Tag", origin, &tag, diagnostics);
-        else if (is_word(key, "GameplayTagRedirects"))
-            read = read_tag(value, "OldTagName", origin, &tag, diagnostics) &&
-                   read_tag(value, "NewTagName", origin, &target, diagnostics);
-        else if (is_word(before_parenthesis(key), "GameplayTagList"))
-            diagnose_warning(
-                diagnostics, origin,
-                "this row cannot be read and is passed over. It lacks the '=' after GameplayTagList.");
-        struct unreal_row *row = read ? arena_alloc(arena, sizeof *row) : NULL;
-        if (!row) continue;
-        *row = (struct unreal_row){origin, arena_copy(arena, name_slice(&tag)),
-                                   arena_copy(arena, name_slice(&target))};
-        list_add(rows, arena, row);
-    }
+    struct reader reader = {{file, 1, 1}, arena, rows, {.fold = true}, diagnostics};
+    for (; text.len; reader.origin.line++) read_line(&reader, config_next_line(&text));
+    table_free(&reader.declared);
 }

@@ -130,6 +130,11 @@ static void add_message(struct sentence *sentence) {
         buffer_printf(out, " is not a tag: it %s. A tag looks like InGame.Paused.", verdict->problem);
         break;
     case REASON_OUTSIDE_CHANNEL:
+        if (slice_equal_fold(name_slice(&verdict->to), slice_of("None"))) {
+            add_quoted(out, verdict->given);
+            buffer_add_text(out, " is deleted: the configuration redirects it to no tag.");
+            break;
+        }
         buffer_printf(out, "%s is not a state of %s, whose states lie below %s.", verdict->to.text, channel,
                       sentence->rules->roots[verdict->channel].text);
         break;

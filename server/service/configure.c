@@ -62,7 +62,7 @@ struct gathering {
 
 static bool gather_file(slice name, slice text, void *context) {
     struct gathering *gathering = context;
-    return config_files_add(&gathering->files, name, text, &gathering->diagnostics);
+    return config_files_keep(&gathering->files, name, text, &gathering->diagnostics);
 }
 
 static void free_gathering(struct gathering *gathering) {
@@ -221,7 +221,7 @@ static enum rpc_error gather_request(struct call *call, struct gathering *given)
         if (bytes > LIMIT_CONFIG_BYTES || count > LIMIT_CONFIG_FILES)
             return REFUSE(call, RPC_LIMIT, "The configuration passes the limit of 8 MiB and %d files in all.",
                           LIMIT_CONFIG_FILES);
-        gather_file(object_text(name), object_text(text), given);
+        config_files_add(&given->files, object_text(name), object_text(text), &given->diagnostics);
     }
     return RPC_OK;
 }

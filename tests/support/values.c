@@ -11,7 +11,8 @@ void pack_yaml(struct buffer *out, const char *yaml) {
     struct list documents = {0};
     struct diagnostics diagnostics = {0};
     buffer_printf(&source, "%s #\n", yaml);
-    if (!yaml_tree_parse("test", &source, &arena, &documents, &diagnostics) || diagnostics.errors)
+    if (!yaml_tree_parse("test", &source, &arena, &documents, &(struct alias_use){0}, &diagnostics) ||
+        diagnostics.errors)
         STOP("this is not YAML: %.2000s", yaml);
     pack_untyped(out, documents.items[0]);
     arena_free(&arena);

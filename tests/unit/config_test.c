@@ -110,7 +110,7 @@ TEST(each_mistake_has_its_place_and_its_remedy) {
         {"channels: {AI: {rules: {A: {deny: [PGX.Flow.UI.HUD]}}}}", "a.yaml:1:36: error:", "belongs to UI"},
         {"channels:\n  AI:\n    states: Idle, Run\n", "a.yaml:3:13: error:", "Write [Idle, Run]"},
         {"channels: {AI: {rules: {A: {terminal: true, allow: B}}}}", "a.yaml:1:29: error:", "beside 'allow'"},
-        {"channels: {AI: {states: &s [A]}, UI: {states: *s}}", "a.yaml:1:47: error:", "aliases"},
+        {"channels: {AI: {states: &s [A]}, UI: {states: *t}}", "a.yaml:1:47: error:", "no anchor"},
         {"channels:\n  AI:\n    rules:\n      *: {}\n", "a.yaml:4:", "\"*\" in quotes"},
         {"channels: {AI: {strict: maybe}}", "a.yaml:1:25: error:", "true or false"},
         {"channels: {AI: {initial: \"A\\0B\"}}", "a.yaml:1:26: error:", "NUL"},

@@ -90,6 +90,21 @@ static void print_applied(const struct cli *cli, const struct config_files *file
         print(STYLE_GOOD, "Revision %" PRId64 " is in force.\n", INT_OF(result, "revision"));
 }
 
+/* What was found in files that are not sent, and that the daemon therefore cannot report. */
+static void print_unsent(const struct cli *cli, const struct config_files *files,
+                         const struct diagnostics *diagnostics) {
+    if (!FLAG(cli, json)) {
+        print_diagnostics(cli->arguments[0], files, diagnostics);
+        return;
+    }
+    struct buffer line = {0};
+    for (size_t i = 0; i < diagnostics->items.count; i++, line.len = 0) {
+        diagnostic_format(diagnostics->items.items[i], NULL, &line);
+        fprintf(stderr, "%s\n", buffer_text(&line));
+    }
+    buffer_free(&line);
+}
+
 int command_apply(const struct cli *cli) {
     static struct config_files files;
     struct diagnostics diagnostics = {0};
@@ -97,6 +112,8 @@ int command_apply(const struct cli *cli) {
     if (ok) {
         gf_client *client = session_for_writing(cli);
         struct buffer *request = request_begin(client, "config_apply", 2);
+        config_files_finish(&files, &diagnostics);
+        print_unsent(cli, &files, &diagnostics);
         config_files_pack(&files, request);
         forward_switch(cli, FLAG_dry_run, map_open(request));
         const msgpack_object *result = keep(tell(client));
