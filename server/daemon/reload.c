@@ -26,17 +26,24 @@ static void read_folder(struct reload *reload, struct config_files *files, struc
 
 /* The start of a file can be valid YAML that lacks most rules. A read lease is refused while a writer has it
  * open. */
+static bool has_writer(int folder, const char *name) {
+    int fd = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0) return false;
+    bool busy = fcntl(fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+    close(fd);
+    return busy;
+}
+
+/* A file that was passed over may be a tag file whose rows are still to come. */
 static bool is_being_written(const struct reload *reload, const struct config_files *files) {
     int folder = open(reload->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) return false;
     bool busy = false;
-    for (size_t i = 0; folder >= 0 && i < files->items.count && !busy; i++) {
-        int fd = openat(folder, ((const struct config_file *)files->items.items[i])->name.ptr,
-                        O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-        if (fd < 0) continue;
-        busy = fcntl(fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
-        close(fd);
-    }
-    if (folder >= 0) close(folder);
+    for (size_t i = 0; i < files->items.count && !busy; i++)
+        busy = has_writer(folder, ((const struct config_file *)files->items.items[i])->name.ptr);
+    for (size_t i = 0; i < files->passed_over.count && !busy; i++)
+        busy = has_writer(folder, files->passed_over.items[i]);
+    close(folder);
     return busy;
 }
 

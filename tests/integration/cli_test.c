@@ -125,7 +125,7 @@ TEST(check_shows_the_line_and_warnings_fail_only_when_strict) {
 
 TEST(config_export_gives_the_files_back_byte_for_byte) {
     write_bytes("c/sub/wide.yaml", (slice){"\xff\xfe#\0\r\0\n\0", 8});
-    write_file("c/Tags.ini", "; none\r\n");
+    write_file("c/Tags.ini", "; one\r\n+GameplayTagList=(Tag=\"A\")\r\n");
     daemon_start("");
     run(0, "gameflow apply c && gameflow config export out && diff -r c out");
     assert_contains(run(2, "gameflow config export out"), "already exists");

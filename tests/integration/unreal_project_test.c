@@ -86,6 +86,19 @@ TEST(the_daemon_serves_the_folder_and_follows_its_tags) {
     run(0, "diff -r out/Tags Config/Tags");
 }
 
+TEST(a_tag_file_is_not_taken_for_an_empty_one_while_it_is_saved) {
+    write_project();
+    struct process *daemon = daemon_start("--config Config");
+    FILE *slow = fopen("Config/Tags/Core.ini", "we");
+    assert_non_null(slow);
+    run(4, "gameflow wait Global=Play --timeout 0.4");
+    run(0, "gameflow canchange Global Play");
+    fputs("GameplayTagList=(Tag=\"PGX.Flow.Global.Shop\")\n", slow);
+    fclose(slow);
+    process_await(daemon, "revision 2 is in force");
+    run(0, "gameflow set Global Shop");
+}
+
 TEST(apply_stores_no_settings_and_tells_what_it_found_in_them) {
     write_project();
     write_file("Config/Mac/MacEngine.ini", "<<<<<<< HEAD\nA=1\n=======\nA=2\n>>>>>>> topic\n");
@@ -114,5 +127,6 @@ TEST(a_project_without_tags_replaces_the_rules_for_good) {
 }
 
 RUN_TESTS(CASE(the_daemon_serves_the_folder_and_follows_its_tags),
+          CASE(a_tag_file_is_not_taken_for_an_empty_one_while_it_is_saved),
           CASE(apply_stores_no_settings_and_tells_what_it_found_in_them),
           CASE(a_project_without_tags_replaces_the_rules_for_good))
