@@ -40,9 +40,10 @@ void definitions_report_unknown(struct construction_reader *reader, int part, co
     for (size_t i = 0; i < count; i++)
         suggest_consider(&nearest, ((const struct definition *)known->items[i])->name);
     if (part == PART_TYPES) suggest_consider_words(&nearest, type_words);
-    if (nearest.best.len)
+    const char *hint = nearest.best.len ? suggest_hint(&nearest) : node_odd_character(name);
+    if (hint)
         diagnose_error(reader->diagnostics, name->origin, "unknown %s '%.*s'.%s", singular[part],
-                       NODE_ARG(name), suggest_hint(&nearest));
+                       NODE_ARG(name), hint);
     else
         diagnose_error(reader->diagnostics, name->origin, "unknown %s '%.*s'. Define it under '%s'.",
                        singular[part], NODE_ARG(name), part_keys[part]);

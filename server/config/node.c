@@ -90,14 +90,29 @@ static int find_word(const char *const *words, slice word) {
     return -1;
 }
 
+const char *node_odd_character(const struct node *name) {
+    for (slice rest = name->text; rest.len;) {
+        uint32_t point;
+        size_t length = utf8_decode(rest, &point);
+        if (!length) break;
+        if (point == 0xa0) return " It has a no-break space; retype the spaces.";
+        if (point == 0x3000 || (point >= 0xff01 && point <= 0xff5e))
+            return " It has full-width characters; retype it with the input method off.";
+        if ((point >= 0x200b && point <= 0x200f) || point == 0x2060 || point == 0xfeff)
+            return " It has an invisible character; retype it.";
+        rest = slice_from(rest, length);
+    }
+    return NULL;
+}
+
 static void report_unknown(const struct node *node, const char *what, const char *const *words,
                            struct diagnostics *diagnostics) {
     struct suggestion nearest = suggest_for(node->text);
     struct buffer known = {0};
     suggest_consider_words(&nearest, words);
     for (size_t i = 0; words[i]; i++) buffer_printf(&known, "%s%s", i ? ", " : "", words[i]);
-    const char *hint = strstr(node->text.ptr, "\xc2\xa0") ? " It has a no-break space; retype the spaces."
-                                                          : suggest_hint(&nearest);
+    const char *hint = node_odd_character(node);
+    if (!hint) hint = suggest_hint(&nearest);
     diagnose_error(diagnostics, node->origin, "unknown %s '%.*s'.%s Here it may be: %s.", what,
                    NODE_ARG(node), hint, buffer_text(&known));
     buffer_free(&known);

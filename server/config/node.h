@@ -65,6 +65,9 @@ bool node_parse_based(slice text, int64_t *value);
 /* A decimal number, whatever the program's locale. Reports nothing. */
 bool node_parse_float(slice text, double *value);
 
+/* For a name that is not known: a sentence, led by a space, on a character that only looks right. Or NULL. */
+const char *node_odd_character(const struct node *name);
+
 /* Reports `key` as a repeat of `first` in one mapping. */
 void node_report_repeat(const struct node *key, const struct node *first, struct diagnostics *diagnostics);
 

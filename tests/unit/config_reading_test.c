@@ -330,7 +330,14 @@ TEST(what_aliases_expand_to_is_limited_over_all_files) {
     assert_contains(load(), "limit of 8 MiB of text");
 }
 
-RUN_TESTS(CASE(an_ini_file_without_tag_rows_is_passed_over_whatever_is_in_it),
+TEST(an_unknown_name_that_only_looks_right_is_explained) {
+    assert_contains(load_one("a.yaml", "construction: {assets: {A: {type: Ｐａｗｎ}}}"), "full-width");
+    assert_contains(load_one("a.yaml", "channels: {AI: {ｓｔｒｉｃｔ: true}}"), "full-width");
+    assert_contains(load_one("a.yaml", "channels: {AI: {strict\u200b: true}}"), "invisible character");
+}
+
+RUN_TESTS(CASE(an_unknown_name_that_only_looks_right_is_explained),
+          CASE(an_ini_file_without_tag_rows_is_passed_over_whatever_is_in_it),
           CASE(tag_rows_are_never_passed_over_in_silence),
           CASE(a_folder_without_tags_loads_unless_all_of_it_is_blank),
           CASE(a_cycle_of_redirects_is_an_error_only_if_it_has_a_state),
