@@ -27,27 +27,38 @@ TEST(a_game_builds_and_runs_against_an_install_from_the_source_archive) {
         run(0, "env -u BUILD " MAKE
                " -C source uninstall PREFIX=\"$PWD/prefix\" >/dev/null && find prefix ! -type d"),
         "");
-    if (*run(0, "command -v dpkg-shlibdeps || true"))
-        assert_contains(run(0, "env -u BUILD " MAKE " -C source deb && dpkg-deb -c source/build/*.deb"),
-                        "./usr/lib/libgameflow.so.0 -> ");
+    if (!*run(0, "command -v dpkg-shlibdeps || true")) {
+        puts("[  SKIPPED ] The Debian package, for want of dpkg-dev:");
+        return;
+    }
+    const char *packed = run(0, "env -u BUILD " MAKE " -C source deb && dpkg-deb -c source/build/*.deb");
+    assert_contains(packed, "./usr/lib/libgameflow.so.0 -> ");
+    assert_contains(packed, "./usr/share/doc/gameflow/changelog.gz");
+}
+
+/* Into ./listing, and in no pipe, where the tool's failure would pass for an empty list. */
+static const char *list_libraries(const char *command, const char *known_entry) {
+    run(0, text("(cd '%s' && %s) >listing", build_path("lib"), command));
+    const char *listing = read_file("listing").ptr;
+    assert_contains(listing, known_entry);
+    return listing;
 }
 
 TEST(the_libraries_export_only_their_own_names_and_need_only_what_they_should) {
-    const char *lib = build_path("lib");
-    assert_string_equal(run(0, text("cd '%s' && objdump -p libgameflow.so | awk '/NEEDED|SONAME/ { "
-                                    "sub(/\\.so.*/, \"\"); sub(/-?c$/, \"\"); print $2 }' | sort | xargs",
-                                    lib)),
+    list_libraries("objdump -p libgameflow.so", "SONAME");
+    assert_string_equal(run(0, "awk '/NEEDED|SONAME/ { sub(/\\.so.*/, \"\"); sub(/-?c$/, \"\"); print $2 }' "
+                               "listing | sort | xargs"),
                         "lib libgameflow libmsgpack\n");
-    assert_string_equal(run(0, text("cd '%s' && { nm -D --defined-only libgameflow*.so; nm -g --defined-only "
-                                    "*.a; } | awk 'NF == 3 { print substr($3, 1, 3) }' | sort -u",
-                                    lib)),
-                        "gf_\n");
-    assert_lacks(run(0, text("objdump -p '%s/libgameflow-embed.so'", lib)), "libuv");
+    assert_lacks(list_libraries("objdump -p libgameflow-embed.so", "libsqlite3"), "libuv");
+
+    list_libraries("nm -D --defined-only libgameflow*.so && nm -g --defined-only *.a", "gf_poll");
+    assert_string_equal(run(0, "awk 'NF == 3 { print substr($3, 1, 3) }' listing | sort -u"), "gf_\n");
+
     /* No thread, signal handler, printing or exit; and no variable. */
-    run(1, text("nm -Du '%s/libgameflow.so' | grep -E ' "
-                "(pthread_create|sigaction|signal|f?puts|f?printf|exit|abort)@'",
-                lib));
-    run(1, text("objdump -t '%s/libgameflow.a' | grep -E ' O \\.(bss|data)(\\.rel(\\.local)?)?\\s'", lib));
+    list_libraries("nm -Du libgameflow.so", " free");
+    run(1, "grep -E ' (pthread_create|sigaction|signal|f?puts|f?printf|exit|abort)(@|$)' listing");
+    list_libraries("objdump -t libgameflow.a", "gf_poll");
+    run(1, "grep -E ' O \\.(bss|data)(\\.rel(\\.local)?)?\\s' listing");
 }
 
 TEST(the_demo_runs_to_its_end) {

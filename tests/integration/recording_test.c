@@ -154,10 +154,12 @@ TEST(a_replay_leaves_live_instances_alone_and_its_events_say_what_they_are) {
 }
 
 static const char *transitions(const char *where) {
-    return run(0, text("gameflow history --json %s | grep -v '\"initial\"' | sed 's/.*\"channel\"//; "
-                       "s/,\"replayed\":true//' | "
-                       "awk -F ',\"batch\":' '{ print $1, ($2 && $2 == last); last = $2 }' | cksum",
-                       where));
+    return run(
+        0,
+        text("gameflow history --json %s >events && grep -v '\"initial\"' events | sed 's/.*\"channel\"//; "
+             "s/,\"replayed\":true//' | "
+             "awk -F ',\"batch\":' '{ print $1, ($2 && $2 == last); last = $2 }' | cksum",
+             where));
 }
 
 TEST(export_then_replay_gives_the_same_transitions) {
