@@ -1,15 +1,20 @@
 /* Bytes from a client, cut at odd places, while another client subscribes. The session is remote, so no input
  * can name a file. */
 #include "proto/frame.h"
-#include "server/service/service.h"
+#include "server/service/state.h"
 #include "tests/support/fuzzing.h"
 #include <stdlib.h>
 
-static const char config[] = "channels: {Global: {initial: Menu, redirects: {Old: Menu}, rules: {Menu: "
-                             "{allow: [Game]}, Game.*: {deny: Menu}}},\n"
-                             "  UI: {strict: true, states: [HUD]}}\n"
-                             "construction: {assets: {Hero: {type: Pawn, components: [{class: A, capability: "
-                             "B}]}}, profiles: {vr: [B]}, levels: {Sky: {Pawn: Hero}}}\n";
+/* Opening a database costs many times what an input does, so inputs share a service. Each finds it with no
+ * instance and the same rules, so that a finding can be replayed alone. */
+#define INPUTS_A_SERVICE 2000
+
+static struct {
+    struct service *service;
+    struct moment now;
+    int64_t revision;
+    int inputs;
+} shared;
 
 static void introduce(struct session *session, struct moment now) {
     struct buffer request = {0};
@@ -38,28 +43,58 @@ static void drain(struct service *service, struct moment now) {
     } while (service_deadline(service) <= now.steady_us);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct moment now = {1800000000 * SECOND_US, SECOND_US};
-    struct service *service;
-    struct fault fault;
+static void apply_rules(void) {
     struct config_files files = {0};
     struct diagnostics diagnostics = {0};
-    config_files_add(&files, slice_of("flow.yaml"), slice_of(config), &diagnostics);
-    if (service_open(&(struct service_options){.store.path = ":memory:", .token = slice_of("secret")}, now,
-                     &service, &fault) ||
-        service_apply_config(service, &files, &diagnostics, now))
-        abort();
-    struct session *client = session_open(service, "client", true, NULL, now);
-    introduce(session_open(service, "listener", true, NULL, now), now);
-    if (size % 16) introduce(client, now);
+    config_files_add(&files, slice_of("flow.yaml"), slice_of(fuzz_request_config), &diagnostics);
+    if (service_apply_config(shared.service, &files, &diagnostics, shared.now)) abort();
+    diagnostics_free(&diagnostics);
+    shared.revision = shared.service->revision;
+}
+
+static void open_service(void) {
+    const struct service_options options = {.store.path = ":memory:", .token = slice_of("secret")};
+    struct fault fault;
+    service_close(shared.service);
+    shared.now = (struct moment){1800000000 * SECOND_US, SECOND_US};
+    if (service_open(&options, shared.now, &shared.service, &fault)) abort();
+    apply_rules();
+}
+
+/* With its clients gone, any instance can be deleted. */
+static void delete_instances(void) {
+    struct store *store = service_store(shared.service);
+    struct session *keeper = session_open(shared.service, "keeper", false, NULL, shared.now);
+    struct buffer requests = {0};
+    for (const struct timeline *timeline = store_timelines(store); timeline; timeline = timeline->next) {
+        pack_request(&requests, 1, "instance_delete");
+        pack_array(&requests, 1);
+        pack_slice(&requests, name_slice(&timeline->name));
+    }
+    session_receive(keeper, buffer_slice(&requests), shared.now);
+    drain(shared.service, shared.now);
+    session_close(keeper);
+    buffer_free(&requests);
+    if (store_timelines(store)) abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (shared.inputs++ % INPUTS_A_SERVICE == 0) open_service();
+    struct session *client = session_open(shared.service, "client", true, NULL, shared.now);
+    struct session *listener = session_open(shared.service, "listener", true, NULL, shared.now);
+    introduce(listener, shared.now);
+    bool says_its_own_hello = size >= 3 && memcmp(data, "\x94\0\0", 3) == 0; /* a request with the id 0 */
+    if (!says_its_own_hello) introduce(client, shared.now);
     for (size_t at = 0, piece; at < size; at += piece) {
         piece = 1 + (size_t)data[at] * 3;
         if (piece > size - at) piece = size - at;
-        session_receive(client, (slice){(const char *)data + at, piece}, now);
-        now.steady_us += 1000;
-        drain(service, now);
+        session_receive(client, (slice){(const char *)data + at, piece}, shared.now);
+        shared.now.steady_us += 1000;
+        drain(shared.service, shared.now);
     }
-    diagnostics_free(&diagnostics);
-    service_close(service);
+    session_close(client);
+    session_close(listener);
+    delete_instances();
+    if (shared.service->revision != shared.revision) apply_rules();
     return 0;
 }

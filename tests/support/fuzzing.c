@@ -5,6 +5,13 @@
 #include "server/config/graph.h"
 #include <stdlib.h>
 
+const char fuzz_request_config[] =
+    "channels: {Global: {initial: Menu, redirects: {Old: Menu}, rules: {Menu: "
+    "{allow: [Game]}, Game.*: {deny: Menu}}},\n"
+    "  UI: {strict: true, states: [HUD]}}\n"
+    "construction: {assets: {Hero: {type: Pawn, components: [{class: A, capability: "
+    "B}]}}, profiles: {vr: [B]}, levels: {Sky: {Pawn: Hero}}}\n";
+
 static void ignore_entry(const struct audit_entry *entry, void *unused) {
     (void)entry, (void)unused;
 }

@@ -6,6 +6,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* The YAML that rules the request target, and that its seeds are written for. */
+extern const char fuzz_request_config[];
+
 /* Loads one file as a whole configuration and, if it is sound, draws and queries it. */
 void fuzz_config_file(const char *name, slice text);
 
