@@ -29,9 +29,9 @@ $(BUILD)/tests/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(SUPPORT) $(EMBED) $(PROTO)
 
 .PHONY: test check browser-test soak fuzz lint $(TEST_NAMES:%=run-%)
 test:
-	@tools/scripts/packages install build inspect test browser
+	@tools/scripts/packages install build inspect test
 	@$(MAKE) check
-	@$(MAKE) browser-test
+	@if tools/scripts/can-run "The inspector's browser tests" node browser; then $(MAKE) browser-test; fi
 
 check: $(TEST_NAMES:%=run-%)
 
@@ -48,7 +48,8 @@ tests/node_modules/.package-lock.json: tests/package-lock.json
 	cd tests && npm ci --no-audit --no-fund --ignore-scripts
 
 browser-test: $(TOOLS) tests/node_modules/.package-lock.json
-	cd tests && BUILD="$(abspath $(BUILD))" node --test --test-reporter=spec integration/inspector.test.js
+	browser=$$(tools/scripts/find-browser) && cd tests && CHROMIUM="$$browser" BUILD="$(abspath $(BUILD))" \
+		node --test --test-reporter=spec integration/inspector.test.js
 
 soak:
 	@tools/scripts/packages install build test
@@ -71,8 +72,9 @@ C_FILES = $(shell find proto client server tools tests -name node_modules -prune
 SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,make-deb man-page completion.bash)
 
 lint:
-	@tools/scripts/packages install build inspect test browser lint
-	@$(MAKE) lint-format lint-shell lint-javascript $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+	@tools/scripts/packages install build inspect test lint
+	@$(MAKE) lint-format lint-shell $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+	@if tools/scripts/can-run "ESLint and TypeScript's checker" node; then $(MAKE) lint-javascript; fi
 
 .PHONY: lint-format lint-shell lint-javascript
 lint-format:
