@@ -66,14 +66,19 @@ TEST(stats_and_trace_add_the_visits_up) {
     const char *events = "FROM file, json_each(content, '$.traceEvents')";
     const char *trace = text("WITH file(content) AS (VALUES ('%s')) SELECT", read_file("t.json").ptr);
     assert_string_equal(
-        query_file(":memory:", text("%s count(*) %s WHERE value ->> 'name' = 'thread_name'", trace, events)),
+        query_file(":memory:",
+                   text("%s count(*) %s WHERE json_extract(value, '$.name') = 'thread_name'", trace, events)),
         "8");
     assert_string_equal(
-        query_file(":memory:",
-                   text("%s sum(value ->> 'dur') %s WHERE value ->> 'cat' = 'Global'", trace, events)),
+        query_file(
+            ":memory:",
+            text("%s sum(json_extract(value, '$.dur')) %s WHERE json_extract(value, '$.cat') = 'Global'",
+                 trace, events)),
         "93000000");
     assert_string_equal(
-        query_file(":memory:", text("%s value ->> 'name' %s WHERE value ->> 'ph' = 'i'", trace, events)),
+        query_file(":memory:",
+                   text("%s json_extract(value, '$.name') %s WHERE json_extract(value, '$.ph') = 'i'", trace,
+                        events)),
         "stuck");
 }
 
