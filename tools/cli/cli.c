@@ -98,12 +98,26 @@ int64_t flag_count(const struct cli *cli, enum flag flag) {
          cli->flags[flag]);
 }
 
-double flag_number(const struct cli *cli, enum flag flag) {
-    char *end;
-    double number = strtod(cli->flags[flag], &end);
-    if (end != cli->flags[flag] && !*end && number >= 0 && number <= 1e6) return number;
-    fail(STATUS_USAGE, "%s takes a number from 0 to 1000000, such as 2 or 0.5, not '%s'.", flag_name(flag),
-         cli->flags[flag]);
+int flag_word(const struct cli *cli, enum flag flag, const char *const *words) {
+    for (int i = 0; words[i]; i++)
+        if (slice_equal_fold(slice_of(cli->flags[flag]), slice_of(words[i]))) return i;
+    return -1;
+}
+
+const char *shell_word(const char *path) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,";
+    static struct buffer word;
+    if (*path && !path[strspn(path, plain)]) return path;
+    word.len = 0;
+    buffer_add_char(&word, '\'');
+    for (; *path; path++) {
+        if (*path == '\'')
+            buffer_add_text(&word, "'\\''");
+        else
+            buffer_add_char(&word, *path);
+    }
+    buffer_add_char(&word, '\'');
+    return buffer_text(&word);
 }
 
 int channel_argument(const char *text) {

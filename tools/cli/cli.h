@@ -17,7 +17,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(token_file, "FILE", "the token for TCP (or the token itself in GAMEFLOW_TOKEN)")                       \
     X(db, "FILE", "read a database or recording, with no daemon; never changes it")                          \
     X(json, NULL, "print JSON; lists of events print one object a line")                                     \
-    X(timeout, "SECONDS", "how long to wait for the daemon (default 5), or for 'wait' to end")               \
+    X(timeout, "DURATION", "how long to wait for the daemon (default 5s), or for 'wait' to end")             \
     X(name, "NAME", "this client's name, and so the default source")                                         \
     X(help, NULL, "show help, also for a command")                                                           \
     X(version, NULL, "show the version")                                                                     \
@@ -39,7 +39,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(all_runs, NULL, "every run, not only the current one")                                                 \
     X(after, "SEQ", "only after this event")                                                                 \
     X(before, "SEQ", "only before this event")                                                               \
-    X(since, "TIME", "from this time on: 14:32:05, 2026-03-01T14:32Z, or 10m for ten minutes ago")           \
+    X(since, "TIME", "from this time on: 14:32:05, 2026-03-01T14:32Z, or 1h30m for so long ago")             \
     X(until, "TIME", "only before this time")                                                                \
     X(under, "TAG", "only events that leave or enter this branch")                                           \
     X(limit, "N", "at most so many")                                                                         \
@@ -51,6 +51,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(format, "FORMAT", "dot (the default) or mermaid")                                                      \
     X(prefix, "TEXT", "what each constant's name starts with (default TAG_)")                                \
     X(world, "NAME", "with this world's overrides")                                                          \
+    X(level, "NAME", "with this level's overrides, as a world opened on it has them")                        \
     X(asset, "NAME", "this asset, whatever the slots say")                                                   \
     X(role, "ROLE", "host (the default), server, owner or remote")                                           \
     X(profile, "NAME", "a platform profile of the configuration")                                            \
@@ -59,9 +60,9 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(speed, "X|max", "times the recorded pace")                                                             \
     X(step, NULL, "wait for Enter before each change")                                                       \
     X(into, "INSTANCE", "the target (default 'replay')")                                                     \
-    X(config, "DIR", "the folder of config files")                                                           \
+    X(config, "DIR", "the folder of config files, or one file")                                              \
     X(keep_events, "N", "keep the latest N events")                                                          \
-    X(keep_days, "N", "keep the last N days")                                                                \
+    X(keep_days, "N", "keep the last N days, or a duration such as 12h")                                     \
     X(record, "FILE", "export the command's last run to this recording")                                     \
     X(port, "N", "the loopback port (default: any free one)")                                                \
     X(no_open, NULL, "do not start a browser")
@@ -99,9 +100,14 @@ void notice(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Exits if memory ran out. */
 void *must_have(void *memory);
 
-/* Each reads a flag that is present, or exits. */
+/* Reads a flag that is present, or exits. */
 int64_t flag_count(const struct cli *cli, enum flag flag);
-double flag_number(const struct cli *cli, enum flag flag);
+
+/* Which of the words the flag is, in any case; or -1. */
+int flag_word(const struct cli *cli, enum flag flag, const char *const *words);
+
+/* A path as it must be typed in a shell, for a hint. It lasts until the next call. */
+const char *shell_word(const char *path);
 
 int channel_argument(const char *text);
 

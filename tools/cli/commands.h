@@ -15,6 +15,7 @@ struct command {
     command_function *run;
     uint64_t flags;
     const char *summary, *example;
+    const char *remarks; /* for its own help; may be NULL */
 };
 
 /* Ends with a NULL name. */

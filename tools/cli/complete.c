@@ -18,7 +18,7 @@ struct completion {
 
 int command_completion(const struct cli *cli) {
     for (const struct embedded_file *script = completion_scripts; script->name; script++)
-        if (strcmp(strrchr(script->name, '.') + 1, cli->arguments[0]) == 0)
+        if (strcasecmp(strrchr(script->name, '.') + 1, cli->arguments[0]) == 0)
             return fputs(script->text, stdout) < 0 ? STATUS_USAGE : STATUS_DONE;
     fail(STATUS_USAGE, "There is completion for bash and zsh, not for '%s'.", cli->arguments[0]);
 }

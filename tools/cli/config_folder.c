@@ -5,8 +5,10 @@
 #include "server/config/decode.h"
 #include "server/config/folder.h"
 #include "tools/cli/terminal.h"
+#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #define SHOWN_BEFORE 70
@@ -21,13 +23,63 @@ struct quoter {
     uint32_t number;
 };
 
-bool read_config_folder(const char *folder, struct config_files *files, struct diagnostics *diagnostics) {
+bool config_path_is_file(const char *path) {
     struct stat status;
-    if (stat(folder, &status) != 0)
-        fail(STATUS_USAGE, "Cannot read the folder %s: %s.", folder, strerror(errno));
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* What goes before a file's name in a diagnostic, or NULL. It lasts until the next call. */
+static const char *folder_of(const char *path) {
+    static struct buffer folder;
+    if (!config_path_is_file(path)) return path;
+    folder.len = 0;
+    buffer_add(&folder, path, (size_t)(basename(path) - path));
+    return folder.len ? buffer_text(&folder) : NULL;
+}
+
+static int is_config_entry(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && config_file_format(slice_of(entry->d_name));
+}
+
+void config_file_accept(const char *path) {
+    if (!config_file_format(slice_of(path)))
+        fail(STATUS_USAGE,
+             "%s is neither a folder nor a config file, whose name ends in .yaml, .yml or .ini.", path);
+    const char *folder = folder_of(path);
+    if (!folder) folder = ".";
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_config_entry, NULL);
+    if (count < 0) return;
+    for (int i = 0; i < count; i++) free(entries[i]);
+    free(entries);
+    if (count > 1)
+        notice("%s is taken alone, without the other config files beside it. For all of them, name the "
+               "folder: %s",
+               path, shell_word(folder));
+}
+
+static bool read_one_file(const char *path, struct config_files *files, struct diagnostics *diagnostics) {
+    config_file_accept(path);
+    FILE *file = fopen(path, "rbe");
+    if (!file) fail(STATUS_USAGE, "Cannot read %s: %s.", path, strerror(errno));
+    /* One byte too many is enough for it to be refused. */
+    char *text = must_have(malloc(LIMIT_CONFIG_BYTES + 1));
+    size_t size = fread(text, 1, LIMIT_CONFIG_BYTES + 1, file);
+    if (ferror(file)) fail(STATUS_USAGE, "Cannot read %s: %s.", path, strerror(errno));
+    fclose(file);
+    bool added = config_files_add(files, slice_of(basename(path)), (slice){text, size}, diagnostics);
+    free(text);
+    return added;
+}
+
+bool read_config_folder(const char *path, struct config_files *files, struct diagnostics *diagnostics) {
+    struct stat status;
+    if (stat(path, &status) != 0) fail(STATUS_USAGE, "Cannot read %s: %s.", path, strerror(errno));
+    if (S_ISREG(status.st_mode)) return read_one_file(path, files, diagnostics);
     if (!S_ISDIR(status.st_mode))
-        fail(STATUS_USAGE, "%s is not a folder. Name the folder that holds the config files.", folder);
-    return config_read_folder(folder, files, diagnostics, NULL);
+        fail(STATUS_USAGE,
+             "%s is neither a folder nor a regular file. Name the folder that holds the config files.", path);
+    return config_read_folder(path, files, diagnostics, NULL);
 }
 
 static slice line_of(struct quoter *quoter, struct origin origin) {
@@ -72,8 +124,9 @@ static void quote_line(struct quoter *quoter, struct origin origin, int style) {
     print(style, "%*s^\n", (int)terminal_width(buffer_slice(&quoter->shown)), "");
 }
 
-void print_diagnostics(const char *folder, const struct config_files *files,
+void print_diagnostics(const char *path, const struct config_files *files,
                        const struct diagnostics *diagnostics) {
+    const char *folder = folder_of(path);
     struct quoter quoter = {.files = files};
     for (size_t i = 0; i < diagnostics->items.count; i++) {
         const struct diagnostic *item = diagnostics->items.items[i];
@@ -89,14 +142,14 @@ void print_diagnostics(const char *folder, const struct config_files *files,
     buffer_free(&quoter.shown);
 }
 
-struct config *load_config_or_fail(const char *folder) {
+struct config *load_config_or_fail(const char *path) {
     struct config_files files = {0};
     struct diagnostics diagnostics = {0};
     struct config *config =
-        read_config_folder(folder, &files, &diagnostics) ? config_load(&files, false, &diagnostics) : NULL;
+        read_config_folder(path, &files, &diagnostics) ? config_load(&files, false, &diagnostics) : NULL;
     struct buffer line = {0};
     for (size_t i = 0; i < diagnostics.items.count; i++, line.len = 0) {
-        diagnostic_format(diagnostics.items.items[i], folder, &line);
+        diagnostic_format(diagnostics.items.items[i], folder_of(path), &line);
         fprintf(stderr, "%s\n", buffer_text(&line));
     }
     bool usable = config && !diagnostics.errors;
@@ -105,6 +158,6 @@ struct config *load_config_or_fail(const char *folder) {
     config_files_free(&files);
     if (usable) return config;
     config_free(config);
-    fail(STATUS_USAGE, "The configuration in %s has errors. 'gameflow check %s' shows them with their lines.",
-         folder, folder);
+    fail(STATUS_USAGE, "The configuration in %s has errors. See them with their lines: gameflow check %s",
+         path, shell_word(path));
 }

@@ -1,17 +1,23 @@
-/* Loads a folder of config files with no daemon, and shows diagnostics as a compiler does. */
+/* Loads a folder of config files, or one file, with no daemon, and shows diagnostics as a compiler does. */
 #ifndef CLI_CONFIG_FOLDER_H
 #define CLI_CONFIG_FOLDER_H
 
 #include "server/config/config.h"
 
-/* Exits if the path is not a folder. False, with errors, if something in it cannot be read. */
-bool read_config_folder(const char *folder, struct config_files *files, struct diagnostics *diagnostics);
+bool config_path_is_file(const char *path);
+
+/* Exits unless it is named as a config file. Says so if taking it alone leaves others out. */
+void config_file_accept(const char *path);
+
+/* A file stands for a folder that holds it alone. Exits if the path is neither. False, with errors, if
+ * something in it cannot be read. */
+bool read_config_folder(const char *path, struct config_files *files, struct diagnostics *diagnostics);
 
 /* Each with its line of the file and a caret. */
-void print_diagnostics(const char *folder, const struct config_files *files,
+void print_diagnostics(const char *path, const struct config_files *files,
                        const struct diagnostics *diagnostics);
 
 /* Exits on errors. Diagnostics go to standard error. */
-struct config *load_config_or_fail(const char *folder);
+struct config *load_config_or_fail(const char *path);
 
 #endif

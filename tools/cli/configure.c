@@ -32,7 +32,7 @@ int command_init(const struct cli *cli) {
     for (const struct embedded_file *file = starter_files; file->name; file++)
         output_write(path_in(folder, slice_of(file->name)), (slice){file->text, file->size}, false);
     print(STYLE_PLAIN, "Wrote %s. Serve it with: gameflowd --config %s\n",
-          path_in(folder, slice_of("flow.yaml")), folder);
+          path_in(folder, slice_of("flow.yaml")), shell_word(folder));
     return STATUS_DONE;
 }
 
@@ -129,7 +129,7 @@ int command_apply(const struct cli *cli) {
 
 int command_config(const struct cli *cli) {
     const char *folder = cli->arguments[1];
-    if (strcmp(cli->arguments[0], "export") != 0) fail(STATUS_USAGE, "Usage: gameflow config export DIR");
+    if (strcasecmp(cli->arguments[0], "export") != 0) fail(STATUS_USAGE, "Usage: gameflow config export DIR");
     gf_client *client = session_for_reading(cli);
     forward_integer(cli, FLAG_revision, request_with_options(client, "config_get"));
     const msgpack_object *result = ask(client), *files = object_get(result, "files");
@@ -175,7 +175,7 @@ int command_tags(const struct cli *cli) {
 
 int command_graph(const struct cli *cli) {
     int channel = channel_argument(cli->arguments[1]),
-        format = FLAG(cli, format) ? word_index(graph_format_words, slice_of(FLAG(cli, format))) : GRAPH_DOT;
+        format = FLAG(cli, format) ? flag_word(cli, FLAG_format, graph_format_words) : GRAPH_DOT;
     if (format < 0) fail(STATUS_USAGE, "--format takes dot or mermaid, not '%s'.", FLAG(cli, format));
     struct config *config = load_config_or_fail(cli->arguments[0]);
     struct buffer text = {0};

@@ -89,14 +89,30 @@ static void print_plan(const msgpack_object *plan) {
     grid_end(&grid);
 }
 
+/* A base type in any case, unless the configuration has a type that is spelt just so. */
+static const char *type_argument(gf_client *client, const char *text) {
+    for (const char *const *word = type_words; *word; word++) {
+        if (strcasecmp(text, *word) != 0 || strcmp(text, *word) == 0) continue;
+        const msgpack_object *unused;
+        pack_text(request_begin(client, "resolve", 1), text);
+        if (request_run(client, REQUEST_READ, &unused) != GF_OK) return *word;
+    }
+    return text;
+}
+
 static int show_plan(const struct cli *cli, const char *method) {
     gf_client *client = session_for_reading(cli);
+    const char *type = type_argument(client, cli->arguments[0]);
     struct buffer *request = request_begin(client, method, 2);
-    pack_text(request, cli->arguments[0]);
+    pack_text(request, type);
     struct map options = map_open(request);
     forward_text(cli, FLAG_world, options);
     forward_text(cli, FLAG_asset, options);
-    forward_text(cli, FLAG_role, options);
+    int role = flag_word(cli, FLAG_role, role_words);
+    if (role >= 0)
+        map_text(options, "role", role_words[role]);
+    else
+        forward_text(cli, FLAG_role, options);
     forward_text(cli, FLAG_profile, options);
     forward_list(cli, FLAG_capabilities, options);
     forward_list(cli, FLAG_has, options);
@@ -139,7 +155,9 @@ static int list_worlds(const struct cli *cli) {
     const msgpack_object *result = ask_plain(session_for_reading(cli), "worlds"),
                          *worlds = object_get(result, "worlds");
     if (answer_in_json(cli, result)) return STATUS_DONE;
-    if (!object_count(worlds))
+    if (FLAG(cli, db))
+        print(STYLE_PLAIN, "Files hold no worlds: a world is in a daemon's memory while its game runs.\n");
+    else if (!object_count(worlds))
         print(STYLE_PLAIN,
               "No world is open. A game opens one with gf_world_open, and it ends with the game.\n");
     struct grid grid = grid_begin("WORLD\tLEVEL\tOWNER\tOVERRIDES", object_count(worlds) > 0);
@@ -165,18 +183,19 @@ static int list_worlds(const struct cli *cli) {
 
 int command_world(const struct cli *cli) {
     char *const *words = cli->arguments;
-    if (!cli->count || (cli->count == 1 && strcmp(words[0], "list") == 0)) return list_worlds(cli);
-    if (cli->count < 3 || strcmp(words[0], cli->count == 4 ? "set" : "clear") != 0)
+    if (!cli->count || (cli->count == 1 && strcasecmp(words[0], "list") == 0)) return list_worlds(cli);
+    if (cli->count < 3 || strcasecmp(words[0], cli->count == 4 ? "set" : "clear") != 0)
         fail(
             STATUS_USAGE,
             "Usage: gameflow world, gameflow world set WORLD TYPE ASSET, or gameflow world clear WORLD TYPE");
     gf_client *client = session_for_writing(cli);
+    const char *type = type_argument(client, words[2]);
     struct buffer *request = request_begin(client, "world_override", 3);
     pack_text(request, words[1]);
-    pack_text(request, words[2]);
+    pack_text(request, type);
     pack_optional(request, slice_of(words[3]));
     if (!answer_in_json(cli, tell(client)))
-        print(STYLE_PLAIN, "The next %s in the world %s is built from %s.\n", words[2], words[1],
+        print(STYLE_PLAIN, "The next %s in the world %s is built from %s.\n", type, words[1],
               words[3] ? words[3] : "the project's slot");
     return STATUS_DONE;
 }

@@ -75,13 +75,14 @@ int command_watch(const struct cli *cli) {
     must_succeed(watcher.client, gf_subscribe(watcher.client, &options, NULL));
     load_roots(0, &watcher);
     if (!FLAG(cli, json))
-        notice("Watching from seq %" PRId64 ". Ctrl-C stops.",
-               options.has_after ? options.after : gf_seq(watcher.client));
-    while (!interrupted && watcher.left > 0 && !ferror(stdout)) {
+        notice("Watching from seq %" PRId64 ". Times are UTC%s. Ctrl-C stops.",
+               options.has_after ? options.after : gf_seq(watcher.client), show_offset(clock_wall_us()).text);
+    while (!interrupted && watcher.left > 0) {
+        terminal_require_reader();
         gf_wait(watcher.client, NAP_MS);
         gf_poll(watcher.client);
         grid_print(&watcher.grid);
-        fflush(stdout);
+        terminal_flush();
     }
     grid_end(&watcher.grid);
     return STATUS_DONE;
@@ -187,7 +188,7 @@ static noreturn void time_out(const struct waiter *waiter) {
 int command_wait(const struct cli *cli) {
     static struct waiter waiter;
     int64_t end_us =
-        FLAG(cli, timeout) ? clock_steady_us() + (int64_t)(flag_number(cli, FLAG_timeout) * 1e6) : INT64_MAX;
+        FLAG(cli, timeout) ? clock_steady_us() + flag_duration(cli, FLAG_timeout, SECOND_US) : INT64_MAX;
     read_goals(cli, &waiter);
     gf_client *client = waiter.client = session_for_following(cli, note_connection, &waiter);
     resolve_goals(&waiter);

@@ -2,6 +2,7 @@
 #include "proto/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
+#include "tools/cli/extent.h"
 #include "tools/cli/pager.h"
 #include "tools/cli/times.h"
 #include <stdlib.h>
@@ -14,6 +15,7 @@ struct listing {
     struct roots roots;
     struct name under;
     struct grid grid;
+    struct shown day; /* of the last heading */
     int64_t horizon_us, run, shown_seq;
     struct buffer markers; /* pointers to kept objects */
     size_t next_marker;
@@ -47,6 +49,8 @@ static void read_filter(struct listing *listing) {
     if (!filter->before) filter->before = 1;
     if (FLAG(cli, since)) filter->after_time_us = flag_time(cli, FLAG_since, listing->horizon_us) - 1;
     if (FLAG(cli, until)) filter->before_time_us = flag_time(cli, FLAG_until, listing->horizon_us);
+    if (FLAG(cli, since)) extent_tell_if_after(cli, client, filter->after_time_us + 1);
+    if (FLAG(cli, until)) extent_tell_if_before(cli, client, filter->before_time_us);
     filter->source = FLAG(cli, source);
 }
 
@@ -106,9 +110,10 @@ static void add_event(struct listing *listing, const struct event *event, int64_
     if (!listing->run) listing->shown_seq = event->seq - 1;
     add_markers(listing, event->seq);
     listing->shown_seq = event->seq;
-    if (event->run != listing->run)
-        grid_note(&listing->grid, STYLE_BOLD, "run %" PRId64 ", on %.10s", event->run,
-                  show_date(event->time_us).text);
+    struct shown day = show_day(event->time_us);
+    if (event->run != listing->run || strcmp(day.text, listing->day.text) != 0)
+        grid_note(&listing->grid, STYLE_BOLD, "run %" PRId64 ", on %s", event->run, day.text);
+    listing->day = day;
     listing->run = event->run;
     struct shown lasted = show_duration((end_us < 0 ? listing->horizon_us : end_us) - event->time_us);
     if (end_us < 0) memcpy(lasted.text + strlen(lasted.text), "+", 2);

@@ -1,10 +1,12 @@
 /* run and inspect: the commands that start other programs. */
 #include "tools/cli/commands.h"
+#include "tools/cli/config_folder.h"
 #include "tools/cli/export.h"
 #include "tools/cli/output_file.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +18,7 @@
 
 struct sandbox {
     char folder[LONGEST_TMPDIR + 32], socket[LONGEST_TMPDIR + 48], db[LONGEST_TMPDIR + 48],
-        log[LONGEST_TMPDIR + 48];
+        log[LONGEST_TMPDIR + 48], config[LONGEST_TMPDIR + 48];
     pid_t daemon;
 };
 
@@ -82,6 +84,17 @@ static void make_sandbox(struct sandbox *sandbox) {
     snprintf(sandbox->socket, sizeof sandbox->socket, "%s/socket", sandbox->folder);
     snprintf(sandbox->db, sizeof sandbox->db, "%s/db", sandbox->folder);
     snprintf(sandbox->log, sizeof sandbox->log, "%s/log", sandbox->folder);
+    snprintf(sandbox->config, sizeof sandbox->config, "%s/config", sandbox->folder);
+}
+
+/* The daemon takes a folder. Through a link, it still follows the file's saves. */
+static bool link_config_file(const struct sandbox *sandbox, const char *file) {
+    char target[PATH_MAX], link[PATH_MAX];
+    snprintf(link, sizeof link, "%s/%s", sandbox->config, basename(file));
+    if (realpath(file, target) && mkdir(sandbox->config, 0700) == 0 && symlink(target, link) == 0)
+        return true;
+    notice("Cannot link to %s from %s: %s.", file, sandbox->config, strerror(errno));
+    return false;
 }
 
 static void show_log(const struct sandbox *sandbox) {
@@ -91,6 +104,10 @@ static void show_log(const struct sandbox *sandbox) {
 }
 
 static bool start_daemon(struct sandbox *sandbox, const char *config) {
+    if (config && config_path_is_file(config)) {
+        if (!link_config_file(sandbox, config)) return false;
+        config = sandbox->config;
+    }
     int ready[2];
     if (pipe2(ready, O_CLOEXEC) != 0) return false;
     sandbox->daemon = fork_child();
@@ -145,6 +162,7 @@ int command_run(const struct cli *cli) {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     if (FLAG(cli, db) || FLAG(cli, address))
         fail(STATUS_USAGE, "run starts a private daemon, so it takes no --db or --address.");
+    if (FLAG(cli, config) && config_path_is_file(FLAG(cli, config))) config_file_accept(FLAG(cli, config));
     if (FLAG(cli, record)) { /* better to learn now than after a long play-test that it cannot be written */
         output_begin(FLAG(cli, record), FLAG(cli, force) != NULL);
         output_discard();

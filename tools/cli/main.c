@@ -2,8 +2,8 @@
 #include "proto/base/suggest.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/session.h"
+#include "tools/cli/standard_files.h"
 #include "tools/cli/terminal.h"
-#include <errno.h>
 #include <stdio.h>
 
 static const struct command *find_or_fail(const char *name) {
@@ -52,10 +52,10 @@ static int dispatch(char **words) {
 }
 
 int main(int argc, char **argv) {
+    standard_files_reserve();
     terminal_init();
     int status = dispatch(argv + (argc > 0));
     sessions_close();
-    if (fflush(stdout) != 0 || ferror(stdout))
-        fail(STATUS_USAGE, "Cannot write the output: %s.", strerror(errno));
+    terminal_flush();
     return status;
 }

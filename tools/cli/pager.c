@@ -1,5 +1,6 @@
 #include "tools/cli/pager.h"
 
+#include "tools/cli/terminal.h"
 #include <stdlib.h>
 
 #define PAGE_EVENTS 1000
@@ -24,6 +25,7 @@ const msgpack_object *ask_history(gf_client *client, const struct filter *filter
 
 const msgpack_object *pager_page(struct pager *pager) {
     if (pager->page && !BOOL_OF(pager->page, "more")) return NULL;
+    terminal_flush();
     free(pager->page);
     pager->page = must_have(object_copy(ask_history(pager->client, &pager->filter, PAGE_EVENTS, false)));
     pager->next = 0;
@@ -71,6 +73,11 @@ const msgpack_object *find_run(gf_client *client, int64_t number) {
     return keep(run);
 }
 
+const msgpack_object *oldest_run(gf_client *client) {
+    map_int(request_with_options(client, "runs"), "limit", 1);
+    return find_run(client, INT_OF(object_at(object_get(ask(client), "runs"), 0), "run"));
+}
+
 struct pager pager_of_run(gf_client *client, const msgpack_object *run) {
     return (struct pager){client,
                           {.after = INT_OF(run, "first_seq") - 1, .before = INT_OF(run, "last_seq") + 1},
@@ -89,5 +96,6 @@ void each_page(gf_client *client, const char *list, const char *key, int64_t run
         more = BOOL_OF(page, "more") && last > after;
         after = last;
         visit(items, context);
+        terminal_flush();
     }
 }

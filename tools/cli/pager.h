@@ -1,4 +1,5 @@
-/* Reads any length of history in flat memory, a page at a time. */
+/* Reads any length of history in flat memory, a page at a time. Between pages, the program ends if its
+ * output cannot be written. */
 #ifndef CLI_PAGER_H
 #define CLI_PAGER_H
 
@@ -34,6 +35,7 @@ void pager_close(struct pager *pager);
 
 /* One run as `runs` gives it, kept; with 0, the current one. */
 const msgpack_object *find_run(gf_client *client, int64_t number);
+const msgpack_object *oldest_run(gf_client *client);
 
 /* The --run flag, or 0. */
 int64_t chosen_run(const struct cli *cli);

@@ -5,6 +5,7 @@
 #include "tools/cli/times.h"
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 /* With one more batch of the largest events, a request still stays under its limit. */
@@ -76,7 +77,7 @@ static bool wait_for_enter(struct player *player, const struct event *next) {
     print(STYLE_PLAIN, " -> %.*s%s  [Enter plays it, q quits]\n",
           SLICE_ARG(short_state(&player->roots, next->channel, next->to)),
           next->batch ? ", and the rest of its batch" : "");
-    fflush(stdout);
+    terminal_flush();
     int first = getchar();
     for (int c = first; c != '\n' && c != EOF;) c = getchar();
     return first != EOF && first != 'q';
@@ -119,12 +120,21 @@ static void narrow(const struct cli *cli, struct pager *pager) {
     if (before < range->before) range->before = INT_OF(snapshot_at(pager->client, before - 1), "seq") + 1;
 }
 
+static double chosen_speed(const struct cli *cli) {
+    const char *text = FLAG(cli, speed);
+    if (!text) return 1;
+    if (slice_equal_fold(slice_of(text), slice_of("max"))) return 0;
+    char *end;
+    double speed = strtod(text, &end);
+    if (ascii_lower(*end) == 'x') end++;
+    if (!*end && speed > 0 && speed <= 1e6) return speed;
+    fail(STATUS_USAGE,
+         "--speed takes max, or a number above 0 and up to 1000000, such as 0.5 or 4x; not '%s'.", text);
+}
+
 int command_replay(const struct cli *cli) {
-    struct player player = {.cli = cli, .speed = 1, .shows_bar = isatty(STDERR_FILENO) && !FLAG(cli, step)};
-    if (FLAG(cli, speed))
-        player.speed = strcmp(FLAG(cli, speed), "max") == 0 ? 0 : flag_number(cli, FLAG_speed);
-    if (player.speed <= 0 && !slice_is(slice_of(FLAG(cli, speed)), "max"))
-        fail(STATUS_USAGE, "--speed takes a number above 0, or max.");
+    struct player player = {
+        .cli = cli, .speed = chosen_speed(cli), .shows_bar = isatty(STDERR_FILENO) && !FLAG(cli, step)};
     gf_client *source = cli->count ? session_on_file(cli, cli->arguments[0]) : session_for_copying(cli);
     const msgpack_object *run = find_run(source, chosen_run(cli));
     struct pager pager = pager_of_run(source, run);

@@ -78,7 +78,8 @@ int command_refusals(const struct cli *cli) {
                             : "Nothing was refused since the daemon started.");
     struct grid grid = grid_begin("TIME\t>AFTER\tSOURCE\tREASON\tWHY", object_count(refusals) > 0);
     EACH_ITEM (refusal, refusals) {
-        grid_cell(&grid, STYLE_DIM, "%s", show_clock(INT_OF(refusal, "time_us")).text);
+        int64_t time_us = INT_OF(refusal, "time_us");
+        grid_cell(&grid, STYLE_DIM, "%s%s", show_clock(time_us).text, show_offset(time_us).text);
         grid_cell(&grid, STYLE_DIM, "%" PRId64, INT_OF(refusal, "seq"));
         grid_text(&grid, STYLE_PLAIN, TEXT_OF(refusal, "source"));
         grid_text(&grid, STYLE_BAD, TEXT_OF(refusal, object_get(refusal, "reason") ? "reason" : "code"));

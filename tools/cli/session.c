@@ -3,6 +3,7 @@
 #include "proto/base/token_file.h"
 #include "proto/tag.h"
 #include "server/embed/embed.h"
+#include "tools/cli/durations.h"
 #include <signal.h>
 #include <stdlib.h>
 
@@ -88,7 +89,7 @@ void session_export_token(const struct cli *cli) {
 }
 
 static gf_options options_of(const struct cli *cli, bool file) {
-    int timeout_ms = FLAG(cli, timeout) ? (int)(flag_number(cli, FLAG_timeout) * 1000) : 0;
+    int timeout_ms = FLAG(cli, timeout) ? (int)(flag_duration(cli, FLAG_timeout, SECOND_US) / 1000) : 0;
     return (gf_options){.name = FLAG(cli, name) ? FLAG(cli, name) : "cli",
                         .address = FLAG(cli, address),
                         .instance = FLAG(cli, instance),

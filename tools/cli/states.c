@@ -1,6 +1,6 @@
 /* status and get. */
 #include "tools/cli/commands.h"
-#include "tools/cli/session.h"
+#include "tools/cli/extent.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
 
@@ -70,7 +70,10 @@ int command_status(const struct cli *cli) {
         moment_us = INT_OF(snapshot, "time_us");
     } else if (FLAG(cli, at) || FLAG(cli, at_time_us)) {
         moment_us = FLAG(cli, at) ? flag_time(cli, FLAG_at, moment_us) : flag_count(cli, FLAG_at_time_us);
-        map_int(request_with_options(client, "status"), "at_time_us", moment_us);
+        extent_tell_if_before(cli, client, moment_us);
+        int64_t asked_us = moment_us;
+        moment_us = extent_tell_if_after(cli, client, asked_us);
+        map_int(request_with_options(client, "status"), "at_time_us", asked_us);
         snapshot = ask(client);
     }
     if (answer_in_json(cli, snapshot)) return STATUS_DONE;

@@ -4,7 +4,10 @@
 #include "proto/base/utf8.h"
 #include "proto/object_json.h"
 #include "proto/tag.h"
+#include <errno.h>
 #include <locale.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -24,6 +27,20 @@ void terminal_init(void) {
     colour =
         isatty(STDOUT_FILENO) && !(unwanted && *unwanted) && !(terminal && strcmp(terminal, "dumb") == 0);
     setlocale(LC_CTYPE, "C.UTF-8"); /* for wcwidth alone: the output is UTF-8 in any locale */
+}
+
+void terminal_flush(void) {
+    if (fflush(stdout) != 0) fail(STATUS_USAGE, "Cannot write the output: %s.", strerror(errno));
+    if (ferror(stdout))
+        fail(STATUS_USAGE, "Cannot write the output: its reader is gone, or its disk is full.");
+}
+
+void terminal_require_reader(void) {
+    terminal_flush();
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (poll(&output, 1, 0) <= 0) return;
+    raise(SIGPIPE);
+    fail(STATUS_USAGE, "Cannot write the output: %s.", strerror(EPIPE));
 }
 
 static void put_styled(int style, slice text) {

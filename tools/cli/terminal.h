@@ -10,6 +10,12 @@ enum style { STYLE_PLAIN = CHANNEL_COUNT, STYLE_DIM, STYLE_BOLD, STYLE_GOOD, STY
 
 void terminal_init(void);
 
+/* Exits if anything could not be written. Whatever prints without bound calls it as it goes. */
+void terminal_flush(void);
+
+/* Also ends the program, as a write would, if the reader has left: for when there may be nothing to write. */
+void terminal_require_reader(void);
+
 /* A newline at the very end of the format stays one. */
 void print(int style, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -19,8 +19,22 @@ struct shown show_clock(int64_t time_us) {
     return shown;
 }
 
+struct shown show_offset(int64_t time_us) {
+    struct shown plain = format_time(time_us, false, "%z"), shown;
+    snprintf(shown.text, sizeof shown.text, "%.3s:%.2s", plain.text, plain.text + 3);
+    return shown;
+}
+
 struct shown show_date(int64_t time_us) {
-    return format_time(time_us, false, "%F %T");
+    struct shown shown = format_time(time_us, false, "%F %T");
+    snprintf(shown.text + strlen(shown.text), 16, "%.6s", show_offset(time_us).text);
+    return shown;
+}
+
+struct shown show_day(int64_t time_us) {
+    struct shown shown = format_time(time_us, false, "%F");
+    snprintf(shown.text + strlen(shown.text), 16, " (UTC%.6s)", show_offset(time_us).text);
+    return shown;
 }
 
 struct shown show_utc(int64_t time_us) {
@@ -64,14 +78,12 @@ int64_t time_horizon(const struct cli *cli, int64_t last_event_us) {
 }
 
 static bool parse_ago(const char *text, int64_t latest_us, int64_t *time_us) {
-    static const char units[] = "smhd";
-    static const double seconds[] = {1, 60, 3600, 86400};
-    char *end;
-    double count = strtod(text + (*text == '-'), &end);
-    const char *unit = *end ? strchr(units, *end) : NULL;
-    if (!unit || end == text || !(count >= 0 && count <= 1e6) || (end[1] && strcmp(end + 1, " ago") != 0))
-        return false;
-    *time_us = latest_us - (int64_t)(count * seconds[unit - units] * 1e6);
+    slice span = slice_of(text);
+    if (*text == '-') span = slice_from(span, 1);
+    if (slice_ends_fold(span, " ago")) span.len -= strlen(" ago");
+    int64_t span_us = 0;
+    if (!slice_equal_fold(span, slice_of("now")) && !duration_parse(span, &span_us)) return false;
+    *time_us = latest_us - span_us;
     return true;
 }
 
@@ -92,21 +104,42 @@ static const char *parse_clock(const char *text, struct tm *parts, int64_t *frac
     return rest;
 }
 
+/* Z, UTC, +01:00 or UTC+01:00, as seconds east. */
+static bool parse_zone(const char *text, long *offset) {
+    struct tm parts = {0};
+    text += strspn(text, " ");
+    if (strncasecmp(text, "UTC", 3) == 0 || strncasecmp(text, "GMT", 3) == 0) text += 3;
+    *offset = 0;
+    if (!*text || strcasecmp(text, "Z") == 0) return true;
+    const char *rest = strptime(text, "%z", &parts);
+    *offset = parts.tm_gmtoff;
+    return rest && !*rest;
+}
+
+/* The day that it is at `time_us`: in the zone `offset`, or without one here. */
+static bool take_day(int64_t time_us, const long *offset, struct tm *parts) {
+    time_t seconds = (time_t)(time_us / SECOND_US) + (offset ? *offset : 0);
+    struct tm day;
+    if (!(offset ? gmtime_r(&seconds, &day) : localtime_r(&seconds, &day))) return false;
+    parts->tm_year = day.tm_year;
+    parts->tm_mon = day.tm_mon;
+    parts->tm_mday = day.tm_mday;
+    return true;
+}
+
 static bool parse_moment(const char *text, int64_t latest_us, bool round_up, int64_t *time_us) {
-    time_t latest = (time_t)(latest_us / SECOND_US);
     struct tm parts = {0};
     int64_t fraction_us = 0;
+    long offset = 0;
     const char *rest = strptime(text, "%Y-%m-%d", &parts);
     bool dated = rest != NULL;
-    if (!dated && !localtime_r(&latest, &parts)) return false;
-    parts.tm_hour = parts.tm_min = parts.tm_sec = 0;
-    if (!dated || *rest)
-        rest =
-            parse_clock(dated ? rest + (*rest == 'T' || *rest == ' ') : text, &parts, &fraction_us, round_up);
-    bool zoned = rest && *rest;
-    if (zoned) rest = strptime(rest, "%z", &parts);
-    if (!rest || *rest) return false;
-    long offset = parts.tm_gmtoff;
+    if (!dated) rest = text;
+    if (dated && (ascii_lower(*rest) == 't' || *rest == ' ') && rest[1]) rest++;
+    if (!dated || *rest) rest = parse_clock(rest, &parts, &fraction_us, round_up);
+    if (!rest) return false;
+    bool zoned = rest[strspn(rest, " ")] != '\0';
+    if (zoned && !parse_zone(rest, &offset)) return false;
+    if (!dated && !take_day(latest_us, zoned ? &offset : NULL, &parts)) return false;
     int day = parts.tm_mday;
     parts.tm_isdst = -1;
     *time_us = (zoned ? timegm(&parts) - offset : mktime(&parts)) * SECOND_US + fraction_us;
@@ -121,6 +154,6 @@ int64_t flag_time(const struct cli *cli, enum flag flag, int64_t latest_us) {
     if (parse_ago(text, latest_us, &time_us) || parse_moment(text, latest_us, flag == FLAG_at, &time_us))
         return time_us;
     fail(STATUS_USAGE,
-         "%s takes a time such as 14:32:05, 2026-03-01T14:32:05Z, or 10m for ten minutes ago; not '%s'.",
+         "%s takes a time such as 14:32:05, 2026-03-01T14:32:05Z, or 1h30m for so long ago; not '%s'.",
          flag_name(flag), text);
 }

@@ -2,15 +2,16 @@
 #ifndef CLI_TIMES_H
 #define CLI_TIMES_H
 
-#include "proto/base/clock.h"
-#include "tools/cli/cli.h"
+#include "tools/cli/durations.h"
 
 struct shown {
     char text[48];
 };
 
 struct shown show_clock(int64_t time_us);    /* 14:32:05.120 */
-struct shown show_date(int64_t time_us);     /* 2026-03-01 14:32:05 */
+struct shown show_offset(int64_t time_us);   /* +01:00 */
+struct shown show_date(int64_t time_us);     /* 2026-03-01 14:32:05+01:00 */
+struct shown show_day(int64_t time_us);      /* 2026-03-01 (UTC+01:00) */
 struct shown show_utc(int64_t time_us);      /* 2026-03-01T13:32:05.120000Z */
 struct shown show_duration(int64_t span_us); /* 850ms, 12.4s, 3m05s */
 struct shown show_bytes(int64_t bytes);

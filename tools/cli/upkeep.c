@@ -103,8 +103,7 @@ int command_prune(const struct cli *cli) {
     if (FLAG(cli, keep_events)) map_int(options, "keep_events", flag_count(cli, FLAG_keep_events));
     if (FLAG(cli, before)) map_int(options, "before", flag_count(cli, FLAG_before));
     if (FLAG(cli, keep_days))
-        map_int(options, "before_time_us",
-                clock_wall_us() - (int64_t)(flag_number(cli, FLAG_keep_days) * (double)DAY_US));
+        map_int(options, "before_time_us", clock_wall_us() - flag_duration(cli, FLAG_keep_days, DAY_US));
     if (FLAG(cli, until)) map_int(options, "before_time_us", flag_time(cli, FLAG_until, clock_wall_us()));
     const msgpack_object *result = tell(client);
     if (!answer_in_json(cli, result))

@@ -12,11 +12,6 @@ static void end_all(const struct visitor *visitor, struct visit *visits, int64_t
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) end_visit(visitor, &visits[channel], end_us);
 }
 
-static const msgpack_object *oldest_run(gf_client *client) {
-    map_int(request_with_options(client, "runs"), "limit", 1);
-    return find_run(client, INT_OF(object_at(object_get(ask(client), "runs"), 0), "run"));
-}
-
 int64_t visits_walk(const struct cli *cli, gf_client *client, struct visitor *visitor) {
     if (FLAG(cli, all_runs) && FLAG(cli, run)) fail(STATUS_USAGE, "Give --run or --all-runs, not both.");
     const msgpack_object *last = find_run(client, chosen_run(cli)),

@@ -1,5 +1,6 @@
 /* gameflow-inspector, which `gameflow inspect` starts. It is a program apart so that nothing else needs HTTP.
  */
+#include "tools/cli/standard_files.h"
 #include "tools/inspector/http.h"
 #include <errno.h>
 #include <fcntl.h>
@@ -47,8 +48,11 @@ static int serve(struct source *source, uint16_t port, bool opens_browser) {
                 strerror(errno));
         return STATUS_USAGE;
     }
-    puts(http.url);
-    fflush(stdout);
+    bool printed = puts(http.url) >= 0 && fflush(stdout) == 0;
+    if (!printed && !opens_browser) {
+        http_stop(&http);
+        return fail(STATUS_USAGE, "Cannot write the inspector's address, so no one could open it.");
+    }
     fputs("The inspector is at that address, whose secret lets anyone on this machine see and drive the "
           "game. Ctrl-C stops it.\n",
           stderr);
@@ -66,6 +70,7 @@ int main(int argc, char **argv) {
     static struct source source;
     const char *port_text = "0";
     bool opens_browser = true;
+    standard_files_reserve();
     opterr = 0;
     for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
         switch (flag) {

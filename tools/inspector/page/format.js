@@ -16,6 +16,13 @@ export function clock(timeUs, milliseconds = true) {
 export const day = (timeUs) =>
   new Date(timeUs / 1000).toLocaleDateString(undefined, { month: 'short', day: 'numeric' });
 
+/** @type {(timeUs: number) => string} The browser's zone at that time, such as UTC+01:00. */
+export function zone(timeUs) {
+  const minutesWest = new Date(timeUs / 1000).getTimezoneOffset();
+  const minutes = Math.abs(minutesWest);
+  return `UTC${minutesWest > 0 ? '-' : '+'}${pad(minutes / 60)}:${pad(minutes % 60)}`;
+}
+
 /** @type {(spanUs: number) => string} */
 export function duration(spanUs) {
   const seconds = Math.max(0, spanUs) / 1e6;

@@ -6,7 +6,7 @@ import './channels.js';
 import './construction.js';
 import './detail.js';
 import { byId, el, field, setOptions, setText, show } from './dom.js';
-import { clock, day } from './format.js';
+import { clock, day, zone } from './format.js';
 import './history.js';
 import './timeline.js';
 
@@ -110,6 +110,7 @@ onChange(() => {
   const active = shown().channels.filter(({ state }) => state).length;
   const kept = live.seq + 1 - (instances.find(({ name }) => name === live.instance)?.first_seq ?? 1);
   setText(byId('counts'), `${active} of 8 channels active · ${kept.toLocaleString('en')} history entries`);
+  setText(byId('zone'), `Times are ${zone(app.moment?.timeUs ?? live.time_us)}`);
   setText(byId('revision'), `Config revision ${shown().config_revision}`);
 });
 
