@@ -87,7 +87,7 @@ $(BUILD)/bin/gameflow: $(call objects,tools/cli) $(EMBED) $(BUILD)/gen/starter_f
 		$(BUILD)/gen/completion_scripts.o $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
 $(BUILD)/bin/gameflow-inspector: $(call objects,tools/inspector) $(BUILD)/gen/page_files.o \
-		$(BUILD)/lib/libgameflow-embed.a
+		$(BUILD)/obj/tools/cli/stand_in.o $(EMBED) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP)) -pthread -o $@
 $(BUILD)/bin/example-%: $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-embed.a
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@

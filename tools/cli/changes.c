@@ -17,7 +17,10 @@ static const msgpack_object *send_change(const struct cli *cli, gf_client *clien
     forward_switch(cli, FLAG_force, options);
     forward_switch(cli, FLAG_skip_redundant, options);
     if (FLAG(cli, snapshot) || !FLAG(cli, json)) map_bool(options, "snapshot", true);
-    return only_ask ? ask(client) : tell(client);
+    const msgpack_object *outcome = only_ask ? session_amend(client, ask(client)) : tell(client);
+    slice warning = TEXT_OF(outcome, "warning");
+    if (warning.len) notice("warning: %.*s", SLICE_ARG(warning));
+    return outcome;
 }
 
 static bool succeeded(const msgpack_object *outcome) {

@@ -58,10 +58,10 @@ const struct command commands[] = {
     {NULL, "codegen", "DIR|FILE", 1, 1, command_codegen, F(prefix),
      "Print a C header with a constant for each tag", "codegen rules > tags.h", NULL},
 
-    {"Construction", "resolve", "TYPE", 1, 1, command_resolve, F(world) | F(asset),
+    {"Construction", "resolve", "TYPE", 1, 1, command_resolve, F(world) | F(level) | F(asset),
      "Show which asset a type gets", "resolve Pawn --world main", NULL},
     {NULL, "construct", "TYPE", 1, 1, command_construct,
-     F(world) | F(asset) | F(role) | F(profile) | F(capabilities) | F(has),
+     F(world) | F(level) | F(asset) | F(role) | F(profile) | F(capabilities) | F(has),
      "Explain how an actor would be built", "construct Character --role server --profile desktop", NULL},
     {NULL, "assets", "", 0, 0, command_assets, 0,
      "List the slots, assets, profiles and levels", "assets", NULL},

@@ -40,7 +40,7 @@ static const msgpack_object *try_ask(gf_client *client) {
 }
 
 static void offer_listed(const struct completion *completion, const char *method, const char *list) {
-    gf_client *client = session_if_quick(&completion->cli);
+    gf_client *client = session_if_quick(&completion->cli, strcmp(method, "worlds") == 0);
     if (!client) return;
     request_begin(client, method, 0);
     const msgpack_object *items = object_get(try_ask(client), list);
@@ -52,7 +52,7 @@ static void offer_listed(const struct completion *completion, const char *method
  */
 static void offer_states(const struct completion *completion, slice channel_name) {
     int channel = channel_find(channel_name);
-    gf_client *client = channel < 0 ? NULL : session_if_quick(&completion->cli);
+    gf_client *client = channel < 0 ? NULL : session_if_quick(&completion->cli, true);
     if (!client) return;
     pack_int(request_begin(client, "get", 1), channel);
     const msgpack_object *entry = try_ask(client);
@@ -81,6 +81,7 @@ static void offer_value(const struct completion *completion, int flag) {
     case FLAG_world: offer_listed(completion, "worlds", "worlds"); break;
     case FLAG_asset: offer_listed(completion, "assets", "assets"); break;
     case FLAG_profile: offer_listed(completion, "assets", "profiles"); break;
+    case FLAG_level: offer_listed(completion, "assets", "levels"); break;
     case FLAG_role: offer_words(completion, role_words, ""); break;
     case FLAG_channel: offer_words(completion, channel_words, ""); break;
     case FLAG_format: offer_words(completion, graph_format_words, ""); break;

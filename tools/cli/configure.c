@@ -110,7 +110,7 @@ int command_apply(const struct cli *cli) {
     struct diagnostics diagnostics = {0};
     bool ok = read_config_folder(cli->arguments[0], &files, &diagnostics);
     if (ok) {
-        gf_client *client = session_for_writing(cli);
+        gf_client *client = session_for_changing_server(cli);
         struct buffer *request = request_begin(client, "config_apply", 2);
         config_files_finish(&files, &diagnostics);
         print_unsent(cli, &files, &diagnostics);
@@ -130,7 +130,7 @@ int command_apply(const struct cli *cli) {
 int command_config(const struct cli *cli) {
     const char *folder = cli->arguments[1];
     if (strcasecmp(cli->arguments[0], "export") != 0) fail(STATUS_USAGE, "Usage: gameflow config export DIR");
-    gf_client *client = session_for_reading(cli);
+    gf_client *client = session_for_server(cli);
     forward_integer(cli, FLAG_revision, request_with_options(client, "config_get"));
     const msgpack_object *result = ask(client), *files = object_get(result, "files");
     if (!object_count(files)) fail(STATUS_NO, "No configuration is stored. 'gameflow apply DIR' stores one.");

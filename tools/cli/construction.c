@@ -5,6 +5,8 @@
 #include "tools/cli/terminal.h"
 #include <stdio.h>
 
+#define LEVEL_WORLD "level"
+
 static const char *meaning(slice word) {
     static const char *const meanings[][2] = {
         {"request", "the request named it"},
@@ -100,13 +102,25 @@ static const char *type_argument(gf_client *client, const char *text) {
     return text;
 }
 
+/* The world is opened on a stand-in, so that a file or the read-only token will do, and no game sees it. */
+static gf_client *session_with_level(const struct cli *cli) {
+    if (FLAG(cli, world)) fail(STATUS_USAGE, "Give --world or --level, not both.");
+    gf_client *client = session_stand_in(cli, session_for_server(cli));
+    struct buffer *request = request_begin(client, "world_open", 2);
+    pack_text(request, LEVEL_WORLD);
+    forward_text(cli, FLAG_level, map_open(request));
+    tell(client);
+    return client;
+}
+
 static int show_plan(const struct cli *cli, const char *method) {
-    gf_client *client = session_for_reading(cli);
+    gf_client *client = FLAG(cli, level) ? session_with_level(cli) : session_for_reading(cli);
     const char *type = type_argument(client, cli->arguments[0]);
     struct buffer *request = request_begin(client, method, 2);
     pack_text(request, type);
     struct map options = map_open(request);
     forward_text(cli, FLAG_world, options);
+    if (FLAG(cli, level)) map_text(options, "world", LEVEL_WORLD);
     forward_text(cli, FLAG_asset, options);
     int role = flag_word(cli, FLAG_role, role_words);
     if (role >= 0)
@@ -140,7 +154,7 @@ static void print_table(const char *heading, const msgpack_object *rows, const c
 }
 
 int command_assets(const struct cli *cli) {
-    const msgpack_object *result = ask_plain(session_for_reading(cli), "assets");
+    const msgpack_object *result = ask_plain(session_for_server(cli), "assets");
     if (answer_in_json(cli, result)) return STATUS_DONE;
     print_table("SLOT\tASSET\tCLASS SOURCE\tCLASS", object_get(result, "slots"),
                 (const char *[]){"type", "asset", "class_source", "class", NULL});

@@ -3,7 +3,10 @@
 #include "proto/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
+#include "tools/cli/pager.h"
+#include "tools/cli/stand_in.h"
 #include "tools/cli/times.h"
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -11,6 +14,8 @@
 #define PATIENCE_US (10 * SECOND_US)
 /* A signal that comes just before the sleep is noticed this late at worst. */
 #define NAP_MS 1000
+/* How often to look for an instance that does not exist yet. */
+#define LOOK_MS 100
 
 struct watcher {
     const struct cli *cli;
@@ -24,6 +29,30 @@ static volatile sig_atomic_t interrupted;
 
 static void on_signal(int number) {
     interrupted = number;
+}
+
+/* One look for the instance, and then a nap if it is not there. The daemon may be away. */
+static gf_result look_for_instance(const struct cli *cli, void (*on_connection)(bool, void *), void *user,
+                                   gf_client **client, struct fault *fault) {
+    gf_result result = session_try_following(cli, on_connection, user, client, fault);
+    if (!result) return GF_OK;
+    if (result != GF_ERR_NOT_FOUND && result != GF_ERR_DISCONNECTED && result != GF_ERR_TIMEOUT)
+        fail_to_open(result, fault);
+    poll(NULL, 0, LOOK_MS);
+    return result;
+}
+
+/* Where a new instance stood once it had its initial states, so that its first change is not missed. */
+static int64_t seq_when_made(gf_client *client) {
+    const msgpack_object *events =
+        object_get(ask_history(client, &(struct filter){0}, CHANNEL_COUNT, false), "events");
+    if (!object_count(events)) return 0;
+    int64_t seq = INT_OF(object_at(events, 0), "seq") - 1;
+    EACH_ITEM (event, events) {
+        if (INT_OF(event, "run") != 1 || !slice_is(TEXT_OF(event, "kind"), kind_words[KIND_INITIAL])) break;
+        seq = INT_OF(event, "seq");
+    }
+    return seq;
 }
 
 static void tell_of_connection(bool connected, void *unused) {
@@ -57,6 +86,21 @@ static void print_event(const gf_event *shown, void *user) {
         event_add_row(&watcher->grid, &watcher->roots, &event, NULL);
 }
 
+/* Moves from the stand-in to the instance, once there is one. */
+static void watch_when_made(struct watcher *watcher, gf_subscribe_options options) {
+    gf_client *client = NULL;
+    struct fault fault;
+    while (look_for_instance(watcher->cli, tell_of_connection, NULL, &client, &fault) != GF_OK) {
+        if (interrupted) return;
+        terminal_require_reader();
+    }
+    watcher->client = client;
+    if (!options.has_after) options.after = seq_when_made(client);
+    options.has_after = true;
+    must_succeed(client, gf_subscribe(client, &options, NULL));
+    load_roots(0, watcher);
+}
+
 int command_watch(const struct cli *cli) {
     struct watcher watcher = {.cli = cli,
                               .grid = event_grid(false),
@@ -77,7 +121,11 @@ int command_watch(const struct cli *cli) {
     if (!FLAG(cli, json))
         notice("Watching from seq %" PRId64 ". Times are UTC%s. Ctrl-C stops.",
                options.has_after ? options.after : gf_seq(watcher.client), show_offset(clock_wall_us()).text);
-    while (!interrupted && watcher.left > 0) {
+    if (session_is_stand_in(watcher.client) && watcher.left > 0) watch_when_made(&watcher, options);
+    for (bool lacked = false; !interrupted && watcher.left > 0;) {
+        bool lacks = session_lacks_instance(watcher.client);
+        if (lacks && !lacked) notice("%s", gf_last_error(watcher.client));
+        lacked = lacks;
         terminal_require_reader();
         gf_wait(watcher.client, NAP_MS);
         gf_poll(watcher.client);
@@ -93,12 +141,12 @@ struct waiter {
     gf_client *client;
     struct {
         int channel;
-        struct name tag; /* empty: wait for no state */
+        struct name typed, tag; /* empty: wait for no state */
     } goals[LIMIT_BATCH];
     size_t goal_count;
     struct name states[CHANNEL_COUNT];
     int64_t seq, batch, away_since_us;
-    bool met;
+    bool met, has_doubted;
 };
 
 static bool goal_holds(const struct waiter *waiter, size_t goal) {
@@ -154,7 +202,7 @@ static void read_goals(const struct cli *cli, struct waiter *waiter) {
         *tag++ = '\0';
         waiter->goals[waiter->goal_count].channel = channel_argument(channel);
         const char *problem =
-            *tag ? tag_normalize(slice_of(tag), &waiter->goals[waiter->goal_count].tag) : NULL;
+            *tag ? tag_normalize(slice_of(tag), &waiter->goals[waiter->goal_count].typed) : NULL;
         if (problem) fail(STATUS_USAGE, "'%s' is not a tag: it %s.", tag, problem);
     }
 }
@@ -164,15 +212,17 @@ static void resolve_goals(struct waiter *waiter) {
     for (size_t i = 0; i < waiter->goal_count; i++) {
         gf_value *allowed;
         gf_result result = gf_allowed(waiter->client, (gf_channel)waiter->goals[i].channel,
-                                      waiter->goals[i].tag.text, &allowed);
+                                      waiter->goals[i].typed.text, &allowed);
         must_succeed(waiter->client, result == GF_ERR_BAD_REQUEST ? GF_ERR_ARGUMENT : result);
         name_set(&waiter->goals[i].tag, slice_of(gf_value_string(gf_value_get(allowed, "from"))));
         gf_value_free(allowed);
         gf_outcome outcome;
-        gf_can_change(waiter->client, (gf_channel)waiter->goals[i].channel, waiter->goals[i].tag.text, NULL,
+        gf_can_change(waiter->client, (gf_channel)waiter->goals[i].channel, waiter->goals[i].typed.text, NULL,
                       &outcome);
-        if (outcome.reason == GF_REASON_UNDECLARED) notice("This may never come. %s", outcome.message);
+        if (outcome.reason == GF_REASON_UNDECLARED && !waiter->has_doubted)
+            notice("This may never come. %s", outcome.message);
     }
+    waiter->has_doubted = true;
 }
 
 static noreturn void time_out(const struct waiter *waiter) {
@@ -185,16 +235,63 @@ static noreturn void time_out(const struct waiter *waiter) {
          *state ? state : "no state", *tag ? tag : "no state");
 }
 
+static bool is_default(const struct cli *cli) {
+    return strcmp(session_instance(cli), DEFAULT_INSTANCE) == 0;
+}
+
+/* Every daemon has a default instance in effect, stored or not, so its initial states count. Any other name
+ * may be a slip. */
+static void try_initial_states(const struct cli *cli, struct waiter *waiter) {
+    if (!is_default(cli)) return;
+    if (FLAG(cli, after) && flag_count(cli, FLAG_after) <= gf_seq(waiter->client))
+        start_from_history(waiter, flag_count(cli, FLAG_after));
+    if (!waiter->met) start_from_mirror(waiter);
+}
+
+static void await_instance(const struct cli *cli, struct waiter *waiter, int64_t end_us) {
+    for (int64_t seen_us = clock_steady_us();;) {
+        bool last = !clock_ms_until(end_us);
+        gf_client *client = NULL;
+        struct fault fault;
+        gf_result result = look_for_instance(cli, note_connection, waiter, &client, &fault);
+        if (!result) {
+            waiter->client = client;
+            return;
+        }
+        if (result == GF_ERR_NOT_FOUND)
+            seen_us = clock_steady_us();
+        else if (last || clock_steady_us() - seen_us > PATIENCE_US)
+            fail(STATUS_NO_DAEMON, "%s", fault.message);
+        if (last && is_default(cli)) time_out(waiter);
+        if (last)
+            fail(STATUS_TIMED_OUT, "Timed out: there is still no instance '%s'.", session_instance(cli));
+    }
+}
+
+static int report_met(const struct cli *cli, const struct waiter *waiter) {
+    if (FLAG(cli, json)) printf("{\"seq\":%" PRId64 "}\n", waiter->seq);
+    return STATUS_DONE;
+}
+
 int command_wait(const struct cli *cli) {
     static struct waiter waiter;
     int64_t end_us =
         FLAG(cli, timeout) ? clock_steady_us() + flag_duration(cli, FLAG_timeout, SECOND_US) : INT64_MAX;
+    int64_t after = FLAG(cli, after) ? flag_count(cli, FLAG_after) : -1;
     read_goals(cli, &waiter);
-    gf_client *client = waiter.client = session_for_following(cli, note_connection, &waiter);
+    waiter.client = session_for_following(cli, note_connection, &waiter);
     resolve_goals(&waiter);
+    if (session_is_stand_in(waiter.client)) {
+        try_initial_states(cli, &waiter);
+        if (waiter.met) return report_met(cli, &waiter);
+        await_instance(cli, &waiter, end_us);
+        resolve_goals(&waiter); /* the configuration may have changed meanwhile */
+        if (after < 0) after = seq_when_made(waiter.client);
+    }
+    gf_client *client = waiter.client;
     int64_t known_seq = gf_seq(client);
-    if (FLAG(cli, after))
-        start_from_history(&waiter, flag_count(cli, FLAG_after));
+    if (after >= 0)
+        start_from_history(&waiter, after);
     else
         start_from_mirror(&waiter);
     must_succeed(client, gf_subscribe(client,
@@ -208,6 +305,10 @@ int command_wait(const struct cli *cli) {
         /* What had happened before the wait began counts, however short the timeout. */
         bool catching_up = waiter.seq < known_seq && gf_is_connected(client);
         int left_ms = clock_ms_until(end_us);
+        if (session_lacks_instance(client)) {
+            if (!left_ms) fail(STATUS_TIMED_OUT, "Timed out. %s", gf_last_error(client));
+            waiter.away_since_us = clock_steady_us(); /* the daemon itself is there */
+        }
         if (waiter.away_since_us && (!left_ms || clock_steady_us() - waiter.away_since_us > PATIENCE_US))
             fail(STATUS_NO_DAEMON, "%s", gf_last_error(client));
         if (!left_ms && !catching_up) time_out(&waiter);
@@ -215,6 +316,5 @@ int command_wait(const struct cli *cli) {
         gf_poll(client);
         if (waiter.seq == gf_seq(client)) check_goals(&waiter);
     }
-    if (FLAG(cli, json)) printf("{\"seq\":%" PRId64 "}\n", waiter.seq);
-    return STATUS_DONE;
+    return report_met(cli, &waiter);
 }

@@ -23,7 +23,7 @@ static void add_rule(struct grid *grid, int channel, const msgpack_object *rule,
 
 int command_rules(const struct cli *cli) {
     int channel = channel_argument(cli->arguments[0]);
-    gf_client *client = session_for_reading(cli);
+    gf_client *client = session_for_server(cli);
     pack_int(request_begin(client, "rules", 1), channel);
     const msgpack_object *result = ask(client), *rules = object_get(result, "rules");
     if (answer_in_json(cli, result)) return STATUS_DONE;

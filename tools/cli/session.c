@@ -1,9 +1,11 @@
 #include "tools/cli/session.h"
 
+#include "client/src/client.h"
 #include "proto/base/token_file.h"
 #include "proto/tag.h"
 #include "server/embed/embed.h"
 #include "tools/cli/durations.h"
+#include "tools/cli/stand_in.h"
 #include <signal.h>
 #include <stdlib.h>
 
@@ -15,12 +17,19 @@ struct held {
     gf_client *client;
     msgpack_object *result;
     bool is_file;
+    gf_client *stands_in_for;
 };
 
 static struct buffer held;
 
 static void hold(struct held item) {
     buffer_add(&held, &item, sizeof item);
+}
+
+static struct held held_client(const gf_client *client) {
+    for (size_t i = 0; i < BUFFER_COUNT(&held, struct held); i++)
+        if (BUFFER_ITEMS(&held, struct held)[i].client == client) return BUFFER_ITEMS(&held, struct held)[i];
+    return (struct held){0};
 }
 
 void sessions_close(void) {
@@ -39,14 +48,16 @@ static enum status status_of(gf_result result) {
     }
 }
 
+void fail_to_open(gf_result result, const struct fault *fault) {
+    fail(status_of(result), "%s", fault->message);
+}
+
 void must_succeed(gf_client *client, gf_result result) {
     if (!result) return;
     if (result == GF_ERR_OUTCOME_UNKNOWN)
         result = gf_is_connected(client) ? GF_ERR_TIMEOUT : GF_ERR_DISCONNECTED;
-    for (size_t i = 0; result == GF_ERR_STORAGE && i < BUFFER_COUNT(&held, struct held); i++) {
-        const struct held *item = &BUFFER_ITEMS(&held, struct held)[i];
-        if (item->client == client && item->is_file) result = GF_ERR_ARGUMENT; /* unreadable input */
-    }
+    if (result == GF_ERR_STORAGE && held_client(client).is_file)
+        result = GF_ERR_ARGUMENT; /* unreadable input */
     fail(status_of(result), "%s", gf_last_error(client));
 }
 
@@ -141,20 +152,93 @@ gf_client *session_on_daemon(const struct cli *cli, const char *instance) {
     return open_or_fail(&options, NULL, true);
 }
 
+const char *session_instance(const struct cli *cli) {
+    const char *named = instance_named(FLAG(cli, instance));
+    return named ? named : DEFAULT_INSTANCE;
+}
+
+static gf_result try_unattached(const gf_options *options, gf_client **client, struct fault *fault) {
+    gf_result result = daemon_open_unattached(options, client, fault);
+    if (!result) hold((struct held){.client = *client});
+    return result;
+}
+
+static gf_client *open_unattached(const struct cli *cli) {
+    gf_options options = options_of(cli, false);
+    gf_client *client = NULL;
+    struct fault fault;
+    session_export_token(cli);
+    gf_result result = try_unattached(&options, &client, &fault);
+    if (result) fail_to_open(result, &fault);
+    return client;
+}
+
+/* NULL, with the reason, if there is no such instance. */
+static gf_client *open_existing(const struct cli *cli, struct fault *fault) {
+    gf_options options = options_of(cli, false);
+    options.instance = session_instance(cli);
+    options.must_exist = true;
+    gf_client *client = NULL;
+    session_export_token(cli);
+    gf_result result = try_open(&options, NULL, true, &client, fault);
+    if (result && result != GF_ERR_NOT_FOUND) fail_to_open(result, fault);
+    return client;
+}
+
+static gf_result try_stand_in(const struct cli *cli, gf_client *source, gf_client **client,
+                              struct fault *fault) {
+    gf_options options = options_of(cli, true);
+    options.instance = session_instance(cli);
+    int64_t revision;
+    gf_result result = stand_in_open(source, &options, client, &revision, fault);
+    if (!result) hold((struct held){.client = *client, .stands_in_for = source});
+    return result;
+}
+
+gf_client *session_stand_in(const struct cli *cli, gf_client *source) {
+    gf_client *client = NULL;
+    struct fault fault;
+    gf_result result = try_stand_in(cli, source, &client, &fault);
+    if (result) fail_to_open(result, &fault);
+    return client;
+}
+
+bool session_is_stand_in(const gf_client *client) {
+    return held_client(client).stands_in_for != NULL;
+}
+
+static gf_client *stand_in_for_missing(const struct cli *cli, const struct fault *missing) {
+    gf_client *daemon = open_unattached(cli);
+    /* A reader that may not write could never make one, so to it this is an error. */
+    if (gf_is_read_only(daemon)) fail_to_open(GF_ERR_NOT_FOUND, missing);
+    notice("%s", missing->message);
+    return session_stand_in(cli, daemon);
+}
+
 gf_client *session_for_reading(const struct cli *cli) {
-    return FLAG(cli, db) ? session_on_file(cli, FLAG(cli, db)) : session_on_daemon(cli, FLAG(cli, instance));
+    if (FLAG(cli, db)) return session_on_file(cli, FLAG(cli, db));
+    struct fault missing;
+    gf_client *client = open_existing(cli, &missing);
+    return client ? client : stand_in_for_missing(cli, &missing);
 }
 
 gf_client *session_for_copying(const struct cli *cli) {
-    struct name wanted;
-    const char *named = FLAG(cli, instance) ? FLAG(cli, instance) : getenv("GAMEFLOW_INSTANCE");
-    if (FLAG(cli, db) || !name_set(&wanted, slice_of(named)) || !wanted.len) return session_for_reading(cli);
-    unsetenv("GAMEFLOW_INSTANCE"); /* naming it would make it */
-    const msgpack_object *instances =
-        object_get(ask_plain(session_on_daemon(cli, NULL), "instances"), "instances");
-    EACH_ITEM (instance, instances)
-        if (slice_is(TEXT_OF(instance, "name"), wanted.text)) return session_on_daemon(cli, wanted.text);
-    fail(STATUS_USAGE, "There is no instance '%s'. 'gameflow instances' lists them.", wanted.text);
+    if (FLAG(cli, db) || !instance_named(FLAG(cli, instance))) return session_for_reading(cli);
+    struct fault missing;
+    gf_client *client = open_existing(cli, &missing);
+    if (!client) fail(STATUS_USAGE, "%s", missing.message);
+    return client;
+}
+
+gf_client *session_for_server(const struct cli *cli) {
+    if (FLAG(cli, db)) return session_on_file(cli, FLAG(cli, db));
+    if (instance_named(FLAG(cli, instance))) {
+        struct fault missing;
+        gf_client *client = open_existing(cli, &missing);
+        if (client) return client;
+        notice("%s", missing.message);
+    }
+    return open_unattached(cli);
 }
 
 static void refuse_file(const struct cli *cli) {
@@ -168,17 +252,53 @@ gf_client *session_for_writing(const struct cli *cli) {
     return session_on_daemon(cli, FLAG(cli, instance));
 }
 
-gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user) {
+gf_client *session_for_changing_server(const struct cli *cli) {
+    refuse_file(cli);
+    return session_for_server(cli);
+}
+
+static void tell_of_warning(const char *message, void *unused) {
+    (void)unused;
+    notice("warning: %s", message);
+}
+
+gf_result session_try_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user,
+                                gf_client **client, struct fault *fault) {
     gf_options options = options_of(cli, false);
     /* Here --timeout bounds the whole wait, and may be far longer or shorter than one request should take. */
     options.timeout_ms = options.timeout_ms < 1000                ? 1000
                          : options.timeout_ms > DAEMON_TIMEOUT_MS ? DAEMON_TIMEOUT_MS
                                                                   : options.timeout_ms;
     options.on_connection = on_connection;
+    options.on_warning = tell_of_warning;
     options.user = user;
+    options.instance = session_instance(cli);
+    options.must_exist = true;
+    return try_open(&options, NULL, false, client, fault);
+}
+
+gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user) {
     refuse_file(cli);
     session_export_token(cli);
-    return open_or_fail(&options, NULL, false);
+    gf_client *client = NULL;
+    struct fault fault;
+    gf_result result = session_try_following(cli, on_connection, user, &client, &fault);
+    if (!result) return client;
+    if (result != GF_ERR_NOT_FOUND) fail_to_open(result, &fault);
+    notice("%s", fault.message);
+    return session_stand_in(cli, open_unattached(cli));
+}
+
+bool session_lacks_instance(const gf_client *client) {
+    return !gf_is_connected(client) && client->link_result == GF_ERR_NOT_FOUND;
+}
+
+const msgpack_object *session_amend(gf_client *client, const msgpack_object *result) {
+    gf_client *daemon = held_client(client).stands_in_for;
+    if (!daemon) return result;
+    msgpack_object *amended = must_have(stand_in_amend(result, keep(ask_plain(daemon, "config_status"))));
+    hold((struct held){.result = amended});
+    return amended;
 }
 
 gf_client *session_on_draft(const char *path) {
@@ -193,7 +313,7 @@ gf_client *session_on_draft(const char *path) {
     return client;
 }
 
-gf_client *session_if_quick(const struct cli *cli) {
+gf_client *session_if_quick(const struct cli *cli, bool on_instance) {
     char token[TOKEN_MAX + 1];
     gf_options options = {.name = "completion",
                           .address = FLAG(cli, address),
@@ -204,7 +324,15 @@ gf_client *session_if_quick(const struct cli *cli) {
     struct fault fault;
     if (FLAG(cli, token_file) && token_file_read(FLAG(cli, token_file), token, &fault) == 0)
         options.token = token;
-    return try_open(&options, FLAG(cli, db), true, &client, &fault) ? NULL : client;
+    if (FLAG(cli, db)) return try_open(&options, FLAG(cli, db), true, &client, &fault) ? NULL : client;
+    if (on_instance) {
+        options.instance = session_instance(cli);
+        options.must_exist = true;
+        if (try_open(&options, NULL, true, &client, &fault) != GF_ERR_NOT_FOUND) return client;
+    }
+    gf_client *daemon = NULL;
+    if (try_unattached(&options, &daemon, &fault) || !on_instance) return daemon;
+    return try_stand_in(cli, daemon, &client, &fault) ? NULL : client;
 }
 
 const msgpack_object *snapshot_channel(const msgpack_object *snapshot, int channel) {

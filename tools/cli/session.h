@@ -6,7 +6,8 @@
 #include "proto/base/name.h"
 #include "tools/cli/cli.h"
 
-/* The file of --db, or else the daemon. These clients have no mirror, and stay open until sessions_close. */
+/* The file of --db, or else the daemon. These clients stay open until sessions_close. Reading stores no
+ * instance: if there is none, that is said on standard error, and a stand-in answers. */
 gf_client *session_for_reading(const struct cli *cli);
 gf_client *session_for_writing(const struct cli *cli);
 gf_client *session_on_file(const struct cli *cli, const char *path);
@@ -16,14 +17,37 @@ gf_client *session_on_daemon(const struct cli *cli, const char *instance);
  * empty. */
 gf_client *session_for_copying(const struct cli *cli);
 
-/* A full client that reconnects, for following a daemon. */
+/* For what concerns the daemon or the file as a whole. Ask these clients nothing about an instance. */
+gf_client *session_for_server(const struct cli *cli);
+gf_client *session_for_changing_server(const struct cli *cli);
+
+/* A throwaway service in memory, with the configuration that is in force at `source`. */
+gf_client *session_stand_in(const struct cli *cli, gf_client *source);
+bool session_is_stand_in(const gf_client *client);
+
+/* A stand-in's snapshot, or outcome with one, gets the daemon's config revision and error. Any other client's
+ * result is returned as it is. */
+const msgpack_object *session_amend(gf_client *client, const msgpack_object *result);
+
+/* A full client that reconnects, for following a daemon. Fails with GF_ERR_NOT_FOUND while there is no such
+ * instance. */
+gf_result session_try_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user,
+                                gf_client **client, struct fault *fault);
+
+/* The same; but with no such instance it says so and gives a stand-in, and other failures exit. */
 gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user);
+
+/* Whether a following client is cut off only because its daemon lacks the instance. */
+bool session_lacks_instance(const gf_client *client);
+
+/* The name of the instance to work on. */
+const char *session_instance(const struct cli *cli);
 
 /* A service on an empty file that is to become a recording. The caller closes it. */
 gf_client *session_on_draft(const char *path);
 
-/* Like session_for_reading, but quick, and NULL on any failure. */
-gf_client *session_if_quick(const struct cli *cli);
+/* Like session_for_reading or session_for_server, but quick, silent, and NULL on any failure. */
+gf_client *session_if_quick(const struct cli *cli, bool on_instance);
 
 void sessions_close(void);
 
@@ -33,6 +57,7 @@ void session_prefer_only_instance(gf_client *client);
 /* Exports GAMEFLOW_TOKEN from --token-file, so that the token is never on a command line. */
 void session_export_token(const struct cli *cli);
 
+noreturn void fail_to_open(gf_result result, const struct fault *fault);
 void must_succeed(gf_client *client, gf_result result);
 
 /* Each runs the request that was begun. The result lasts until the client's next call. */

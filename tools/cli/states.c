@@ -61,8 +61,8 @@ static int show_server(const struct cli *cli, gf_client *client) {
 }
 
 int command_status(const struct cli *cli) {
+    if (FLAG(cli, server)) return show_server(cli, session_for_server(cli));
     gf_client *client = session_for_reading(cli);
-    if (FLAG(cli, server)) return show_server(cli, client);
     const msgpack_object *snapshot = ask_plain(client, "status");
     int64_t moment_us = time_horizon(cli, INT_OF(snapshot, "time_us")), seq;
     if (FLAG(cli, at) && slice_to_int(slice_of(FLAG(cli, at)), &seq)) {
@@ -76,6 +76,7 @@ int command_status(const struct cli *cli) {
         map_int(request_with_options(client, "status"), "at_time_us", asked_us);
         snapshot = ask(client);
     }
+    snapshot = session_amend(client, snapshot);
     if (answer_in_json(cli, snapshot)) return STATUS_DONE;
     print(STYLE_DIM, "instance %.*s, run %" PRId64 ", seq %" PRId64 ", config revision %" PRId64 ", %s\n",
           SLICE_ARG(TEXT_OF(snapshot, "instance")), INT_OF(snapshot, "run"), INT_OF(snapshot, "seq"),

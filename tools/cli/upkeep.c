@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 static int delete_instance(const struct cli *cli) {
-    gf_client *client = session_for_writing(cli);
+    gf_client *client = session_for_changing_server(cli);
     pack_text(request_begin(client, "instance_delete", 1), FLAG(cli, delete));
     if (!answer_in_json(cli, tell(client)))
         print(STYLE_PLAIN, "Deleted the instance %s.\n", FLAG(cli, delete));
@@ -18,7 +18,7 @@ static int delete_instance(const struct cli *cli) {
 
 int command_instances(const struct cli *cli) {
     if (FLAG(cli, delete)) return delete_instance(cli);
-    const msgpack_object *result = ask_plain(session_for_reading(cli), "instances");
+    const msgpack_object *result = ask_plain(session_for_server(cli), "instances");
     if (answer_in_json(cli, result)) return STATUS_DONE;
     struct grid grid = grid_begin("INSTANCE\t>RUN\t>SEQ\t>EVENTS KEPT\t>SUBSCRIBERS\tLAST CHANGE", true);
     EACH_ITEM (instance, object_get(result, "instances")) {
@@ -35,7 +35,7 @@ int command_instances(const struct cli *cli) {
 }
 
 int command_clients(const struct cli *cli) {
-    const msgpack_object *result = ask_plain(session_for_reading(cli), "clients");
+    const msgpack_object *result = ask_plain(session_for_server(cli), "clients");
     if (answer_in_json(cli, result)) return STATUS_DONE;
     struct grid grid =
         grid_begin(">ID\tNAME\tINSTANCE\tPEER\tACCESS\t>FOR\t>REQUESTS\t>SUBSCRIPTIONS\t>UNSENT", true);
@@ -119,7 +119,7 @@ int command_backup(const struct cli *cli) {
     if (*given != '/' && !getcwd(folder, sizeof folder))
         fail(STATUS_USAGE, "Cannot tell the current folder. Give an absolute path.");
     snprintf(path, sizeof path, "%s%s%s", folder, *folder ? "/" : "", given);
-    gf_client *client = session_for_reading(cli);
+    gf_client *client = session_for_server(cli);
     struct buffer *request = request_begin(client, "backup", 2);
     pack_text(request, path);
     map_bool(map_open(request), "overwrite", FLAG(cli, force) != NULL);

@@ -103,7 +103,7 @@ static const struct route {
     const char *name;
     gf_result (*ask)(const struct question *question, gf_value **answer);
     gf_result (*ask_plainly)(gf_client *client, gf_value **answer);
-    bool changes, lays_out;
+    bool changes, lays_out, of_whole;
 } routes[] = {
     {"status", .ask = ask_status},
     {"history", .ask = ask_history},
@@ -116,10 +116,10 @@ static const struct route {
     {"graph", .ask = ask_graph},
     {"layout", .ask = ask_graph, .lays_out = true},
     {"construct", .ask = ask_construct},
-    {"instances", .ask_plainly = gf_instances},
+    {"instances", .ask_plainly = gf_instances, .of_whole = true},
     {"assets", .ask_plainly = gf_assets},
     {"worlds", .ask_plainly = gf_worlds},
-    {"config", .ask_plainly = gf_config_status},
+    {"config", .ask_plainly = gf_config_status, .of_whole = true},
     {"set", .ask = do_set, .changes = true},
     {"revert", .ask = do_revert, .changes = true},
 };
@@ -139,9 +139,9 @@ static unsigned status_of(gf_result result) {
 static struct answer describe(struct source *source) {
     char json[128];
     pthread_mutex_lock(&source->lock);
-    snprintf(json, sizeof json, "{\"read_only\":%s,\"recording\":%s,\"reconnections\":%u}",
-             gf_is_read_only(source->views[0].client) ? "true" : "false", source->db ? "true" : "false",
-             source->reconnections);
+    snprintf(json, sizeof json, "{\"read_only\":%s,\"recording\":%s,\"stand_in\":%s,\"reconnections\":%u}",
+             gf_is_read_only(source_whole(source)) ? "true" : "false", source->db ? "true" : "false",
+             source->stand_in ? "true" : "false", source->reconnections);
     pthread_mutex_unlock(&source->lock);
     return (struct answer){MHD_HTTP_OK, strdup(json)};
 }
@@ -152,7 +152,11 @@ static struct answer follow(struct source *source, const struct route *route,
     gf_value *value = NULL;
     gf_error error;
     pthread_mutex_lock(&source->lock);
-    gf_result result = source_client(source, text(&question, "instance"), &question.client, &error);
+    gf_result result = GF_OK;
+    if (route->of_whole)
+        question.client = source_whole(source);
+    else
+        result = source_client(source, text(&question, "instance"), route->changes, &question.client, &error);
     if (!result) {
         result = route->ask ? route->ask(&question, &value) : route->ask_plainly(question.client, &value);
         snprintf(error.message, sizeof error.message, "%s",

@@ -15,10 +15,14 @@
 /* As gameflow's. */
 enum { STATUS_USAGE = 2, STATUS_NO_DAEMON, STATUS_TIMED_OUT, STATUS_DAEMON_ERROR };
 
-static int fail(int status, const char *message) {
+static void say(const char *message) {
     fputs("gameflow: ", stderr);
     for (; *message; message++) fputc((unsigned char)*message < ' ' ? '?' : *message, stderr);
     fputc('\n', stderr);
+}
+
+static int fail(int status, const char *message) {
+    say(message);
     return status;
 }
 
@@ -97,6 +101,7 @@ int main(int argc, char **argv) {
                     : result == GF_ERR_TIMEOUT             ? STATUS_TIMED_OUT
                                                            : STATUS_DAEMON_ERROR,
                     error.message);
+    if (source.stand_in) say(error.message);
     int status = serve(&source, (uint16_t)port, opens_browser);
     source_close(&source);
     return status;

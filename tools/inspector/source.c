@@ -1,5 +1,6 @@
 #include "tools/inspector/source.h"
 
+#include "tools/cli/stand_in.h"
 #include <gameflow_embed.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,24 +12,56 @@ static void on_connection(bool connected, void *source) {
     ((struct source *)source)->reconnections += connected;
 }
 
+static gf_options options_for(struct source *source, const char *instance) {
+    return (gf_options){.name = "inspector",
+                        .address = source->address,
+                        .instance = instance,
+                        .timeout_ms = TIMEOUT_MS,
+                        .async_limit = 1,
+                        .on_connection = on_connection,
+                        .user = source,
+                        .must_exist = !source->db};
+}
+
 static gf_result open_client(struct source *source, const char *instance, gf_client **client,
                              gf_error *error) {
-    gf_options options = {.name = "inspector",
-                          .address = source->address,
-                          .instance = instance,
-                          .timeout_ms = TIMEOUT_MS,
-                          .async_limit = 1,
-                          .on_connection = on_connection,
-                          .user = source,
-                          .error = error};
+    gf_options options = options_for(source, instance);
+    options.error = error;
     return source->db
                ? gf_open_embedded(&options, &(gf_embed_options){.db = source->db, .read_only = true}, client)
                : gf_open(&options, client);
 }
 
+static gf_result renew_stand_in(struct source *source, gf_error *error) {
+    gf_options options = options_for(source, source->instance);
+    gf_client *fresh = NULL;
+    struct fault fault;
+    gf_result result = stand_in_open(source->daemon, &options, &fresh, &source->stand_in_revision, &fault);
+    if (result) return client_report_open(&(gf_options){.error = error}, result, &fault);
+    gf_close(source->stand_in);
+    source->stand_in = fresh;
+    source->reconnections++;
+    return GF_OK;
+}
+
 gf_result source_open(struct source *source, gf_error *error) {
     pthread_mutex_init(&source->lock, NULL);
-    return open_client(source, source->instance, &source->views[0].client, error);
+    struct view *first = source->views;
+    if (source->db) return open_client(source, source->instance, &first->client, error);
+    gf_options options = options_for(source, NULL);
+    struct fault fault;
+    gf_result result = daemon_open_unattached(&options, &source->daemon, &fault);
+    if (result) return client_report_open(&(gf_options){.error = error}, result, &fault);
+    const char *named = instance_named(source->instance);
+    source->instance = named ? named : DEFAULT_INSTANCE;
+    result = open_client(source, source->instance, &first->client, error);
+    return result == GF_ERR_NOT_FOUND ? renew_stand_in(source, error) : result;
+}
+
+gf_client *source_whole(struct source *source) {
+    gf_client *client = source->daemon ? source->daemon : source->views[0].client;
+    gf_poll(client);
+    return client;
 }
 
 static gf_result check_exists(gf_client *client, const char *instance, gf_error *error) {
@@ -44,21 +77,59 @@ static gf_result check_exists(gf_client *client, const char *instance, gf_error 
     return result ? result : found ? GF_OK : GF_ERR_NOT_FOUND;
 }
 
-gf_result source_client(struct source *source, const char *instance, gf_client **client, gf_error *error) {
-    struct view *view = source->views, *spare = view + 1;
-    for (size_t i = 1; instance && *instance && i < MOST_VIEWS && view == source->views; i++) {
+/* The starting instance may come at any time, and go when the daemon restarts on another database. */
+static gf_result starting_client(struct source *source, bool for_change, gf_client **client,
+                                 gf_error *error) {
+    gf_client **real = &source->views[0].client;
+    gf_poll(*real);
+    *client = *real;
+    if (source->db || gf_is_connected(*real)) return GF_OK;
+    gf_result result = check_exists(source_whole(source), source->instance, error);
+    if (result && result != GF_ERR_NOT_FOUND) return result;
+    gf_close(*real);
+    *real = NULL;
+    if (result == GF_ERR_NOT_FOUND && !for_change) {
+        result = source->stand_in ? GF_OK : renew_stand_in(source, error);
+        *client = source->stand_in;
+        return result;
+    }
+    gf_options options = options_for(source, source->instance);
+    options.error = error;
+    if (result == GF_ERR_NOT_FOUND) {
+        /* The client that makes it is not kept, or it would make it again on reconnecting. */
+        gf_client *maker;
+        options.must_exist = false;
+        result = gf_open(&options, &maker);
+        gf_close(maker);
+    }
+    if (!result) result = open_client(source, source->instance, real, error);
+    if (result) return result;
+    gf_close(source->stand_in);
+    source->stand_in = NULL;
+    source->reconnections++;
+    *client = *real;
+    return GF_OK;
+}
+
+gf_result source_client(struct source *source, const char *instance, bool for_change, gf_client **client,
+                        gf_error *error) {
+    if (!instance || !*instance) return starting_client(source, for_change, client, error);
+    struct view *view = NULL, *spare = &source->views[1];
+    for (size_t i = 1; i < MOST_VIEWS && !view; i++) {
         struct view *each = &source->views[i];
         if (each->client && strcmp(each->instance, instance) == 0) view = each;
         if (spare->client && (!each->client || each->idle_ticks > spare->idle_ticks)) spare = each;
     }
-    gf_poll(view->client);
-    if (instance && *instance && view == source->views) {
-        gf_result result = check_exists(view->client, instance, error);
+    if (view) gf_poll(view->client);
+    if (!view || !gf_is_connected(view->client)) {
+        gf_result result = check_exists(source_whole(source), instance, error);
         if (result) return result;
+    }
+    if (!view) {
         view = spare;
         gf_close(view->client);
         snprintf(view->instance, sizeof view->instance, "%s", instance);
-        result = open_client(source, instance, &view->client, error);
+        gf_result result = open_client(source, instance, &view->client, error);
         if (result) return result;
     }
     view->idle_ticks = 0;
@@ -66,8 +137,20 @@ gf_result source_client(struct source *source, const char *instance, gf_client *
     return GF_OK;
 }
 
+/* A failure leaves the old one, until the next tick. */
+static void keep_stand_in_current(struct source *source) {
+    gf_value *status;
+    gf_error ignored;
+    if (gf_config_status(source->daemon, &status) != GF_OK) return;
+    if (gf_value_int(gf_value_get(status, "revision")) != source->stand_in_revision)
+        renew_stand_in(source, &ignored);
+    gf_value_free(status);
+}
+
 void source_tick(struct source *source) {
     pthread_mutex_lock(&source->lock);
+    gf_poll(source->daemon);
+    if (source->stand_in) keep_stand_in_current(source);
     for (size_t i = 0; i < MOST_VIEWS; i++) {
         struct view *view = &source->views[i];
         gf_poll(view->client);
@@ -80,5 +163,7 @@ void source_tick(struct source *source) {
 
 void source_close(struct source *source) {
     for (size_t i = 0; i < MOST_VIEWS; i++) gf_close(source->views[i].client);
+    gf_close(source->stand_in);
+    gf_close(source->daemon);
     pthread_mutex_destroy(&source->lock);
 }

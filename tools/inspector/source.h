@@ -11,17 +11,25 @@ struct source {
     const char *address, *db, *instance;
     pthread_mutex_t lock; /* hold it while using any client */
     unsigned reconnections;
+    gf_client *daemon;   /* on no instance; NULL for a file */
+    gf_client *stand_in; /* answers while the daemon lacks the starting instance */
+    int64_t stand_in_revision;
     struct view {
         gf_client *client;
         char instance[256];
         int idle_ticks;
-    } views[MOST_VIEWS]; /* the first is of the starting instance, and stays open */
+    } views[MOST_VIEWS]; /* the first is of the starting instance, and is open unless there is a stand-in */
 };
 
+/* If the daemon lacks the starting instance, it succeeds with a stand-in, and `error` says so. */
 gf_result source_open(struct source *source, gf_error *error);
 
-/* NULL or "" is the starting instance. Looking never makes an instance. */
-gf_result source_client(struct source *source, const char *instance, gf_client **client, gf_error *error);
+/* For questions about no instance in particular. */
+gf_client *source_whole(struct source *source);
+
+/* NULL or "" is the starting instance, which is made only `for_change`. */
+gf_result source_client(struct source *source, const char *instance, bool for_change, gf_client **client,
+                        gf_error *error);
 
 /* Call about once a second. It reconnects, and lets go of instances that no page looks at, so they can be
  * deleted. */

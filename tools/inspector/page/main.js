@@ -1,6 +1,6 @@
 // Polls the inspector, and looks after the header, the notices and the footer.
 
-/** @import {Instance, Snapshot} from './types.js' */
+/** @import {Diagnostic, Instance, Snapshot} from './types.js' */
 import { Failure, app, ask, changed, messageOf, onChange, returnToPresent, shown, travel } from './app.js';
 import './channels.js';
 import './construction.js';
@@ -20,6 +20,9 @@ const MOST_REFUSALS = 256;
 let instances = [];
 let reconnections = 0;
 let slowPollAt = 0;
+let configRevision = 0;
+/** The daemon lacks the instance on show. */
+let absent = false;
 
 function forgetAll() {
   Object.assign(app, { epoch: app.epoch + 1, runs: [], markers: [], refusals: [] });
@@ -27,15 +30,30 @@ function forgetAll() {
   returnToPresent();
 }
 
-/** @type {(live: Snapshot) => Promise<void>} */
-async function showDiagnostics(live) {
-  const { diagnostics } = live.config_error ? await ask('config') : { diagnostics: [] };
-  byId('diagnostics').hidden = !diagnostics.length;
+/** @type {(diagnostic: Diagnostic) => HTMLElement} */
+function diagnosticLine({ file, line, column, severity, message }) {
+  const place = line ? `${file}:${line}:${column}` : file || 'configuration';
+  return el('p', {}, `${place}: ${severity === 'note' ? 'note: ' : ''}${message}`);
+}
+
+/** @type {(count: number, noun: string) => string} */
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+async function showConfigStatus() {
+  const { revision, diagnostics, warnings = [] } = await ask('config');
+  configRevision = revision;
+  byId('diagnostics').hidden = !diagnostics.some(({ severity }) => severity === 'error');
   show(byId('diagnostics'), diagnostics, () => [
     el('b', {}, 'The last save was not applied. The old rules are still in force.'),
-    ...diagnostics.map(({ file, line, column, message }) =>
-      el('p', {}, `${line ? `${file}:${line}:${column}` : file || 'configuration'}: ${message}`)),
+    ...diagnostics.map(diagnosticLine),
   ]);
+  const notes = warnings.filter(({ severity }) => severity === 'note').length;
+  const counts = [];
+  if (warnings.length > notes) counts.push(counted(warnings.length - notes, 'warning'));
+  if (notes) counts.push(counted(notes, 'note'));
+  byId('warnings').hidden = !warnings.length;
+  setText(byId('warning-count'), `The configuration in force has ${counts.join(' and ')}.`);
+  show(byId('warning-list'), warnings, () => warnings.map(diagnosticLine));
 }
 
 async function poll() {
@@ -48,7 +66,7 @@ async function poll() {
   reconnections = source.reconnections;
   if (performance.now() >= slowPollAt || live.run !== app.live?.run) {
     const [listed, { runs }] = await Promise.all([
-      ask('instances'), ask('runs', { after: Math.max(0, live.run - MOST_RUNS) }), showDiagnostics(live),
+      ask('instances'), ask('runs', { after: Math.max(0, live.run - MOST_RUNS) }), showConfigStatus(),
     ]);
     if (epoch !== app.epoch) return;
     instances = listed.instances;
@@ -56,6 +74,7 @@ async function poll() {
     slowPollAt = performance.now() + SLOW_POLL_MS;
   }
   if (epoch !== app.epoch) return;
+  absent = source.stand_in && !app.instance;
   Object.assign(app, {
     live,
     readOnly: source.read_only,
@@ -102,7 +121,11 @@ onChange(() => {
   setText(byId('mode'), words);
   byId('back').hidden = !app.moment;
   setText(byId('back'), app.recording ? 'Back to the end' : 'Back to the present');
-  setOptions('instance', instances.map(({ name }) => [name]), app.instance || live.instance);
+  const names = instances.map(({ name }) => [name]);
+  setOptions('instance', absent ? [['', `${live.instance} (not there yet)`], ...names] : names,
+    absent ? '' : app.instance || live.instance);
+  byId('absent').hidden = !absent;
+  setText(byId('absent'), `There is no instance '${live.instance}' yet. This is how it would start; a game or a change makes it.`);
   setOptions('run', app.runs.toReversed().map(({ run, label, started_us: startedUs }) => [
     String(run === live.run ? 0 : run),
     `${run}${run === live.run ? ' (current)' : ''} · ${label ?? `${day(startedUs)} ${clock(startedUs, false)}`}`,
@@ -111,7 +134,7 @@ onChange(() => {
   const kept = live.seq + 1 - (instances.find(({ name }) => name === live.instance)?.first_seq ?? 1);
   setText(byId('counts'), `${active} of 8 channels active · ${kept.toLocaleString('en')} history entries`);
   setText(byId('zone'), `Times are ${zone(app.moment?.timeUs ?? live.time_us)}`);
-  setText(byId('revision'), `Config revision ${shown().config_revision}`);
+  setText(byId('revision'), `Config revision ${absent ? configRevision : shown().config_revision}`);
 });
 
 byId('instance').oninput = () => {

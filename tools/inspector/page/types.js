@@ -33,7 +33,7 @@
 /**
  * Each question's answer.
  * @typedef {{
- *   source: {read_only: boolean, recording: boolean, reconnections: number},
+ *   source: {read_only: boolean, recording: boolean, stand_in: boolean, reconnections: number},
  *   status: Snapshot,
  *   history: {events: Change[], more: boolean},
  *   samples: {samples: Sample[]},
@@ -48,7 +48,7 @@
  *   instances: {instances: Instance[]},
  *   assets: Assets,
  *   worlds: {worlds: World[]},
- *   config: {diagnostics: Diagnostic[]},
+ *   config: {revision: number, diagnostics: Diagnostic[], warnings?: Diagnostic[]},
  *   set: null,
  *   revert: null,
  * }} Answers

@@ -1,0 +1,26 @@
+/* Answers for an instance that does not exist, without storing it: a service in memory with the daemon's
+ * configuration says what the instance would be. The inspector shares this. */
+#ifndef CLI_STAND_IN_H
+#define CLI_STAND_IN_H
+
+#include "client/src/raw.h"
+
+/* What the option, or else GAMEFLOW_INSTANCE, names; NULL if neither does. */
+const char *instance_named(const char *option);
+
+#define DEFAULT_INSTANCE "default"
+
+/* A bare client that names no instance. Ask it only about the daemon as a whole, or it makes the default one.
+ */
+gf_result daemon_open_unattached(const gf_options *options, gf_client **client, struct fault *fault);
+
+/* A full client of a new service, with the configuration that is in force at `source`, whose number there is
+ * stored in `revision`. */
+gf_result stand_in_open(gf_client *source, const gf_options *options, gf_client **client, int64_t *revision,
+                        struct fault *fault);
+
+/* A stand-in's snapshot, or an outcome that holds one, with the revision and error of the daemon's
+ * `config_status`, whose texts end in NUL. For free(); NULL if memory ran out. */
+msgpack_object *stand_in_amend(const msgpack_object *result, const msgpack_object *config_status);
+
+#endif
