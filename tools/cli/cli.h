@@ -46,7 +46,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(newest, NULL, "take them from the end")                                                                \
     X(csv, NULL, "print CSV that is safe to open in a spreadsheet")                                          \
     X(delete, "NAME", "delete this instance and all its history")                                            \
-    X(strict, NULL, "exit 1 on warnings too")                                                                \
+    X(strict, NULL, "exit 1 on warnings too, but not on notes")                                              \
     X(revision, "N", "this stored revision, not the one in force")                                           \
     X(format, "FORMAT", "dot (the default) or mermaid")                                                      \
     X(prefix, "TEXT", "what each constant's name starts with (default TAG_)")                                \

@@ -131,10 +131,11 @@ void print_diagnostics(const char *path, const struct config_files *files,
     for (size_t i = 0; i < diagnostics->items.count; i++) {
         const struct diagnostic *item = diagnostics->items.items[i];
         int style = item->error ? STYLE_BAD : STYLE_WARNING;
+        if (item->note) style = STYLE_DIM;
         quoter.shown.len = 0;
         diagnostic_format_place(item, folder, &quoter.shown);
         print(STYLE_BOLD, "%s: ", buffer_text(&quoter.shown));
-        print(style, "%s: ", item->error ? "error" : "warning");
+        print(style, "%s: ", diagnostic_severity(item));
         print(STYLE_PLAIN, "%s\n", item->message);
         if (item->origin.line) quote_line(&quoter, item->origin, style);
     }

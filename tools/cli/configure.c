@@ -36,6 +36,10 @@ int command_init(const struct cli *cli) {
     return STATUS_DONE;
 }
 
+static const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 static void print_report(const struct cli *cli, const struct config_files *files,
                          const struct diagnostics *diagnostics) {
     size_t errors = diagnostics->errors, warnings = diagnostics->warnings;
@@ -48,12 +52,15 @@ static void print_report(const struct cli *cli, const struct config_files *files
         return;
     }
     print_diagnostics(cli->arguments[0], files, diagnostics);
+    char notes[40] = "";
+    if (diagnostics->notes)
+        snprintf(notes, sizeof notes, ", %zu note%s", diagnostics->notes, plural(diagnostics->notes));
     if (errors || warnings)
-        print(errors ? STYLE_BAD : STYLE_WARNING, "%zu error%s, %zu warning%s.\n", errors,
-              errors == 1 ? "" : "s", warnings, warnings == 1 ? "" : "s");
+        print(errors ? STYLE_BAD : STYLE_WARNING, "%zu error%s, %zu warning%s%s.\n", errors, plural(errors),
+              warnings, plural(warnings), notes);
     else
-        print(STYLE_GOOD, "No problems in %zu file%s.\n", files->items.count,
-              files->items.count == 1 ? "" : "s");
+        print(STYLE_GOOD, "No problems in %zu file%s%s.\n", files->items.count, plural(files->items.count),
+              notes);
 }
 
 int command_check(const struct cli *cli) {
@@ -76,8 +83,13 @@ static void print_applied(const struct cli *cli, const struct config_files *file
     EACH_ITEM (item, object_get(result, "diagnostics")) {
         struct origin origin = {TEXT_OF(item, "file").ptr, (uint32_t)INT_OF(item, "line"),
                                 (uint32_t)INT_OF(item, "column")};
-        (slice_is(TEXT_OF(item, "severity"), "error") ? diagnose_error : diagnose_warning)(
-            &diagnostics, origin, "%.*s", SLICE_ARG(TEXT_OF(item, "message")));
+        slice severity = TEXT_OF(item, "severity"), message = TEXT_OF(item, "message");
+        if (slice_is(severity, "error"))
+            diagnose_error(&diagnostics, origin, "%.*s", SLICE_ARG(message));
+        else if (slice_is(severity, "note"))
+            diagnose_note(&diagnostics, origin, "%.*s", SLICE_ARG(message));
+        else
+            diagnose_warning(&diagnostics, origin, "%.*s", SLICE_ARG(message));
     }
     print_diagnostics(cli->arguments[0], files, &diagnostics);
     diagnostics_free(&diagnostics);
