@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { after, before, test } from 'node:test';
@@ -160,6 +160,37 @@ test('the page says when the daemon is gone or a save failed, and recovers by it
   await sees(page, '#diagnostics', "bad.yaml:1:1: unknown key 'chanels'");
   rmSync(`${game.cwd}/config/bad.yaml`);
   await page.locator('#diagnostics').waitFor({ state: 'hidden' });
+});
+
+test('the warnings of the configuration in force are shown until they are mended', async (t) => {
+  const game = await startGame(t);
+  const page = await game.open();
+  writeFileSync(`${game.cwd}/config/ai.yaml`,
+    'channels: {AI: {initial: Idle, states: [Lost], rules: {Idle: {allow: [Hunt]}, Hunt: {allow: [Idle]}}}}');
+  await sees(page, '#warnings summary', /has \d+ warning/);
+  await page.click('#warnings summary');
+  await sees(page, '#warnings p', /^ai\.yaml:1:\d+: .*Lost/);
+  assert.equal(await page.locator('#diagnostics').isVisible(), false);
+  for (const name of readdirSync(`${game.cwd}/config`)) writeFileSync(`${game.cwd}/config/${name}`, 'channels: {}');
+  await page.locator('#warnings').waitFor({ state: 'hidden' });
+});
+
+test('looking stores no instance, and the page moves to it once there is one', async (t) => {
+  const game = await startGame(t);
+  const page = await game.open();
+  await sees(page, '#absent', "There is no instance 'default' yet");
+  await isIn(page, 'Global', 'MainMenu');
+  await sees(page, '#zone', /^Times are UTC[+-]\d\d:\d\d$/);
+  assert.deepEqual(JSON.parse(game.cli('instances', '--json')).instances, []);
+  game.cli('set', 'AI', 'Hunt');
+  await isIn(page, 'AI', 'Hunt');
+  await page.locator('#absent').waitFor({ state: 'hidden' });
+
+  const mistyped = await game.open('--instance', 'defualt');
+  await isIn(mistyped, 'AI', 'none');
+  await mistyped.selectOption('#instance', 'default');
+  await isIn(mistyped, 'AI', 'Hunt');
+  assert.deepEqual(JSON.parse(game.cli('instances', '--json')).instances.map(({ name }) => name), ['default']);
 });
 
 test('the plan follows the chosen type, role and profile', async (t) => {

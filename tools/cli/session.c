@@ -114,9 +114,11 @@ static gf_result try_open(const gf_options *options, const char *path, bool bare
                           struct fault *fault) {
     struct transport *transport = NULL;
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error with a message */
-    gf_result result = path ? embed_transport_open(&(gf_embed_options){.db = path, .read_only = true}, false,
-                                                   &transport, fault)
-                            : socket_transport_open(options->address, &transport, fault);
+    gf_result result = options->must_exist ? daemon_spare_default(options, fault) : GF_OK;
+    if (result) return result;
+    result = path ? embed_transport_open(&(gf_embed_options){.db = path, .read_only = true}, false,
+                                         &transport, fault)
+                  : socket_transport_open(options->address, &transport, fault);
     if (!result) result = client_open(transport, options, bare, client, fault);
     if (!result) hold((struct held){.client = *client, .is_file = path != NULL});
     return result;
@@ -207,11 +209,17 @@ bool session_is_stand_in(const gf_client *client) {
     return held_client(client).stands_in_for != NULL;
 }
 
+/* On a daemon that nothing has used yet, no other instance than the default can have been meant. */
+static void tell_of_missing(const struct cli *cli, gf_client *daemon, const struct fault *missing) {
+    if (strcmp(session_instance(cli), DEFAULT_INSTANCE) != 0 || !daemon_is_empty(daemon))
+        notice("%s", missing->message);
+}
+
 static gf_client *stand_in_for_missing(const struct cli *cli, const struct fault *missing) {
     gf_client *daemon = open_unattached(cli);
     /* A reader that may not write could never make one, so to it this is an error. */
     if (gf_is_read_only(daemon)) fail_to_open(GF_ERR_NOT_FOUND, missing);
-    notice("%s", missing->message);
+    tell_of_missing(cli, daemon, missing);
     return session_stand_in(cli, daemon);
 }
 
@@ -285,8 +293,9 @@ gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bo
     gf_result result = session_try_following(cli, on_connection, user, &client, &fault);
     if (!result) return client;
     if (result != GF_ERR_NOT_FOUND) fail_to_open(result, &fault);
-    notice("%s", fault.message);
-    return session_stand_in(cli, open_unattached(cli));
+    gf_client *daemon = open_unattached(cli);
+    tell_of_missing(cli, daemon, &fault);
+    return session_stand_in(cli, daemon);
 }
 
 bool session_lacks_instance(const gf_client *client) {

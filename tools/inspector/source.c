@@ -54,7 +54,10 @@ gf_result source_open(struct source *source, gf_error *error) {
     if (result) return client_report_open(&(gf_options){.error = error}, result, &fault);
     const char *named = instance_named(source->instance);
     source->instance = named ? named : DEFAULT_INSTANCE;
-    result = open_client(source, source->instance, &first->client, error);
+    options.instance = source->instance;
+    result =
+        client_report_open(&(gf_options){.error = error}, daemon_spare_default(&options, &fault), &fault);
+    if (!result) result = open_client(source, source->instance, &first->client, error);
     return result == GF_ERR_NOT_FOUND ? renew_stand_in(source, error) : result;
 }
 
@@ -85,9 +88,9 @@ static gf_result starting_client(struct source *source, bool for_change, gf_clie
     *client = *real;
     if (source->db || gf_is_connected(*real)) return GF_OK;
     gf_result result = check_exists(source_whole(source), source->instance, error);
-    if (result && result != GF_ERR_NOT_FOUND) return result;
     gf_close(*real);
     *real = NULL;
+    if (result && result != GF_ERR_NOT_FOUND) return result;
     if (result == GF_ERR_NOT_FOUND && !for_change) {
         result = source->stand_in ? GF_OK : renew_stand_in(source, error);
         *client = source->stand_in;
@@ -154,6 +157,11 @@ void source_tick(struct source *source) {
     for (size_t i = 0; i < MOST_VIEWS; i++) {
         struct view *view = &source->views[i];
         gf_poll(view->client);
+        /* Reconnecting by itself, it would make the default instance on an empty daemon. */
+        if (source->daemon && !gf_is_connected(view->client)) {
+            gf_close(view->client);
+            view->client = NULL;
+        }
         if (!i || !view->client || ++view->idle_ticks < IDLE_TICKS) continue;
         gf_close(view->client);
         view->client = NULL;

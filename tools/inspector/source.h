@@ -18,7 +18,7 @@ struct source {
         gf_client *client;
         char instance[256];
         int idle_ticks;
-    } views[MOST_VIEWS]; /* the first is of the starting instance, and is open unless there is a stand-in */
+    } views[MOST_VIEWS]; /* the first is of the starting instance, and does not idle out */
 };
 
 /* If the daemon lacks the starting instance, it succeeds with a stand-in, and `error` says so. */
