@@ -63,6 +63,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(config, "DIR", "the folder of config files, or one file")                                              \
     X(keep_events, "N", "keep the latest N events")                                                          \
     X(keep_days, "N", "keep the last N days, or a duration such as 12h")                                     \
+    X(to, "DB", "the database to replace, as gameflowd's --db names it")                                     \
     X(record, "FILE", "export the command's last run to this recording")                                     \
     X(port, "N", "the loopback port (default: any free one)")                                                \
     X(no_open, NULL, "do not start a browser")

@@ -89,6 +89,10 @@ const struct command commands[] = {
      "Delete the instance's older history", "prune --keep-days 30", NULL},
     {NULL, "backup", "FILE", 1, 1, command_backup, F(force),
      "Copy the whole database, while serving", "backup nightly.db", NULL},
+    {NULL, "restore-backup", "FILE --to DB", 1, 1, command_restore_backup, F(to),
+     "Put a backup in a database's place", "restore-backup nightly.db --to gameflow.db",
+     "Stop the daemon first. What was there is kept under another name, with its -wal file.\n"
+     "Never copy a backup over a database by hand: the old -wal file would not fit it."},
 
     {"Play-tests", "wait", "CHANNEL=TAG...", 1, MANY, command_wait, F(after),
      "Wait until each channel is under its tag", "wait Global=InGame UI=HUD --timeout 30", NULL},

@@ -32,8 +32,8 @@ command_function command_status, command_get, command_set, command_canchange, co
     command_instances, command_clients, command_inspect, command_init, command_check, command_apply,
     command_config, command_tags, command_graph, command_codegen, command_resolve, command_construct,
     command_assets, command_world, command_runs, command_mark, command_export, command_replay, command_verify,
-    command_diff, command_stats, command_trace, command_prune, command_backup, command_wait, command_run,
-    command_completion;
+    command_diff, command_stats, command_trace, command_prune, command_backup, command_restore_backup,
+    command_wait, command_run, command_completion;
 
 /* `gameflow __complete WORD...`, which the completion scripts call. */
 int complete_words(char **words);

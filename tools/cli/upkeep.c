@@ -1,9 +1,11 @@
-/* instances, clients, runs, prune and backup. */
+/* instances, clients, runs, prune, backup and restore-backup. */
+#include "server/store/restore.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/pager.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -128,5 +130,29 @@ int command_backup(const struct cli *cli) {
     must_succeed(client, error == GF_ERR_BAD_REQUEST ? GF_ERR_ARGUMENT : error);
     if (!answer_in_json(cli, result))
         print(STYLE_PLAIN, "Wrote %s (%s).\n", given, show_bytes(INT_OF(result, "bytes")).text);
+    return STATUS_DONE;
+}
+
+int command_restore_backup(const struct cli *cli) {
+    const char *backup = cli->arguments[0], *target = FLAG(cli, to);
+    if (!target || !*target || FLAG(cli, db))
+        fail(STATUS_USAGE, "Name the database to replace with --to alone: gameflow restore-backup %s --to DB",
+             shell_word(backup));
+    struct restore_report report;
+    struct fault fault;
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error with a message */
+    if (restore_backup(backup, target, &report, &fault)) fail(STATUS_USAGE, "%s", fault.message);
+    if (FLAG(cli, json)) {
+        struct buffer packed = {0};
+        struct map map = map_open(&packed);
+        map_text(map, "db", target);
+        map_optional(map, "kept", slice_of(report.kept));
+        print_packed_line(&packed);
+        return STATUS_DONE;
+    }
+    print(STYLE_PLAIN, "Restored %s to %s.\n", backup, target);
+    if (*report.kept)
+        print(STYLE_PLAIN, "What was there is kept as %s, and any -wal file beside it belongs to it.\n",
+              report.kept);
     return STATUS_DONE;
 }
