@@ -126,7 +126,19 @@ TEST(an_outcomes_warning_goes_to_standard_error) {
     assert_string_equal(run(0, "gameflow set AI Plain 2>&1 >/dev/null"), "");
 }
 
-RUN_TESTS(CASE(durations_are_taken_as_people_write_them),
+TEST(a_note_is_shown_and_does_not_fail_a_strict_check) {
+    write_file("rules/DefaultGameplayTags.ini", "[/Script/GameplayTags.GameplayTagsSettings]\n"
+                                                "+GameplayTagTableList=/Game/Tags/Table.Table\n"
+                                                "+GameplayTagList=(Tag=\"Game.Menu\",DevComment=\"\")\n");
+    const char *report = run(0, "gameflow check rules --strict");
+    assert_contains(report, ": note: ");
+    assert_contains(report, "No problems in 1 file, 1 note.");
+    daemon_start("");
+    assert_contains(run(0, "gameflow apply rules"), ": note: ");
+}
+
+RUN_TESTS(CASE(a_note_is_shown_and_does_not_fail_a_strict_check),
+          CASE(durations_are_taken_as_people_write_them),
           CASE(times_name_their_zone_and_one_outside_the_recording_is_called_so),
           CASE(enumerated_values_are_taken_in_any_case), CASE(a_level_gives_its_overrides_without_a_world),
           CASE(one_file_will_do_where_a_folder_is_asked_for), CASE(a_hint_can_be_pasted_into_a_shell),

@@ -127,7 +127,7 @@ TEST(verify_names_what_new_rules_would_refuse_and_what_no_recording_exercises) {
     assert_contains(report, "b.gfrec: run 2, seq 16: refused: Global cannot revert from InGame.Paused to "
                             "InGame.Playing (new.yaml:4)");
     assert_contains(report, "2 of 8 transitions would be refused, in 1 of 2 recordings");
-    assert_matches(parse(run(1, "gameflow verify --config c b.gfrec --json")),
+    assert_matches(parse(run(1, "gameflow verify --config c b.gfrec --json 2>/dev/null")),
                    "{ok: false, refused: [{event: {seq: 16}}, {reason: vetoed, recording: b.gfrec}]}");
     assert_contains(run(1, "gameflow diff a.gfrec story@2"),
                     "story@2  seq 12, 1.0s in: Global MainMenu -> Loading");
