@@ -201,7 +201,7 @@ TEST(each_kind_of_save_is_applied_and_a_bad_one_leaves_the_old_rules) {
 TEST(sighup_reads_the_folder_and_a_restart_follows_a_redirect) {
     write_file("elsewhere/real", "channels: {AI: {initial: Fight}}");
     struct process *daemon = (run(0, "mkdir c && ln elsewhere/real c/a.yaml"), daemon_start("--config c"));
-    run(0, "gameflow status");
+    run(0, "gameflow mark begun");
     write_file("elsewhere/real",
                "channels: {AI: {initial: Combat}}"); /* through a hard link, which no watcher sees */
     kill(daemon->id, SIGHUP);

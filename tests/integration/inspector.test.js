@@ -104,6 +104,7 @@ test('a click or a key makes a transition, and a refusal is explained in place',
 
 test('the timeline travels by key and by dragging, and the pickers change run and instance', async (t) => {
   const game = await startGame(t);
+  game.cli('mark', 'begun');
   const page = await game.open();
   game.cli('set', 'AI', 'First');
   game.cli('batch', 'AI=Second', 'UI=HUD');
