@@ -26,8 +26,8 @@ enum reason {
     REASON_EMPTY_BATCH,
 };
 
-/* These numbers are stored in databases. */
-enum kind { KIND_SET, KIND_REVERT, KIND_FORCE, KIND_INITIAL, KIND_RENAME, KIND_COUNT };
+/* These numbers are stored in databases. KIND_OTHER, a newer peer's, is never stored and has no word here. */
+enum kind { KIND_OTHER = -1, KIND_SET, KIND_REVERT, KIND_FORCE, KIND_INITIAL, KIND_RENAME, KIND_COUNT };
 
 enum rpc_error {
     RPC_OK,

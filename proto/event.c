@@ -3,6 +3,37 @@
 #include "proto/tag.h"
 #include "proto/unpack.h"
 
+enum key {
+    KEY_INSTANCE,
+    KEY_SEQ,
+    KEY_RUN,
+    KEY_TIME,
+    KEY_CHANNEL,
+    KEY_FROM,
+    KEY_TO,
+    KEY_KIND,
+    KEY_SOURCE,
+    KEY_FRAME,
+    KEY_BATCH,
+    KEY_REPLAYED,
+    KEY_COUNT
+};
+
+static const char *const key_words[KEY_COUNT + 1] = {"instance", "seq",      "run",  "time_us", "channel",
+                                                     "from",     "to",       "kind", "source",  "frame",
+                                                     "batch",    "replayed", NULL};
+
+slice event_kind_word(const struct event *event) {
+    return event->kind == KIND_OTHER ? event->other_kind : slice_of(kind_words[event->kind]);
+}
+
+static void pack_unknown_keys(struct map map, const msgpack_object_map *raw) {
+    for (size_t i = 0; i < raw->size; i++) {
+        slice key = object_text(&raw->ptr[i].key);
+        if (key.len && word_index(key_words, key) < 0) pack_object(map_key_slice(map, key), &raw->ptr[i].val);
+    }
+}
+
 void event_pack(struct buffer *out, const struct event *event) {
     struct map map = map_open(out);
     map_slice(map, "instance", event->instance);
@@ -12,36 +43,59 @@ void event_pack(struct buffer *out, const struct event *event) {
     map_text(map, "channel", channel_words[event->channel]);
     map_optional(map, "from", event->from);
     map_optional(map, "to", event->to);
-    map_text(map, "kind", kind_words[event->kind]);
+    map_slice(map, "kind", event_kind_word(event));
     if (event->source.len) map_slice(map, "source", event->source);
     if (event->has_frame) map_int(map, "frame", event->frame);
     if (event->batch) map_int(map, "batch", event->batch);
     if (event->replayed) map_bool(map, "replayed", true);
+    if (event->raw) pack_unknown_keys(map, &event->raw->via.map);
 }
 
-static bool read_name(const msgpack_object *object, const char *key, slice *name) {
-    const msgpack_object *value = object_get(object, key);
+static bool read_name(const msgpack_object *value, slice *name) {
     *name = object_text(value);
     return !value || (object_is_text(value) && name->len <= LIMIT_NAME);
 }
 
+/* Nil values stay NULL. Returns whether there are other keys too. */
+static bool find_values(const msgpack_object *object, const msgpack_object *values[KEY_COUNT]) {
+    bool has_others = false;
+    for (size_t i = 0; object_is_map(object) && i < object->via.map.size; i++) {
+        const msgpack_object_kv *entry = &object->via.map.ptr[i];
+        int key = word_index(key_words, object_text(&entry->key));
+        if (key < 0)
+            has_others = true;
+        else if (!values[key] && !object_is_nil(&entry->val))
+            values[key] = &entry->val;
+    }
+    return has_others;
+}
+
+static bool read_kind(const msgpack_object *value, struct event *event) {
+    if (!value) return true;
+    int kind = word_index(kind_words, object_text(value));
+    event->kind = kind < 0 ? KIND_OTHER : (enum kind)kind;
+    return kind >= 0 || read_name(value, &event->other_kind);
+}
+
 bool event_unpack(const msgpack_object *object, struct event *event) {
-    const msgpack_object *frame = object_get(object, "frame"), *kind_word = object_get(object, "kind");
-    int kind = kind_word ? word_index(kind_words, object_text(kind_word)) : KIND_SET;
+    const msgpack_object *values[KEY_COUNT] = {0};
+    bool has_others = find_values(object, values);
     *event = (struct event){
-        .seq = object_int(object_get(object, "seq")),
-        .run = object_int(object_get(object, "run")),
-        .time_us = object_int(object_get(object, "time_us")),
-        .frame = object_int(frame),
-        .batch = object_int(object_get(object, "batch")),
-        .channel = object_channel(object_get(object, "channel")),
-        .kind = kind < 0 ? KIND_SET : (enum kind)kind,
-        .has_frame = object_is_int(frame),
-        .replayed = object_bool(object_get(object, "replayed")),
+        .raw = has_others ? object : NULL,
+        .seq = object_int(values[KEY_SEQ]),
+        .run = object_int(values[KEY_RUN]),
+        .time_us = object_int(values[KEY_TIME]),
+        .frame = object_int(values[KEY_FRAME]),
+        .batch = object_int(values[KEY_BATCH]),
+        .channel = object_channel(values[KEY_CHANNEL]),
+        .kind = KIND_SET,
+        .has_frame = object_is_int(values[KEY_FRAME]),
+        .replayed = object_bool(values[KEY_REPLAYED]),
     };
-    return event->channel >= 0 && kind >= 0 && event->seq >= 0 && event->seq < INT64_MAX &&
-           read_name(object, "instance", &event->instance) && read_name(object, "from", &event->from) &&
-           read_name(object, "to", &event->to) && read_name(object, "source", &event->source);
+    return event->channel >= 0 && event->seq >= 0 && event->seq < INT64_MAX &&
+           read_kind(values[KEY_KIND], event) && read_name(values[KEY_INSTANCE], &event->instance) &&
+           read_name(values[KEY_FROM], &event->from) && read_name(values[KEY_TO], &event->to) &&
+           read_name(values[KEY_SOURCE], &event->source);
 }
 
 bool event_matches(const struct event *event, unsigned channels, slice under) {

@@ -7,6 +7,8 @@
 
 struct event {
     slice instance, from, to, source;
+    slice other_kind;          /* the word of a KIND_OTHER */
+    const msgpack_object *raw; /* the map that it was read from, if that has unknown keys; else NULL */
     int64_t seq, run, time_us, frame;
     int64_t batch; /* the first seq of its parallel batch, or 0 */
     int channel;
@@ -14,10 +16,18 @@ struct event {
     bool has_frame, replayed;
 };
 
+slice event_kind_word(const struct event *event);
+
+/* An unknown kind and unknown keys are written as they came. */
 void event_pack(struct buffer *out, const struct event *event);
 
-/* The slices point into the object. False unless it has a channel, a known kind, and texts within limits. */
+/* The event points into the object. False unless it has a known channel and texts within limits. */
 bool event_unpack(const msgpack_object *object, struct event *event);
+
+/* An event of an unknown kind that names no state leaves its channel as it is. */
+static inline bool event_moves_channel(const struct event *event) {
+    return event->kind != KIND_OTHER || event->from.len || event->to.len;
+}
 
 /* `channels` is a bit mask. `under`, if any, must hold the event's `from` or `to`. */
 bool event_matches(const struct event *event, unsigned channels, slice under);

@@ -68,6 +68,27 @@ struct buffer *items_next(struct items *items) {
     return items->out;
 }
 
+/* From a full fixmap to a map 32 with the same entries. */
+static void widen(struct map map) {
+    static const unsigned char header[] = {0xdf, 0, 0, 0, 15};
+    struct buffer *out = map.out;
+    if (!buffer_reserve(out, sizeof header - 1)) return;
+    memmove(out->data + map.at + sizeof header, out->data + map.at + 1, out->len - map.at - 1);
+    memcpy(out->data + map.at, header, sizeof header);
+    out->len += sizeof header - 1;
+}
+
+struct buffer *map_key_slice(struct map map, slice key) {
+    struct buffer *out = map.out;
+    if (!out->failed && (unsigned char)out->data[map.at] == FULL_FIXMAP) widen(map);
+    if (out->failed) return out;
+    unsigned char *header = (unsigned char *)out->data + map.at;
+    size_t digit = *header < FULL_FIXMAP ? 0 : 4;
+    while (++header[digit] == 0) digit--; /* the count is big-endian */
+    pack_slice(out, key);
+    return out;
+}
+
 void pack_request(struct buffer *out, uint32_t id, const char *method) {
     pack_array(out, 4);
     pack_int(out, MESSAGE_REQUEST);

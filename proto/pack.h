@@ -5,6 +5,10 @@
 #include "proto/base/buffer.h"
 #include <msgpack.h>
 
+/* MessagePack's one-byte headers */
+#define LONGEST_FIXSTR 31
+#define FULL_FIXMAP 0x8f
+
 enum message_type { MESSAGE_REQUEST, MESSAGE_REPLY, MESSAGE_NOTIFICATION };
 
 void pack_nil(struct buffer *out);
@@ -34,7 +38,8 @@ struct items {
 struct items items_open(struct buffer *out);
 struct buffer *items_next(struct items *items);
 
-/* A map of at most 15 entries that counts them by itself. */
+/* A map that counts its entries by itself. Its sixteenth key widens the header, so an offset into the map is
+ * good only until the next key. */
 struct map {
     struct buffer *out;
     size_t at;
@@ -46,12 +51,16 @@ static inline struct map map_open(struct buffer *out) {
     return map;
 }
 
-/* Adds a key of under 32 bytes, and returns the buffer to pack its value into. Inline, so that a literal key
- * costs one fixed-size copy. */
+/* Adds a key, and returns the buffer to pack its value into. */
+struct buffer *map_key_slice(struct map map, slice key);
+
+/* The same. Inline, so that a short literal key of a small map costs one fixed-size copy. */
 static inline struct buffer *map_key(struct map map, const char *key) {
     size_t len = strlen(key);
     struct buffer *out = map.out;
     if (out->failed || !buffer_reserve(out, len + 1)) return out;
+    if (len > LONGEST_FIXSTR || (unsigned char)out->data[map.at] >= FULL_FIXMAP)
+        return map_key_slice(map, (slice){key, len});
     out->data[map.at]++;
     out->data[out->len] = (char)(0xa0 | len);
     memcpy(out->data + out->len + 1, key, len); /* NOLINT(bugprone-not-null-terminated-result) */

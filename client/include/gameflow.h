@@ -23,7 +23,9 @@
  * Waiting.    Calls marked "Blocks" wait for the daemon up to gf_options.timeout_ms, and fail at once
  *             while it is away. No other call waits.
  * Growth.     Structs may gain fields at their end. Each inline function here passes sizeof to an
- *             exported `_sized` function, which is the one for other languages to call.
+ *             exported `_sized` function, which is the one for other languages to call. What a newer daemon
+ *             adds is passed on: a kind, code, reason or error as `_OTHER`, and keys in gf_value and
+ *             gf_event.raw. Only events of an unknown channel are passed over.
  */
 #ifndef GAMEFLOW_H
 #define GAMEFLOW_H
@@ -78,10 +80,18 @@ typedef enum gf_result {
     GF_ERR_FORBIDDEN,
     GF_ERR_LIMIT,
     GF_ERR_STORAGE,
-    GF_ERR_NOT_FOUND
+    GF_ERR_NOT_FOUND,
+    GF_ERR_OTHER = 127 /* one that this library does not know; gf_last_error has the daemon's words */
 } gf_result;
 
-typedef enum gf_kind { GF_KIND_SET, GF_KIND_REVERT, GF_KIND_FORCE, GF_KIND_INITIAL, GF_KIND_RENAME } gf_kind;
+typedef enum gf_kind {
+    GF_KIND_OTHER = -1, /* see gf_event.kind_name */
+    GF_KIND_SET,
+    GF_KIND_REVERT,
+    GF_KIND_FORCE,
+    GF_KIND_INITIAL,
+    GF_KIND_RENAME
+} gf_kind;
 
 /* Static text: "Global", "outcome unknown", "revert", "0.1.0". An unknown number gives "". */
 GF_API const char *gf_channel_name(gf_channel channel);
@@ -132,8 +142,10 @@ static inline gf_result gf_open(const gf_options *options, gf_client **client) {
     return gf_open_sized(options, sizeof *options, client);
 }
 
-/* Frees the client and its subscriptions, and ends its worlds. Async writes are sent as far as that takes no
- * waiting, and their callbacks never run. Safe inside a callback, and with NULL. */
+/* Frees the client and its subscriptions, and ends its worlds. If async writes are unanswered, it first
+ * blocks until they are carried out, for timeout_ms at most; their callbacks never run. A forked child may
+ * close the client that it inherited: that sends and reads nothing of the parent's, whose connection goes on.
+ * Safe inside a callback, and with NULL. */
 GF_API void gf_close(gf_client *client);
 
 GF_API bool gf_is_connected(const gf_client *client);
@@ -183,6 +195,7 @@ GF_API int64_t gf_run(const gf_client *client);
 /* ==== Changing ======================================================================================= */
 
 typedef enum gf_code {
+    GF_CODE_OTHER = -2,      /* a refusal; see gf_outcome.code_name */
     GF_CODE_UNANSWERED = -1, /* see gf_outcome.result */
     GF_CODE_SUCCESS,
     GF_CODE_INVALID_CONTEXT,
@@ -192,6 +205,7 @@ typedef enum gf_code {
 } gf_code;
 
 typedef enum gf_reason {
+    GF_REASON_OTHER = -1, /* see gf_outcome.reason_name */
     GF_REASON_NONE,
     GF_REASON_UNKNOWN_CHANNEL,
     GF_REASON_MALFORMED_TAG,
@@ -219,6 +233,8 @@ typedef struct gf_outcome {
     char message[512];  /* "" on success */
     char rule[256];     /* the deciding rules: "flow.yaml:6, dlc.yaml:4" */
     char warning[512];  /* a likely mistake in the request, whatever its result; or "" */
+    /* The daemon's words, such as "validation_error" and "vetoed"; or "". */
+    char code_name[64], reason_name[64];
 } gf_outcome;
 
 typedef struct gf_change_options {
@@ -326,7 +342,9 @@ GF_API gf_result gf_reset(gf_client *client, const char *label);
 
 /* ==== Listening ====================================================================================== */
 
-/* An event and its strings last until its callback returns. */
+typedef struct gf_value gf_value;
+
+/* An event and all that it points to last until its callback returns. */
 typedef struct gf_event {
     const char *instance;
     const char *from, *to; /* "" for no state */
@@ -338,7 +356,10 @@ typedef struct gf_event {
     gf_channel channel;
     gf_kind kind;
     bool has_frame;
-    bool replayed; /* from a replay, not from play: an autosave should pass it over */
+    bool replayed;         /* from a replay, not from play: an autosave should pass it over */
+    const char *kind_name; /* the daemon's word, also of a GF_KIND_OTHER. gf_replay ignores it and `raw`. */
+    const gf_value
+        *raw; /* the event as it came, if it has keys that are not above (up to 64 KiB); else NULL */
 } gf_event;
 
 typedef void (*gf_event_fn)(const gf_event *event, void *user);
@@ -375,10 +396,9 @@ GF_API void gf_unsubscribe(gf_subscription *subscription);
 
 /* ==== Answers ======================================================================================== */
 
-/* A read-only tree of maps, lists and plain values, with the keys that the protocol's manual gives. It does
- * not depend on the client. Its parts last until you free its root. Every accessor takes NULL, or a value of
- * another type, and then gives NULL, 0, false or "", so that calls can be chained. */
-typedef struct gf_value gf_value;
+/* A gf_value is a read-only tree of maps, lists and plain values, with the keys that the protocol's manual
+ * gives. It does not depend on the client. Its parts last until you free its root. Every accessor takes NULL,
+ * or a value of another type, and then gives NULL, 0, false or "", so that calls can be chained. */
 
 typedef enum gf_value_type { GF_NIL, GF_BOOL, GF_INT, GF_FLOAT, GF_STRING, GF_LIST, GF_MAP } gf_value_type;
 

@@ -1,5 +1,6 @@
 /* Set, revert and batch: blocking, async, and as questions. */
 #include "client/src/client.h"
+#include <unistd.h>
 
 enum verb { VERB_SET, VERB_REVERT, VERB_BATCH };
 
@@ -84,6 +85,9 @@ static gf_result change_later(gf_client *client, struct change change, gf_outcom
     write->user = user;
     write->owner = owner;
     client->pending.added++;
+    /* Not the process that opened the client: one that forks to detach goes on with it in the child. */
+    if (!client->unanswered_id) client->writer = getpid();
+    client->unanswered_id = write->id;
     request_offer(client);
     return GF_OK;
 }
@@ -163,6 +167,8 @@ gf_result gf_replay_sized(gf_client *client, const gf_event *events, size_t even
         SIZED_READ(given, (const char *)events + i * event_size, event_size);
         if ((unsigned)given.channel >= CHANNEL_COUNT || (unsigned)given.kind >= KIND_COUNT)
             return CLIENT_FAIL(client, GF_ERR_ARGUMENT, "Event %zu has an unknown channel or kind.", i);
+        given.kind_name = NULL;
+        given.raw = NULL;
         struct event event = event_from_game(&given);
         event_pack(out, &event);
     }

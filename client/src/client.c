@@ -129,7 +129,7 @@ void gf_close(gf_client *client) {
     if (!client) return;
     client->closing = true;
     if (client->in_callbacks) return;
-    request_flush(client);
+    request_finish_writes(client);
     free_client(client);
 }
 

@@ -9,6 +9,7 @@
 #include "client/src/sized.h"
 #include "proto/base/clock.h"
 #include "proto/frame.h"
+#include <sys/types.h>
 
 #define OUTCOME_UNKNOWN_FORMAT                                                                               \
     "Outcome unknown: the change may or may not have been made, and it will not be sent again. %s"
@@ -51,6 +52,8 @@ struct gf_client {
     bool has_zone;
     uint32_t last_id;
     struct awaited awaited;
+    uint32_t unanswered_id; /* of the latest async write until its reply comes, however late; else 0 */
+    pid_t writer;           /* the process that waits for that reply */
 
     struct mirror mirror;
     struct feed feed;
@@ -90,6 +93,9 @@ void inbound_read(gf_client *client, struct awaited *awaited);
 /* ---- request.c */
 
 void request_flush(gf_client *client);
+/* Waits, up to the timeout, until the async writes of this process are answered. Closing a TCP socket with
+ * replies unread resets the connection, which discards the requests that are still on their way. */
+void request_finish_writes(gf_client *client);
 /* Sends at once if that is cheap. A failure is left for the next poll to find, so the mirror stays still. */
 void request_offer(gf_client *client);
 /* Adds the request that was begun to the output, with the id `last_id`. */

@@ -2,16 +2,12 @@
 #include "proto/tag.h"
 #include <stdlib.h>
 
-#define QUEUE_BYTES (256 * KIB)
-#define FETCH_EVENTS 256 /* so many of the largest records fit the queue */
 #define POLL_EVENTS 1024
-
-/* In the queue each record is an event followed by its from, to and source, each with a NUL. */
-#define TEXTS_SIZE(event) ((event)->from.len + (event)->to.len + (event)->source.len + 3)
+#define FETCH_EVENTS ((size_t)3 * POLL_EVENTS) /* a page lasts while the next is under way */
 
 bool feed_init(struct feed *feed) {
     chain_init(&feed->subscriptions);
-    return buffer_reserve(&feed->queue, QUEUE_BYTES);
+    return event_queue_init(&feed->queue);
 }
 
 void feed_free(struct feed *feed) {
@@ -21,33 +17,19 @@ void feed_free(struct feed *feed) {
             subscription->on_close(subscription->options.user);
         free(subscription);
     }
-    buffer_free(&feed->queue);
+    event_queue_free(&feed->queue);
+}
+
+bool feed_read_event(const msgpack_object *object, struct event *event) {
+    if (event_unpack(object, event)) return true;
+    *event = (struct event){
+        .seq = event->seq, .run = event->run, .time_us = event->time_us, .channel = NO_CHANNEL};
+    return event->seq > 0 && event->seq < INT64_MAX;
 }
 
 static void enqueue(struct feed *feed, const struct event *event) {
-    struct buffer *queue = &feed->queue;
-    if (feed->gap || event->seq != feed->queued_seq + 1 ||
-        queue->len + sizeof *event + TEXTS_SIZE(event) > QUEUE_BYTES)
-        return;
-    const slice texts[] = {event->from, event->to, event->source};
-    buffer_add(queue, event, sizeof *event);
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        buffer_add_slice(queue, texts[i]);
-        buffer_add_char(queue, '\0');
-    }
-    feed->queued_seq = event->seq;
-}
-
-/* Copies the record out, as a callback may change the queue. */
-static struct event dequeue(struct feed *feed, char *texts) {
-    struct event event;
-    memcpy(&event, feed->queue.data + feed->head, sizeof event);
-    memcpy(texts, feed->queue.data + feed->head + sizeof event, TEXTS_SIZE(&event));
-    feed->head += sizeof event + TEXTS_SIZE(&event);
-    event.from.ptr = texts;
-    event.to.ptr = event.from.ptr + event.from.len + 1;
-    event.source.ptr = event.to.ptr + event.to.len + 1;
-    return event;
+    if (feed->gap || event->seq != feed->queued_seq + 1) return;
+    if (event_queue_add(&feed->queue, event)) feed->queued_seq = event->seq;
 }
 
 void feed_take(struct feed *feed, const struct event *event) {
@@ -66,20 +48,21 @@ void feed_note_gap(struct feed *feed, enum gap gap, int64_t seq) {
     if (!chain_is_empty(&feed->subscriptions)) return;
     feed->gap = GAP_NONE;
     feed->queued_seq = seq;
-    feed->queue.len = feed->head = 0;
+    event_queue_clear(&feed->queue);
 }
 
 bool feed_needs_fetch(const struct feed *feed) {
-    return feed->queued_seq < feed->wire_seq && !feed->fetch_id && !feed->gap && !feed->queue.len &&
-           !chain_is_empty(&feed->subscriptions);
+    return feed->queued_seq < feed->wire_seq && !feed->fetch_id && !feed->gap &&
+           event_queue_is_half_free(&feed->queue) && !chain_is_empty(&feed->subscriptions);
 }
 
+/* It sets no upper bound: the page must reach the live events that are dropped while it is under way. */
 void feed_fetch(gf_client *client) {
     struct feed *feed = &client->feed;
     struct map options = request_with_options(client, "history");
     map_int(options, "after", feed->queued_seq);
-    map_int(options, "before", feed->wire_seq + 1);
-    map_int(options, "limit", FETCH_EVENTS);
+    size_t room = event_queue_room(&feed->queue);
+    map_size(options, "limit", room < FETCH_EVENTS ? room : FETCH_EVENTS);
     if (request_queue(client) == GF_OK) feed->fetch_id = client->last_id;
 }
 
@@ -89,14 +72,17 @@ void feed_take_history(gf_client *client, const msgpack_object *page) {
     struct event event;
     feed->fetch_id = 0;
     /* What was pruned meanwhile, or cannot be read, is a gap. */
-    if (!event_unpack(object_at(events, 0), &event))
+    if (!feed_read_event(object_at(events, 0), &event) || event.seq > feed->wire_seq)
         feed_note_gap(feed, GAP_PRUNED, feed->wire_seq);
     else if (event.seq > feed->queued_seq + 1)
         feed_note_gap(feed, GAP_PRUNED, event.seq - 1);
-    for (size_t i = 0; event_unpack(object_at(events, i), &event); i++) enqueue(feed, &event);
+    /* Callbacks are never ahead of the mirror, so the later events are left to the wire. */
+    for (size_t i = 0; feed_read_event(object_at(events, i), &event) && event.seq <= feed->wire_seq; i++)
+        enqueue(feed, &event);
 }
 
 gf_event event_for_game(const struct event *event) {
+    slice kind_name = event_kind_word(event);
     return (gf_event){
         .instance = event->instance.len ? event->instance.ptr : "",
         .from = event->from.len ? event->from.ptr : "",
@@ -111,6 +97,8 @@ gf_event event_for_game(const struct event *event) {
         .kind = (gf_kind)event->kind,
         .has_frame = event->has_frame,
         .replayed = event->replayed,
+        .kind_name = kind_name.len ? kind_name.ptr : "",
+        .raw = (const gf_value *)event->raw,
     };
 }
 
@@ -120,6 +108,8 @@ struct event event_from_game(const gf_event *event) {
         .from = slice_of(event->from),
         .to = slice_of(event->to),
         .source = slice_of(event->source),
+        .other_kind = slice_of(event->kind_name),
+        .raw = (const msgpack_object *)event->raw,
         .seq = event->seq,
         .run = event->run,
         .time_us = event->time_us,
@@ -134,6 +124,7 @@ struct event event_from_game(const gf_event *event) {
 
 static bool wants(const gf_subscription *subscription, const struct event *event) {
     const struct mirror *mirror = &subscription->client->mirror;
+    if (event->channel == NO_CHANNEL) return false;
     if (subscription->whole_channels >> event->channel & 1) return true;
     if (!(subscription->options.channels >> event->channel & 1)) return false;
     slice under = slice_of(subscription->under);
@@ -202,28 +193,29 @@ void feed_free_ended(struct feed *feed) {
 }
 
 bool feed_has_callbacks(const struct feed *feed) {
-    return feed->queue.len || feed->gap || feed->owes_gaps || feed->config_changed;
+    return !event_queue_is_empty(&feed->queue) || feed->gap || feed->owes_gaps || feed->config_changed;
 }
 
 void feed_dispatch(gf_client *client) {
     struct feed *feed = &client->feed;
-    char texts[3 * (LIMIT_NAME + 1)];
+    struct event_queue *queue = &feed->queue;
     if (feed->owes_gaps) report_gaps(client);
     /* Events that the callbacks cause wait for the next poll, so two that undo each other cannot spin. */
-    size_t end = feed->queue.len;
-    for (int count = 0; count < POLL_EVENTS && feed->head < end && feed->head < feed->queue.len &&
+    size_t end = queue->records.len;
+    for (int count = 0; count < POLL_EVENTS && queue->head < end && !event_queue_is_empty(queue) &&
                         client->blocking_calls < POLL_BLOCKING_CALLS;
          count++) {
-        struct event event = dequeue(feed, texts);
-        deliver(client, &event);
+        struct taken_event taken;
+        event_queue_take(queue, &taken);
+        deliver(client, &taken.event);
+        free(taken.raw);
     }
-    buffer_consume(&feed->queue, feed->head);
-    feed->head = 0;
-    if (feed->gap && !feed->queue.len) {
+    event_queue_compact(queue);
+    if (feed->gap && event_queue_is_empty(queue)) {
         settle_gap(feed);
         report_gaps(client);
     }
-    if (feed->config_changed && !feed->queue.len) {
+    if (feed->config_changed && event_queue_is_empty(queue)) {
         feed->config_changed = false;
         EACH_LIVE (subscription, client)
             if (subscription->options.on_config)
@@ -232,16 +224,16 @@ void feed_dispatch(gf_client *client) {
 }
 
 bool feed_owes(const struct feed *feed, int64_t seq) {
-    struct event next = {.seq = feed->queued_seq + 1};
-    if (feed->queue.len > feed->head) memcpy(&next, feed->queue.data + feed->head, sizeof next);
-    return !chain_is_empty(&feed->subscriptions) && seq >= next.seq && seq <= feed->wire_seq;
+    int64_t next_seq =
+        event_queue_is_empty(&feed->queue) ? feed->queued_seq + 1 : event_queue_next_seq(&feed->queue);
+    return !chain_is_empty(&feed->subscriptions) && seq >= next_seq && seq <= feed->wire_seq;
 }
 
 /* Starts the queue again from the subscription that is furthest behind. The others skip what they have seen.
  */
 static void rewind_to_slowest(struct feed *feed) {
     if (feed->gap) settle_gap(feed);
-    feed->queue.len = feed->head = 0;
+    event_queue_clear(&feed->queue);
     feed->fetch_id = 0;
     CHAIN_EACH (link, &feed->subscriptions) {
         const gf_subscription *subscription = CHAIN_ITEM(link, gf_subscription, link);

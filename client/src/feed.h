@@ -1,15 +1,19 @@
 /* Takes events from the wire to the game's callbacks.
  *
  * A client has one subscription on the wire, however many the game makes. Its events wait in a bounded queue
- * for gf_poll. When the queue is full they are dropped, and fetched from the daemon's history once it has
- * drained. */
+ * for gf_poll. When the queue is full they are dropped, and fetched from the daemon's history once half of it
+ * is free, so that the next page is on its way while the game hears the rest. */
 #ifndef CLIENT_FEED_H
 #define CLIENT_FEED_H
 
+#include "client/src/event_queue.h"
 #include "proto/base/chain.h"
 #include "proto/base/name.h"
 #include "proto/event.h"
 #include <gameflow.h>
+
+/* Of an event that this library cannot read. It keeps its place in the order, and no one hears it. */
+#define NO_CHANNEL (-1)
 
 struct gf_subscription {
     gf_client *client;
@@ -27,18 +31,20 @@ struct gf_subscription {
 
 struct feed {
     struct chain subscriptions;
-    struct buffer queue; /* never grows */
-    size_t head;         /* of the next record in it */
-    int64_t queued_seq;  /* the last event that was queued, or that no one wanted */
-    int64_t wire_seq;    /* the last that the wire's subscription has passed */
-    uint32_t fetch_id;   /* of the history request under way, or 0 */
-    int64_t gap_seq;     /* where events go on after a waiting gap */
+    struct event_queue queue;
+    int64_t queued_seq; /* the last event that was queued, or that no one wanted */
+    int64_t wire_seq;   /* the last that the wire's subscription has passed */
+    uint32_t fetch_id;  /* of the history request under way, or 0 */
+    int64_t gap_seq;    /* where events go on after a waiting gap */
     enum gap { GAP_NONE, GAP_FIRST_FILL, GAP_PRUNED, GAP_OTHER_HISTORY } gap;
     bool config_changed, has_ended, owes_gaps;
 };
 
 bool feed_init(struct feed *feed);
 void feed_free(struct feed *feed);
+
+/* Like event_unpack, but false only if not even the seq can be read. */
+bool feed_read_event(const msgpack_object *object, struct event *event);
 
 /* From the wire. */
 void feed_take(struct feed *feed, const struct event *event);

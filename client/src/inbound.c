@@ -3,6 +3,7 @@
 
 #define READ_SIZE (64 * KIB)
 #define READS_IN_A_CALL 4
+#define READS_WHILE_FETCHING 12 /* the missed events come on top of the live ones */
 #define KEPT_INPUT (512 * KIB)
 
 static const struct frame_limits reply_limits = {LIMIT_UNSENT_OUTPUT, 4 * MIB, FRAME_MAX_DEPTH};
@@ -27,7 +28,7 @@ static void take_events(gf_client *client, slice params) {
         return;
     for (; count && next_object(client, &params, &object); count--) {
         struct event event;
-        if (event_unpack(&object, &event)) {
+        if (feed_read_event(&object, &event)) {
             mirror_advance(&client->mirror, &event);
             feed_take(&client->feed, &event);
         }
@@ -61,8 +62,8 @@ static gf_result read_error(const msgpack_object *error, struct fault *fault) {
     if (object_is_nil(error)) return GF_OK;
     int64_t number = object_int(object_at(error, 0));
     fault_format(fault, "%.*s", SLICE_ARG(object_text(object_at(error, 1))));
-    return number >= RPC_BAD_REQUEST && number <= RPC_NOT_FOUND ? (gf_result)(GF_ERR_BAD_REQUEST - 1 + number)
-                                                                : GF_ERR_BAD_REQUEST;
+    if (number < RPC_BAD_REQUEST || number > RPC_NOT_FOUND) return GF_ERR_OTHER;
+    return (gf_result)(GF_ERR_BAD_REQUEST - 1 + number);
 }
 
 /* A reply that no one waits for any more, after a deadline, is passed over. */
@@ -73,6 +74,7 @@ static void take_reply(gf_client *client, uint32_t id, slice rest, struct awaite
     gf_result error = read_error(&error_object, &fault);
     struct pending_write *write = pending_oldest(&client->pending);
     if (client->options.on_warning) client_warn(client, object_text(object_get(&result, "warning")));
+    if (id == client->unanswered_id) client->unanswered_id = 0;
     if (awaited && id == awaited->id) {
         *awaited = (struct awaited){id, true, error, result};
         if (error) client->error = fault;
@@ -125,9 +127,10 @@ static bool take_frames(gf_client *client, struct awaited *awaited) {
 void inbound_read(gf_client *client, struct awaited *awaited) {
     struct buffer *input = &client->input;
     client->input_unread = false;
+    int most_reads = client->feed.fetch_id ? READS_WHILE_FETCHING : READS_IN_A_CALL;
     bool more = true;
     for (int reads = 0; take_frames(client, awaited) && more; reads++) {
-        client->input_unread = reads == READS_IN_A_CALL;
+        client->input_unread = reads == most_reads;
         if (client->input_unread) return;
         buffer_consume(input, client->input_at);
         client->input_at = 0;
@@ -139,9 +142,13 @@ void inbound_read(gf_client *client, struct awaited *awaited) {
         }
         ptrdiff_t count = client->transport->receive(client->transport, input->data + input->len, READ_SIZE,
                                                      &client->link_fault);
-        if (count < 0) link_drop(client, GF_ERR_DISCONNECTED);
-        if (count <= 0) return;
+        if (count < 0) {
+            link_drop(client, GF_ERR_DISCONNECTED);
+            return;
+        }
         input->len += (size_t)count;
-        more = (size_t)count == READ_SIZE;
+        /* An embedded service works on a page of history only while it is being read. */
+        more = (size_t)count == READ_SIZE || (client->feed.fetch_id && client->transport->sending_is_work);
+        if (!count && !more) return;
     }
 }

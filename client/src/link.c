@@ -19,6 +19,7 @@ void link_drop(gf_client *client, gf_result why) {
     client->input_at = 0;
     client->input_unread = false;
     frame_restart(&client->scanner);
+    client->unanswered_id = 0;
     client->feed.fetch_id = 0;
     pending_give_up(&client->pending, INT64_MAX, client->link_fault.message);
     worlds_lost(client);
@@ -136,10 +137,16 @@ static void meet_deadlines(gf_client *client) {
     }
 }
 
+static void ask_for_what_is_due(gf_client *client) {
+    if (client->link != LINK_UP) return;
+    if (feed_needs_fetch(&client->feed)) feed_fetch(client);
+}
+
 void link_service(gf_client *client) {
-    if (client->link == LINK_UP && feed_needs_fetch(&client->feed)) feed_fetch(client);
+    ask_for_what_is_due(client);
     request_flush(client);
     if (client->link != LINK_DOWN) inbound_read(client, NULL);
     if (link_deadline(client) != INT64_MAX) meet_deadlines(client);
+    ask_for_what_is_due(client); /* the daemon prepares the next page while the game plays its frame */
     request_flush(client);
 }

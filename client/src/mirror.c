@@ -9,7 +9,7 @@ void mirror_init(struct mirror *mirror) {
 void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool replace) {
     const msgpack_object *channels = object_get(snapshot, "channels");
     int64_t seq = object_int(object_get(snapshot, "seq"));
-    if (object_count(channels) != CHANNEL_COUNT || seq < 0 || seq == INT64_MAX ||
+    if (object_count(channels) < CHANNEL_COUNT || seq < 0 || seq == INT64_MAX ||
         (seq < mirror->seq && !replace))
         return;
     mirror->filled = true;
@@ -30,10 +30,12 @@ void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool rep
 
 void mirror_advance(struct mirror *mirror, const struct event *event) {
     if (event->seq != mirror->seq + 1) return;
-    struct mirrored *own = &mirror->channels[event->channel];
     mirror->seq = event->seq;
     mirror->run = event->run;
-    mirror->time_us = own->since_us = event->time_us;
+    mirror->time_us = event->time_us;
+    if (event->channel == NO_CHANNEL || !event_moves_channel(event)) return;
+    struct mirrored *own = &mirror->channels[event->channel];
+    own->since_us = event->time_us;
     /* After a rename, the configuration's own snapshot brings the previous state. */
     if (event->kind != KIND_RENAME)
         name_set(&own->previous, event->kind == KIND_INITIAL ? NO_SLICE : event->from);

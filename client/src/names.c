@@ -5,7 +5,7 @@
 
 #define SAME(a, b) ((int)(a) == (int)(b))
 _Static_assert(SAME(GF_CHANNEL_COUNT, CHANNEL_COUNT) && SAME(GF_KIND_RENAME, KIND_RENAME) &&
-                   SAME(GF_CODE_REDUNDANT_STATE, CODE_REDUNDANT_STATE) &&
+                   SAME(GF_KIND_OTHER, KIND_OTHER) && SAME(GF_CODE_REDUNDANT_STATE, CODE_REDUNDANT_STATE) &&
                    SAME(GF_REASON_EMPTY_BATCH, REASON_EMPTY_BATCH) && SAME(GF_ROLE_REMOTE, ROLE_REMOTE) &&
                    SAME(GF_ERR_NOT_FOUND, 100 + RPC_NOT_FOUND),
                "the public enums follow the protocol's");
@@ -35,6 +35,7 @@ const char *gf_result_name(gf_result result) {
         [GF_ERR_CONFIG] = "invalid configuration",
         [GF_ERR_NESTED] = "nested call",
         [GF_ERR_ENDLESS] = "endless chain of changes",
+        [GF_ERR_OTHER] = "other error",
         [GF_ERR_BAD_REQUEST] = "bad request",
         [GF_ERR_UNKNOWN_METHOD] = "unknown method",
         [GF_ERR_FORBIDDEN] = "forbidden",

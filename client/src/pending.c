@@ -8,6 +8,8 @@ static void begin_outcome(gf_outcome *outcome, gf_result result, gf_code code, s
     outcome->failed_at = -1;
     outcome->rule[0] = '\0';
     outcome->warning[0] = '\0';
+    outcome->code_name[0] = '\0';
+    outcome->reason_name[0] = '\0';
     utf8_copy(outcome->message, sizeof outcome->message, message);
 }
 
@@ -16,17 +18,21 @@ void outcome_from_error(gf_result error, const char *message, gf_outcome *outcom
 }
 
 void outcome_from_result(const msgpack_object *result, gf_outcome *outcome) {
-    int code = word_index(code_words, object_text(object_get(result, "code")));
-    begin_outcome(outcome, code ? GF_REFUSED : GF_OK, (gf_code)code,
+    slice code_name = object_text(object_get(result, "code"));
+    int code = word_index(code_words, code_name);
+    begin_outcome(outcome, code ? GF_REFUSED : GF_OK, code < 0 ? GF_CODE_OTHER : (gf_code)code,
                   object_text(object_get(result, "message")));
+    utf8_copy(outcome->code_name, sizeof outcome->code_name, code_name);
     outcome->seq = object_int(object_get(result, "seq"));
     outcome->applied = (int)object_int(object_get(result, "applied"));
     utf8_copy(outcome->warning, sizeof outcome->warning, object_text(object_get(result, "warning")));
     if (!code) return;
     const msgpack_object *failed_at = object_get(result, "failed_at"),
                          *error_code = object_get(result, "error_code"), *rules = object_get(result, "rule");
-    int reason = word_index(reason_words, object_text(object_get(result, "reason")));
-    outcome->reason = reason < 0 ? GF_REASON_NONE : (gf_reason)reason;
+    slice reason_name = object_text(object_get(result, "reason"));
+    int reason = word_index(reason_words, reason_name);
+    outcome->reason = reason < 0 ? GF_REASON_OTHER : (gf_reason)reason;
+    utf8_copy(outcome->reason_name, sizeof outcome->reason_name, reason_name);
     outcome->failed_at = failed_at ? (int)object_int(failed_at) : -1;
     outcome->has_error_code = error_code != NULL;
     outcome->error_code = object_int(error_code);

@@ -1,5 +1,6 @@
 /* Sends requests, and waits for the reply of a blocking one. */
 #include "client/src/client.h"
+#include <unistd.h>
 
 #define MOST_UNSENT MIB
 #define KEPT_BUFFER (256 * KIB)
@@ -65,6 +66,20 @@ static void end_broken_link(gf_client *client) {
 
 void request_flush(gf_client *client) {
     if (client->link != LINK_DOWN && !send_output(client)) end_broken_link(client);
+}
+
+void request_finish_writes(gf_client *client) {
+    if (!client->unanswered_id || client->writer != getpid()) return;
+    struct transport *transport = client->transport;
+    int64_t deadline_us = clock_steady_us() + (int64_t)client->options.timeout_ms * 1000;
+    for (int timeout_ms = 1; client->unanswered_id && timeout_ms;) {
+        request_flush(client);
+        if (client->link == LINK_DOWN) return;
+        timeout_ms = clock_ms_until(deadline_us);
+        if (client->input_unread ||
+            transport->wait(transport, client->output.len > 0, timeout_ms) == WAIT_READY)
+            inbound_read(client, NULL);
+    }
 }
 
 void request_offer(gf_client *client) {

@@ -49,7 +49,7 @@ static bool import_config(struct call *call, const msgpack_object *content) {
 
 static bool import_event(struct store *store, struct timeline *timeline, const msgpack_object *item) {
     struct event event;
-    if (!event_unpack(item, &event) || event.seq != timeline->head.seq + 1 ||
+    if (!event_unpack(item, &event) || event.kind == KIND_OTHER || event.seq != timeline->head.seq + 1 ||
         event.run < timeline->head.run || event.run >= SPAN_MAX_NUMBER)
         return false;
     bool first = event.seq == timeline->first_seq;

@@ -3,7 +3,8 @@
 #include "server/service/methods.h"
 
 static const char *read_event(const msgpack_object *object, struct event *event, struct name *to) {
-    if (!event_unpack(object, event)) return "needs a channel, a known kind, and texts of at most 255 bytes";
+    if (!event_unpack(object, event) || event->kind == KIND_OTHER)
+        return "needs a channel, a known kind, and texts of at most 255 bytes";
     if (!utf8_is_text(event->source)) return "has a source that is not UTF-8";
     if (!event->to.len)
         return event->kind == KIND_INITIAL || event->kind == KIND_RENAME ? NULL : "has no 'to'";

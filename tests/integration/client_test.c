@@ -183,14 +183,14 @@ BOTH(a_full_event_queue_is_made_good_from_history_or_the_gap_is_told) {
     gf_step steps[200];
     for (size_t i = 0; i < COUNT_OF(steps); i++) steps[i] = (gf_step){GF_AI, i % 2 ? "A" : "B"};
     listen_with(game, (gf_subscribe_options){0});
-    for (int i = 0; i < 30; i++) assert_int_equal(gf_batch(flow, GF_PARALLEL, steps, 200, NULL, NULL), GF_OK);
+    for (int i = 0; i < 60; i++) assert_int_equal(gf_batch(flow, GF_PARALLEL, steps, 200, NULL, NULL), GF_OK);
     gf_poll(flow);
     assert_int_equal(game->events, 1024);
-    POLL_UNTIL(game, game->last_seq == 6002);
-    assert_int_equal(game->events, 6000);
+    POLL_UNTIL(game, game->last_seq == 12002);
+    assert_int_equal(game->events, 12000);
 
-    for (int i = 0; i < 30; i++) gf_batch(flow, GF_SEQUENTIAL, steps, 200, NULL, NULL);
-    assert_matches(answered(gf_prune(flow, GF_PRUNE_KEEP_EVENTS, 2, &answer)), "{first_seq: 12001}");
+    for (int i = 0; i < 60; i++) gf_batch(flow, GF_SEQUENTIAL, steps, 200, NULL, NULL);
+    assert_matches(answered(gf_prune(flow, GF_PRUNE_KEEP_EVENTS, 2, &answer)), "{first_seq: 24001}");
     POLL_UNTIL(game, !game->last_seq); /* a gap zeroes it */
     game->heard[0] = '\0';
     assert_hears(game, "B A");

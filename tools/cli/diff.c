@@ -63,10 +63,11 @@ static void add_side(struct grid *grid, const struct side *side, int start_chann
     else if (!side->has_event)
         grid_cell(grid, STYLE_PLAIN, "ends here");
     else
-        grid_cell(grid, STYLE_PLAIN, "seq %" PRId64 ", %s in: %s %.*s -> %.*s (%s by %.*s)", event->seq,
+        grid_cell(grid, STYLE_PLAIN, "seq %" PRId64 ", %s in: %s %.*s -> %.*s (%.*s by %.*s)", event->seq,
                   show_duration(event->time_us - side->started_us).text, channel_words[event->channel],
                   SLICE_ARG(short_state(&side->roots, event->channel, event->from)),
-                  SLICE_ARG(short_state(&side->roots, event->channel, event->to)), kind_words[event->kind],
+                  SLICE_ARG(short_state(&side->roots, event->channel, event->to)),
+                  SLICE_ARG(event_kind_word(event)),
                   SLICE_ARG(event->source.len ? event->source : slice_of("a nameless client")));
 }
 

@@ -17,9 +17,9 @@ void event_add_row(struct grid *grid, const struct roots *roots, const struct ev
                    const char *lasted) {
     char frame[32] = "";
     if (event->has_frame) snprintf(frame, sizeof frame, "frame %" PRId64 " ", event->frame);
-    const char *kind = event->kind == KIND_SET ? "" : kind_words[event->kind];
-    char notes[96];
-    snprintf(notes, sizeof notes, "%s %s%s%s", kind,
+    slice kind = event->kind == KIND_SET ? slice_of("") : event_kind_word(event);
+    char notes[LIMIT_NAME + 96];
+    snprintf(notes, sizeof notes, "%.*s %s%s%s", SLICE_ARG(kind),
              event->batch && event->kind != KIND_INITIAL ? "batch " : "", frame,
              event->replayed ? "replayed" : "");
     grid_cell(grid, STYLE_DIM, "%" PRId64, event->seq);
@@ -67,7 +67,10 @@ void event_print_csv(const struct event *event, int64_t lasted_us) {
            channel_words[event->channel]);
     print_field(event->from);
     print_field(event->to);
-    printf("%s,", kind_words[event->kind]);
+    if (event->kind == KIND_OTHER)
+        print_field(event->other_kind);
+    else
+        printf("%s,", kind_words[event->kind]);
     print_field(event->source);
     if (event->has_frame) printf("%" PRId64, event->frame);
     putchar(',');
