@@ -32,17 +32,6 @@ static void cannot_read(struct walk *walk) {
     diagnose_error(walk->diagnostics, here(walk), "%s cannot be read: %s.", buffer_text(&walk->path), why);
 }
 
-static void watch_link_target(struct walk *walk) {
-    struct stat status;
-    if (!walk->watcher || lstat(buffer_text(&walk->path), &status) != 0 || !S_ISLNK(status.st_mode)) return;
-    char *target = realpath(buffer_text(&walk->path), NULL), *slash = target ? strrchr(target, '/') : NULL;
-    if (slash) {
-        slash[slash == target] = '\0';
-        walk->watcher->watch(target, walk->watcher->context);
-    }
-    free(target);
-}
-
 static void keep_file(struct walk *walk, FILE *file, size_t size) {
     slice name = slice_of(here(walk).file);
     walk->stopped = !config_files_have_room(walk->files, name, size, walk->diagnostics);
@@ -74,7 +63,6 @@ static void read_ini_file(struct walk *walk, FILE *file, size_t size) {
 }
 
 static void read_file(struct walk *walk, size_t size) {
-    watch_link_target(walk);
     FILE *file = fopen(buffer_text(&walk->path), "rbe");
     if (!file) {
         cannot_read(walk);

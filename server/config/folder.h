@@ -4,7 +4,7 @@
 
 #include "server/config/files.h"
 
-/* Told of each folder before it is listed, and of the folder of each file that a link leads to. */
+/* Told of each folder before it is listed. */
 struct folder_watcher {
     void (*watch)(const char *path, void *context);
     void *context;

@@ -1,27 +1,32 @@
-/* Tells when something in a set of folders was saved, made, moved or removed.
+/* Tells when what a path leads to may have changed: something in its folders was saved, made, moved or
+ * removed, or the same befell a folder or link on the way there.
  *
  * This uses inotify itself, as libuv's watcher also reports each write: with the database in or beside the
  * config folder, every commit would then wake the loop. */
 #ifndef DAEMON_FOLDER_WATCH_H
 #define DAEMON_FOLDER_WATCH_H
 
-#include <stdbool.h>
+#include "proto/base/buffer.h"
 #include <uv.h>
 
 struct folder_watch {
     void (*on_change)(void *context);
     void *context;
+    int error; /* an errno if a change may go untold, since the last folder_watch_renew; else 0 */
+
+    uv_loop_t *loop;
     uv_poll_t poll;
-    int fd, parent;
-    char name[256]; /* in the parent, the one entry that matters */
+    int fd;
+    struct buffer interests, texts;
 };
 
-/* Also watches `folder`'s parent, so that the folder itself may be removed and made again, as a change of
- * branch does. Failures are logged. */
-void folder_watch_start(struct folder_watch *watch, uv_loop_t *loop, const char *folder,
-                        void (*on_change)(void *), void *context);
+void folder_watch_init(struct folder_watch *watch, uv_loop_t *loop, void (*on_change)(void *), void *context);
 
-/* For folder_watcher.watch. Adding a folder again does no harm. */
+/* Forgets all that was watched, and what was yet to be told. Then watches the way to `path`, as far as it
+ * exists. Read the folder after this, so that no change falls between the two. */
+void folder_watch_renew(struct folder_watch *watch, const char *path);
+
+/* For folder_watcher.watch: watches a folder's entries, and the way that each link among them leads. */
 void folder_watch_add(const char *path, void *watch);
 
 void folder_watch_close(struct folder_watch *watch);
