@@ -17,6 +17,7 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(EMBED) $(PR
 	$$(call say,link) $$(LINK) $$(WRAPPED_$$(@F):%=-Wl,--wrap=%) $$^ $$(SERVICE_LIBS) $$(call libs,cmocka) -o $$@
 endef
 $(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
+$(BUILD)/tests/spin_test: $(BUILD)/obj/server/daemon/spin.o
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \
 		$(BUILD)/obj/tests/support/disk.o $(call objects,server/daemon) $(SERVICE) $(PROTO)
@@ -54,7 +55,7 @@ browser-test: $(TOOLS) tests/node_modules/.package-lock.json
 soak:
 	@tools/scripts/packages install build test
 	@$(MAKE) all $(BUILD)/tests/crash_test $(TEST_PROGRAMS)
-	@CRASH_ROUNDS=1000 $(MAKE) check ONLY=crash V=1
+	@CRASH_ROUNDS=1000 POWER_ROUNDS=10 $(MAKE) check ONLY='crash power' V=1
 
 fuzz:
 	@tools/scripts/packages install build fuzz
