@@ -33,6 +33,9 @@ static bool is_link(const char *folder, const char *name) {
 static bool may_be_config(const char *folder, const struct inotify_event *event) {
     if (event->name[0] == '.') return false;
     if (config_file_format(slice_of(event->name)) || (event->mask & (IN_ISDIR | IN_MOVED_TO))) return true;
+    /* A name such as flow.yaml.txt draws a warning. */
+    const char *ending = strrchr(event->name, '.');
+    if (ending && config_file_format((slice){event->name, (size_t)(ending - event->name)})) return true;
     return (event->mask & IN_CREATE) && is_link(folder, event->name);
 }
 

@@ -163,6 +163,13 @@ TEST(a_linked_subfolder_may_be_linked_before_it_exists) {
     await_text(read_file(saved).ptr);
 }
 
+TEST(a_save_under_an_ending_that_an_editor_added_is_warned_of) {
+    save("c/a.yaml");
+    start("c");
+    save("c/b.yaml.txt");
+    process_await(server, "this file is not read");
+}
+
 TEST(a_relative_path_outlives_its_working_directory) {
     static const char *const paths[] = {"rules", "./rules/", "../game/rules"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
@@ -262,6 +269,7 @@ RUN_TESTS(CASE(a_folder_above_may_be_removed_and_come_back_a_level_at_a_time),
           CASE(a_linked_file_is_followed_through_each_link_whatever_its_real_name),
           CASE(a_volume_swapped_as_kubernetes_does_it_is_followed),
           CASE(a_linked_subfolder_may_be_linked_before_it_exists),
+          CASE(a_save_under_an_ending_that_an_editor_added_is_warned_of),
           CASE(a_relative_path_outlives_its_working_directory),
           CASE(a_working_directory_entered_through_a_link_follows_that_link),
           CASE(a_save_whose_event_overflowed_the_queue_is_applied),
