@@ -20,6 +20,9 @@
  *             gives NULL.
  * Tags.       Pass them short ("InGame.Paused") or full ("PGX.Flow.Global.InGame.Paused"), in any ASCII
  *             case. The library gives full tags, and "" for no state; never NULL.
+ * Old names.  Where the configuration redirects a state, its old name stands for the new one in changes,
+ *             reads, `under` filters and machines. The library gives the new name. A redirect renames that
+ *             one tag: not the states below it, and not the branch that held it.
  * Waiting.    Calls marked "Blocks" wait for the daemon up to gf_options.timeout_ms, and fail at once
  *             while it is away. No other call waits.
  * Growth.     Structs may gain fields at their end. Each inline function here passes sizeof to an
@@ -119,8 +122,9 @@ typedef struct gf_options {
     const char *token;    /* needed over TCP. Default: $GAMEFLOW_TOKEN */
     int timeout_ms;       /* the deadline of each request. Default: 1000 */
     int async_limit;      /* async writes that may await their outcome. Default: 256 */
-    bool new_run;         /* start a run on first connecting, so that yesterday's states are gone */
-    bool connect_later;   /* succeed although no daemon is up yet; gf_poll keeps trying */
+    bool new_run; /* start a run on first connecting, so that yesterday's states are gone; a new instance
+                     stays in run 1 */
+    bool connect_later; /* succeed although no daemon is up yet; gf_poll keeps trying */
     /* Runs in gf_poll when the daemon goes away or comes back. */
     void (*on_connection)(bool connected, void *user);
     void *user;
@@ -178,7 +182,7 @@ GF_API int gf_next_poll_ms(const gf_client *client);
 
 /* These read the local mirror, with no system call or allocation. The mirror moves only inside calls that
  * poll, wait or block, a whole parallel batch at a time, so it may be ahead of the callbacks; returned text
- * lasts until it moves. While the daemon is away it keeps the last states. Redirects do not apply. */
+ * lasts until it moves. While the daemon is away it keeps the last states. */
 GF_API const char *gf_current(const gf_client *client, gf_channel channel);
 GF_API const char *gf_previous(const gf_client *client, gf_channel channel);
 GF_API bool gf_is_current(const gf_client *client, gf_channel channel, const char *tag);
@@ -374,7 +378,9 @@ typedef struct gf_subscribe_options {
     /* A new configuration is in force. */
     void (*on_config)(int64_t revision, void *user);
     void *user;
-    const char *under; /* only events whose `from` or `to` is under this branch */
+    /* Only events whose `from` or `to` is under this branch. A full tag is one channel's; a short one means
+     * that branch in each of `channels`, so "Loading" alone is heard on all eight. */
+    const char *under;
     unsigned channels; /* GF_BIT of each; 0 for all */
     bool has_after;    /* begin with the stored events after `after`, not with those after gf_seq */
     int64_t after;
@@ -449,7 +455,7 @@ GF_API gf_result gf_refusals(gf_client *client, int64_t after, gf_value **refusa
 
 /* Zero leaves a filter out. The bounds exclude themselves. */
 typedef struct gf_history_options {
-    const char *under; /* a full tag */
+    const char *under; /* as in gf_subscribe_options: full, or short for that branch in each of `channels` */
     const char *source;
     int64_t run, after, before, after_time_us, before_time_us;
     unsigned channels;
@@ -594,6 +600,9 @@ static inline const char *gf_field_string(const gf_value *plan, const char *name
  *
  *   A change  global_exit; exits from the old state outward; global_enter; enters inward to the new state.
  *             The first state has no exits, and a branch that holds both states is neither left nor entered.
+ *   A new run Every state and branch is left, and the initial one is entered, even if it is the same.
+ *   Redirects Hooks on an old name serve the new one, unless that has hooks of its own. A state that is
+ *             renamed meanwhile is not left by them; only global_exit and global_enter run.
  *   Update    global_pre_update; the state's, outermost branch first; global_post_update. Fixed update
  *             likewise.
  *   Input     global_input, then the state's, innermost first; then the same for unhandled_input; then,
@@ -637,7 +646,8 @@ GF_API gf_result gf_machine_new_sized(const gf_machine_options *options, size_t 
                                       size_t state_size, gf_machine **machine);
 
 /* Enters the initial state, or the channel's current one, before it returns. You free the machine; it may
- * outlive its client, and then keeps its state. On failure *machine is NULL. */
+ * outlive its client, and then keeps its state. On failure *machine is NULL. If a strict channel lacks one of
+ * `states`, now or under a later configuration, on_warning and the daemon's log soon say so. */
 static inline gf_result gf_machine_new(const gf_machine_options *options, gf_machine **machine) {
     return gf_machine_new_sized(options, sizeof *options, sizeof(gf_state), machine);
 }
@@ -651,7 +661,8 @@ GF_API void gf_machine_free(gf_machine *machine);
  * GF_ERR_ENDLESS. */
 GF_API gf_result gf_machine_set(gf_machine *machine, const char *state);
 
-/* Short names, or "". They last until the next change. */
+/* Short names, or "". They last until the next change. There is no last state before the first change, or
+ * after a new run. */
 GF_API const char *gf_machine_current(const gf_machine *machine);
 GF_API const char *gf_machine_last(const gf_machine *machine);
 

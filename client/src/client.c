@@ -35,6 +35,7 @@ static void free_client(gf_client *client) {
     client->transport->free(client->transport);
     feed_free(&client->feed);
     worlds_free(client);
+    redirects_free(&client->mirror.redirects);
     free(client->pending.ring);
     buffer_free(&client->texts);
     buffer_free(&client->request);
@@ -52,6 +53,7 @@ static gf_client *make_client(struct transport *transport, const gf_options *opt
     }
     client->transport = transport;
     chain_init(&client->worlds);
+    chain_init(&client->hook_checks.machines);
     mirror_init(&client->mirror);
     if (feed_init(&client->feed) && keep_options(client, options) &&
         buffer_reserve(&client->request, FIRST_BUFFER) && buffer_reserve(&client->output, FIRST_BUFFER)) {
@@ -200,7 +202,8 @@ gf_result gf_poll(gf_client *client) {
 }
 
 static bool has_io_to_do(const gf_client *client) {
-    return client->input_unread || (client->link == LINK_UP && feed_needs_fetch(&client->feed)) ||
+    return client->input_unread ||
+           (client->link == LINK_UP && (feed_needs_fetch(&client->feed) || hook_checks_are_due(client))) ||
            (client->output.len && client->transport->sending_is_work);
 }
 

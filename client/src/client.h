@@ -3,6 +3,7 @@
 #define CLIENT_CLIENT_H
 
 #include "client/src/feed.h"
+#include "client/src/hook_checks.h"
 #include "client/src/mirror.h"
 #include "client/src/pending.h"
 #include "client/src/raw.h"
@@ -58,6 +59,7 @@ struct gf_client {
     struct mirror mirror;
     struct feed feed;
     struct pending pending;
+    struct hook_checks hook_checks;
     struct chain worlds;
     int64_t worlds_due_us; /* when to restore those that are not open on the daemon; 0 if all are */
 
@@ -77,6 +79,8 @@ void client_warn(gf_client *client, slice text);
 void link_start(gf_client *client);
 /* `link_fault` must say why. */
 void link_drop(gf_client *client, gf_result why);
+/* Takes the redirects of a subscription's snapshot. If memory runs out it drops the link, and is false. */
+bool link_take_redirects(gf_client *client, const msgpack_object *snapshot);
 /* Sends, receives, reconnects and notices deadlines, without waiting. */
 void link_service(gf_client *client);
 /* The steady time of its next deadline, or INT64_MAX. */

@@ -51,10 +51,12 @@ static void take_notification(gf_client *client, slice method, slice rest) {
     } else if (slice_is(method, "config")) {
         mirror_load(&client->mirror, snapshot, false);
         client->feed.config_changed = true;
+        link_take_redirects(client, snapshot);
     } else if (slice_is(method, "gap")) {
         mirror_load(&client->mirror, snapshot, true);
         client->feed.wire_seq = client->mirror.seq;
         feed_note_gap(&client->feed, GAP_PRUNED, client->mirror.seq);
+        link_take_redirects(client, snapshot);
     }
 }
 
@@ -86,6 +88,8 @@ static void take_reply(gf_client *client, uint32_t id, slice rest, struct awaite
         client->pending.settled++;
     } else if (id == client->feed.fetch_id) {
         feed_take_history(client, &result);
+    } else if (id == client->hook_checks.request_id) {
+        hook_checks_take_reply(client, &result);
     } else if (client->link == LINK_GREETING) {
         link_take_reply(client, id, error, &fault, &result);
     } else {

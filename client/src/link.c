@@ -20,6 +20,7 @@ void link_drop(gf_client *client, gf_result why) {
     client->input_unread = false;
     frame_restart(&client->scanner);
     client->unanswered_id = 0;
+    client->hook_checks.request_id = 0;
     client->feed.fetch_id = 0;
     pending_give_up(&client->pending, INT64_MAX, client->link_fault.message);
     worlds_lost(client);
@@ -76,6 +77,13 @@ void link_start(gf_client *client) {
     greet(client);
 }
 
+bool link_take_redirects(gf_client *client, const msgpack_object *snapshot) {
+    if (mirror_load_redirects(&client->mirror, snapshot)) return true;
+    fault_format(&client->link_fault, "Out of memory.");
+    link_drop(client, GF_ERR_MEMORY);
+    return false;
+}
+
 static void resume(gf_client *client, const msgpack_object *result) {
     struct mirror *mirror = &client->mirror;
     enum gap gap = !mirror->filled                          ? GAP_FIRST_FILL
@@ -102,9 +110,12 @@ void link_take_reply(gf_client *client, uint32_t id, gf_result error, const stru
     } else if (id == ids[GREETING_HELLO]) {
         client->read_only = object_bool(object_get(result, "read_only"));
         client->greeted = client->bare;
+        /* A new instance has just begun its first run. */
+        if (object_bool(object_get(result, "new_instance"))) client->options.new_run = false;
         if (!client->bare) join(client);
     } else if (id == ids[GREETING_SUBSCRIBE]) {
         resume(client, result);
+        if (!link_take_redirects(client, object_get(result, "snapshot"))) return;
         client->greeted = true;
         worlds_restore(client);
     }
@@ -140,6 +151,7 @@ static void meet_deadlines(gf_client *client) {
 static void ask_for_what_is_due(gf_client *client) {
     if (client->link != LINK_UP) return;
     if (feed_needs_fetch(&client->feed)) feed_fetch(client);
+    if (hook_checks_are_due(client)) hook_checks_ask(client);
 }
 
 void link_service(gf_client *client) {

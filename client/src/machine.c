@@ -1,29 +1,11 @@
 /* State machines: hooks for each state and branch, on a channel or local to one actor. */
+#include "client/src/machine.h"
+
 #include "client/src/client.h"
 #include "proto/tag.h"
 #include <stdlib.h>
 
-#define MOST_WAITING 8
 #define LONGEST_CHAIN 64
-
-struct slot {
-    gf_state state;
-    const gf_state *active; /* the slots double as the list of entered states, outermost first */
-    size_t active_length;   /* of that one's short name */
-};
-
-struct gf_machine {
-    gf_machine_options options;
-    gf_subscription *subscription;
-    bool follows;
-    struct name current, last;
-    struct name waiting[MOST_WAITING]; /* a ring of changes that were asked for during a dispatch */
-    size_t first_waiting, waiting_count;
-    size_t depth; /* how many states are entered */
-    int chain;    /* changes in a row that the hooks of a change asked for */
-    bool dispatching, changing, asked, freed, being_made;
-    struct slot slots[];
-};
 
 static slice short_name(const gf_machine *machine, const char *name) {
     return slice_of(machine->options.client
@@ -35,49 +17,96 @@ static void run_hook(gf_machine *machine, gf_hook_fn hook) {
     if (hook && !machine->freed) hook(machine, machine->options.user);
 }
 
-static void enter_branch(gf_machine *machine, slice branch) {
+/* What the name is redirected to, short; or nothing. */
+static slice new_name(const gf_machine *machine, const char *name) {
+    if (!machine->options.client) return NO_SLICE;
+    slice full =
+        mirror_new_name(&machine->options.client->mirror, (int)machine->options.channel, slice_of(name));
+    return full.len ? short_name(machine, full.ptr) : NO_SLICE;
+}
+
+static void want(gf_machine *machine, const gf_state *state, size_t *count) {
+    for (size_t i = 0; i < *count; i++)
+        if (machine->slots[i].wanted == state) return;
+    machine->slots[(*count)++].wanted = state;
+}
+
+/* Hooks on old names serve only a branch that has none by its own name, so that none runs twice in a game
+ * that lists both. */
+static void want_branch(gf_machine *machine, slice branch, size_t *count) {
     for (size_t i = 0; i < machine->options.state_count; i++) {
         const gf_state *state = &machine->slots[i].state;
         if (!slice_equal_fold(short_name(machine, state->name), branch)) continue;
-        machine->slots[machine->depth].active = state;
-        machine->slots[machine->depth++].active_length = branch.len;
-        run_hook(machine, state->enter);
+        want(machine, state, count);
         return;
+    }
+    for (size_t i = 0; i < machine->options.state_count; i++) {
+        const gf_state *state = &machine->slots[i].state;
+        if (slice_equal_fold(new_name(machine, state->name), branch)) want(machine, state, count);
     }
 }
 
-/* The length of the deepest branch that holds both. */
-static size_t shared_length(slice from, slice to) {
-    while (from.len && !tag_is_under(to, from)) from = tag_parent(from);
-    return from.len;
+/* Lists the states that hold the tag as `wanted`, and returns how many there are. */
+static size_t want_states(gf_machine *machine, slice tag) {
+    size_t count = 0;
+    for (size_t end = 1; end <= tag.len; end++)
+        if (end == tag.len || tag.ptr[end] == '.') want_branch(machine, (slice){tag.ptr, end}, &count);
+    return count;
 }
 
-static void change(gf_machine *machine, const struct name *next) {
-    slice to = name_slice(next);
-    if (slice_equal_fold(to, name_slice(&machine->current))) return;
-    size_t shared = shared_length(name_slice(&machine->current), to);
+static size_t count_shared(const gf_machine *machine, size_t wanted) {
+    size_t shared = 0;
+    while (shared < wanted && shared < machine->depth &&
+           machine->slots[shared].active == machine->slots[shared].wanted)
+        shared++;
+    return shared;
+}
+
+static void copy_last_from_mirror(gf_machine *machine) {
+    const gf_machine_options *options = &machine->options;
+    if (options->client)
+        name_set(&machine->last, short_name(machine, gf_previous(options->client, options->channel)));
+}
+
+static void update_last(gf_machine *machine, const struct move *move, bool moves) {
+    if (move->kind == MOVE_JOIN)
+        copy_last_from_mirror(machine);
+    else if (move->new_run)
+        name_set(&machine->last, NO_SLICE);
+    else if (move->kind == MOVE_CHANGE && moves)
+        machine->last = machine->current;
+}
+
+/* A move to the same state still runs the hooks that a new or removed redirect has given it or taken away. */
+static void change(gf_machine *machine, const struct move *move) {
+    slice to = name_slice(&move->state);
+    bool moves = move->new_run || !slice_equal_fold(to, name_slice(&machine->current));
+    size_t wanted = want_states(machine, to);
+    size_t shared = move->new_run ? 0 : count_shared(machine, wanted);
     machine->changing = true;
     machine->asked = false;
-    if (machine->current.len) run_hook(machine, machine->options.global_exit);
-    while (machine->depth && machine->slots[machine->depth - 1].active_length > shared)
-        run_hook(machine, machine->slots[--machine->depth].active->exit);
-    machine->last = machine->current;
-    machine->current = *next;
-    if (to.len) run_hook(machine, machine->options.global_enter);
-    for (size_t end = shared + 1; end <= to.len; end++)
-        if (end == to.len || to.ptr[end] == '.') enter_branch(machine, (slice){to.ptr, end});
+    if (moves && machine->current.len) run_hook(machine, machine->options.global_exit);
+    while (machine->depth > shared) run_hook(machine, machine->slots[--machine->depth].active->exit);
+    update_last(machine, move, moves);
+    if (moves) machine->current = move->state;
+    if (moves && to.len) run_hook(machine, machine->options.global_enter);
+    while (machine->depth < wanted) {
+        struct slot *slot = &machine->slots[machine->depth++];
+        slot->active = slot->wanted;
+        run_hook(machine, slot->active->enter);
+    }
     machine->changing = false;
-    machine->chain = machine->asked ? machine->chain + 1 : 0;
+    if (moves) machine->chain = machine->asked ? machine->chain + 1 : 0;
 }
 
 static void destroy(gf_machine *machine) {
     if (machine->options.client) pending_forget(&machine->options.client->pending, machine);
     gf_unsubscribe(machine->subscription);
+    chain_remove(&machine->in_checks);
     free(machine);
 }
 
-/* Ends a dispatch by making the changes that it asked for. The machine may be gone afterwards. */
-static gf_result settle(gf_machine *machine) {
+gf_result machine_settle(gf_machine *machine) {
     gf_result result = GF_OK;
     machine->dispatching = true;
     for (int made = 0; machine->waiting_count && !machine->freed; made++) {
@@ -86,7 +115,7 @@ static gf_result settle(gf_machine *machine) {
             result = GF_ERR_ENDLESS;
             break;
         }
-        struct name next = machine->waiting[machine->first_waiting];
+        struct move next = machine->waiting[machine->first_waiting];
         machine->first_waiting = (machine->first_waiting + 1) % MOST_WAITING;
         machine->waiting_count--;
         change(machine, &next);
@@ -96,31 +125,64 @@ static gf_result settle(gf_machine *machine) {
     return result;
 }
 
-static gf_result move_to(gf_machine *machine, slice state) {
+static struct move *waiting_at(gf_machine *machine, size_t index) {
+    return &machine->waiting[(machine->first_waiting + index) % MOST_WAITING];
+}
+
+static gf_result move_to(gf_machine *machine, slice state, enum move_kind kind, bool new_run) {
     if (machine->waiting_count == MOST_WAITING) {
         if (!machine->follows) return GF_ERR_QUEUE_FULL;
-        machine->waiting_count--; /* a follower must at least end where its channel is */
+        /* A follower must at least end where its channel is. */
+        machine->waiting_count--;
+        new_run |= waiting_at(machine, machine->waiting_count)->new_run;
+        kind = MOVE_JOIN;
     }
-    name_set(&machine->waiting[(machine->first_waiting + machine->waiting_count++) % MOST_WAITING], state);
-    return machine->dispatching ? GF_OK : settle(machine);
+    struct move *move = waiting_at(machine, machine->waiting_count++);
+    *move = (struct move){.kind = kind, .new_run = new_run};
+    name_set(&move->state, state);
+    return machine->dispatching ? GF_OK : machine_settle(machine);
 }
 
-static void on_change(const gf_event *event, void *machine) {
-    move_to(machine, short_name(machine, event->to));
+static void on_change(const gf_event *event, void *user) {
+    gf_machine *machine = user;
+    struct event read = event_from_game(event);
+    if (!event_moves_channel(&read)) return;
+    machine->run = event->run;
+    move_to(machine, short_name(machine, event->to),
+            event->kind == GF_KIND_RENAME ? MOVE_RENAME : MOVE_CHANGE, event->kind == GF_KIND_INITIAL);
 }
 
-static gf_result join_channel(gf_machine *machine) {
+static gf_result join_channel(gf_machine *machine, enum move_kind kind) {
     gf_client *client = machine->options.client;
+    bool new_run = machine->run != gf_run(client);
+    machine->run = gf_run(client);
     machine->subscription->seen = gf_seq(client);
-    return move_to(machine, short_name(machine, gf_current(client, machine->options.channel)));
+    hook_checks_add(machine);
+    return move_to(machine, short_name(machine, gf_current(client, machine->options.channel)), kind, new_run);
 }
 
-static void on_resync(void *machine) {
-    join_channel(machine);
+static void on_resync(void *user) {
+    gf_machine *machine = user;
+    bool is_first = !machine->run; /* it was made before any daemon was up */
+    join_channel(machine, is_first ? MOVE_CHANGE : MOVE_JOIN);
+}
+
+/* The root, the redirects and the previous state may all have changed. */
+static void on_config(int64_t revision, void *user) {
+    (void)revision;
+    gf_machine *machine = user;
+    if (machine->subscription->seen == gf_seq(machine->options.client)) {
+        join_channel(machine, machine->last.len ? MOVE_JOIN : MOVE_RENAME);
+        return;
+    }
+    hook_checks_add(machine);
+    if (!machine->waiting_count)
+        move_to(machine, short_name(machine, machine->current.text), MOVE_RENAME, false);
 }
 
 static void on_client_closed(void *user) {
     gf_machine *machine = user;
+    chain_remove(&machine->in_checks);
     machine->subscription = NULL;
     machine->options.client = NULL;
 }
@@ -128,7 +190,7 @@ static void on_client_closed(void *user) {
 gf_result gf_machine_set(gf_machine *machine, const char *state) {
     struct name tag;
     if (!machine || tag_normalize(slice_of(state), &tag)) return GF_ERR_ARGUMENT;
-    if (!machine->follows) return move_to(machine, name_slice(&tag));
+    if (!machine->follows) return move_to(machine, name_slice(&tag), MOVE_CHANGE, false);
     if (!machine->options.client) return GF_ERR_DISCONNECTED;
     if (machine->changing && machine->chain >= LONGEST_CHAIN) return GF_ERR_ENDLESS;
     gf_client *client = machine->options.client;
@@ -158,13 +220,15 @@ static bool read_states(gf_machine *machine, size_t state_size) {
 static gf_result start(gf_machine *machine) {
     const gf_machine_options *options = &machine->options;
     if (!machine->follows) return options->initial ? gf_machine_set(machine, options->initial) : GF_OK;
-    gf_subscribe_options follow = {
-        .on_change = on_change, .user = machine, .channels = GF_BIT(options->channel)};
+    gf_subscribe_options follow = {.on_change = on_change,
+                                   .on_config = on_config,
+                                   .user = machine,
+                                   .channels = GF_BIT(options->channel)};
     gf_result result = gf_subscribe(options->client, &follow, &machine->subscription);
     if (result) return result;
     machine->subscription->on_resync = on_resync;
     machine->subscription->on_close = on_client_closed;
-    return join_channel(machine);
+    return join_channel(machine, MOVE_CHANGE);
 }
 
 gf_result gf_machine_new_sized(const gf_machine_options *given, size_t options_size, size_t state_size,
@@ -201,69 +265,4 @@ const char *gf_machine_current(const gf_machine *machine) {
 
 const char *gf_machine_last(const gf_machine *machine) {
     return machine ? machine->last.text : "";
-}
-
-void gf_machine_enable(gf_machine *machine, unsigned kinds, bool enabled) {
-    if (machine)
-        machine->options.disabled =
-            enabled ? machine->options.disabled & ~kinds : machine->options.disabled | kinds;
-}
-
-static gf_result begin_dispatch(gf_machine *machine) {
-    if (!machine || machine->dispatching) return machine ? GF_ERR_NESTED : GF_ERR_ARGUMENT;
-    machine->dispatching = true;
-    return GF_OK;
-}
-
-static void run_update(gf_machine *machine, gf_update_fn hook, float dt) {
-    if (hook && !machine->freed) hook(machine, dt, machine->options.user);
-}
-
-static gf_result update(gf_machine *machine, float dt, bool fixed) {
-    gf_result result = begin_dispatch(machine);
-    if (result) return result;
-    const gf_machine_options *options = &machine->options;
-    if (!(options->disabled & (fixed ? GF_DISPATCH_FIXED_UPDATE : GF_DISPATCH_UPDATE))) {
-        run_update(machine, fixed ? options->global_pre_fixed_update : options->global_pre_update, dt);
-        for (size_t i = 0; i < machine->depth; i++)
-            run_update(machine,
-                       fixed ? machine->slots[i].active->fixed_update : machine->slots[i].active->update, dt);
-        run_update(machine, fixed ? options->global_post_fixed_update : options->global_post_update, dt);
-    }
-    return settle(machine);
-}
-
-gf_result gf_machine_update(gf_machine *machine, float dt) {
-    return update(machine, dt, false);
-}
-
-gf_result gf_machine_fixed_update(gf_machine *machine, float dt) {
-    return update(machine, dt, true);
-}
-
-static bool offer_input(gf_machine *machine, unsigned kind, gf_input_fn global, const void *input) {
-    if (machine->options.disabled & kind) return false;
-    gf_input_fn hook = global;
-    for (size_t depth = machine->depth; !machine->freed; depth--) {
-        if (hook && hook(machine, input, machine->options.user)) return true;
-        if (!depth) break;
-        const gf_state *state = machine->slots[depth - 1].active;
-        hook = kind == GF_DISPATCH_INPUT             ? state->input
-               : kind == GF_DISPATCH_UNHANDLED_INPUT ? state->unhandled_input
-                                                     : state->unhandled_key_input;
-    }
-    return false;
-}
-
-gf_result gf_machine_input(gf_machine *machine, const void *input, bool is_key, bool *handled) {
-    if (handled) *handled = false;
-    gf_result result = begin_dispatch(machine);
-    if (result) return result;
-    const gf_machine_options *options = &machine->options;
-    bool taken = offer_input(machine, GF_DISPATCH_INPUT, options->global_input, input) ||
-                 offer_input(machine, GF_DISPATCH_UNHANDLED_INPUT, options->global_unhandled_input, input) ||
-                 (is_key && offer_input(machine, GF_DISPATCH_UNHANDLED_KEY_INPUT,
-                                        options->global_unhandled_key_input, input));
-    if (handled) *handled = taken;
-    return settle(machine);
 }

@@ -3,7 +3,7 @@
 
 void mirror_init(struct mirror *mirror) {
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        tag_default_root(channel, &mirror->channels[channel].root);
+        tag_default_root(channel, &mirror->roots[channel]);
 }
 
 void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool replace) {
@@ -21,11 +21,15 @@ void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool rep
     for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
         const msgpack_object *entry = object_at(channels, channel);
         struct mirrored *own = &mirror->channels[channel];
-        name_set(&own->root, object_text(object_get(entry, "root")));
+        name_set(&mirror->roots[channel], object_text(object_get(entry, "root")));
         name_set(&own->state, object_text(object_get(entry, "state")));
         name_set(&own->previous, object_text(object_get(entry, "previous")));
         own->since_us = object_int(object_get(entry, "since_us"));
     }
+}
+
+bool mirror_load_redirects(struct mirror *mirror, const msgpack_object *snapshot) {
+    return redirects_load(&mirror->redirects, mirror->roots, object_get(snapshot, "redirects"));
 }
 
 void mirror_advance(struct mirror *mirror, const struct event *event) {
@@ -40,11 +44,14 @@ void mirror_advance(struct mirror *mirror, const struct event *event) {
     if (event->kind != KIND_RENAME)
         name_set(&own->previous, event->kind == KIND_INITIAL ? NO_SLICE : event->from);
     name_set(&own->state, event->to);
+    /* That snapshot also brings the redirect, but the old name must not fail in between. */
+    if (event->kind == KIND_RENAME && !event->replayed)
+        redirects_add(&mirror->redirects, mirror->roots, event->from, event->to);
 }
 
 bool mirror_is_under(const struct mirror *mirror, int channel, slice tag, slice branch) {
-    return tag_is_under(tag_short(tag, name_slice(&mirror->channels[channel].root)), branch) ||
-           tag_is_under(tag, branch);
+    return tag_is_under(tag_short(tag, name_slice(&mirror->roots[channel])), branch) ||
+           tag_is_under(tag, branch) || tag_is_under(tag, mirror_new_name(mirror, channel, branch));
 }
 
 static const struct mirrored *channel_of(const gf_client *client, gf_channel channel) {
@@ -73,30 +80,38 @@ int64_t gf_run(const gf_client *client) {
 }
 
 const char *gf_short_tag(const gf_client *client, gf_channel channel, const char *tag) {
-    return tag ? tag_short(slice_of(tag), name_slice(&channel_of(client, channel)->root)).ptr : "";
+    if (!tag) return "";
+    if (!client || (unsigned)channel >= CHANNEL_COUNT) return tag;
+    return tag_short(slice_of(tag), name_slice(&client->mirror.roots[channel])).ptr;
 }
 
-static inline bool state_matches(const struct mirrored *own, slice query, bool exactly) {
-    slice state = name_slice(&own->state);
-    slice below_root = state.len > own->root.len && state.ptr[own->root.len] == '.'
-                           ? slice_from(state, (size_t)own->root.len + 1)
-                           : state;
+static inline bool state_matches(const struct mirror *mirror, int channel, slice query, bool exactly) {
+    slice state = name_slice(&mirror->channels[channel].state);
+    size_t root_len = mirror->roots[channel].len;
+    slice below_root =
+        state.len > root_len && state.ptr[root_len] == '.' ? slice_from(state, root_len + 1) : state;
     if (exactly) return slice_equal_fold(below_root, query) || slice_equal_fold(state, query);
     return tag_is_under(below_root, query) || tag_is_under(state, query);
 }
 
-static bool reads_as(const struct mirrored *own, const char *query, bool exactly) {
+static bool reads_as(const gf_client *client, gf_channel channel, const char *query, bool exactly) {
     slice text = slice_of(query);
-    if (state_matches(own, text, exactly)) return true;
+    if (!client || (unsigned)channel >= CHANNEL_COUNT) return exactly && !text.len;
+    const struct mirror *mirror = &client->mirror;
+    if (state_matches(mirror, (int)channel, text, exactly)) return true;
+    if (mirror->redirects.channels & GF_BIT(channel)) {
+        slice renamed = mirror_new_name(mirror, (int)channel, text);
+        if (renamed.len && state_matches(mirror, (int)channel, renamed, exactly)) return true;
+    }
     struct name tidy;
     return text.len && memchr(query, ' ', text.len) && !tag_normalize(text, &tidy) &&
-           state_matches(own, name_slice(&tidy), exactly);
+           state_matches(mirror, (int)channel, name_slice(&tidy), exactly);
 }
 
 bool gf_is_current(const gf_client *client, gf_channel channel, const char *tag) {
-    return reads_as(channel_of(client, channel), tag, true);
+    return reads_as(client, channel, tag, true);
 }
 
 bool gf_is_under(const gf_client *client, gf_channel channel, const char *branch) {
-    return reads_as(channel_of(client, channel), branch, false);
+    return reads_as(client, channel, branch, false);
 }

@@ -2,15 +2,17 @@
 #ifndef CLIENT_MIRROR_H
 #define CLIENT_MIRROR_H
 
-#include "proto/base/name.h"
+#include "client/src/redirects.h"
 #include "proto/event.h"
 
 struct mirror {
     bool filled;
     int64_t seq, run, time_us, config_revision;
     struct name instance;
+    struct name roots[CHANNEL_COUNT];
+    struct redirects redirects;
     struct mirrored {
-        struct name root, state, previous;
+        struct name state, previous;
         int64_t since_us;
     } channels[CHANNEL_COUNT];
 };
@@ -20,10 +22,18 @@ void mirror_init(struct mirror *mirror);
 /* Takes a snapshot that is not older than the mirror, or with `replace` any. */
 void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool replace);
 
+/* Takes the redirects of a subscription's snapshot, however old its states. False if memory ran out. */
+bool mirror_load_redirects(struct mirror *mirror, const msgpack_object *snapshot);
+
 /* Takes the event if it is the next. */
 void mirror_advance(struct mirror *mirror, const struct event *event);
 
-/* Whether a full tag of the channel is under a short or full branch. */
+/* The full tag that a short or full name is redirected to, or nothing. */
+static inline slice mirror_new_name(const struct mirror *mirror, int channel, slice name) {
+    return redirects_find(&mirror->redirects, mirror->roots, channel, name);
+}
+
+/* Whether a full tag of the channel is under a short or full branch, or under that one's new name. */
 bool mirror_is_under(const struct mirror *mirror, int channel, slice tag, slice branch);
 
 #endif

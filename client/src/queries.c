@@ -127,6 +127,8 @@ gf_result gf_history_sized(gf_client *client, const gf_history_options *given, s
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (numbers[i].value) map_int(options, numbers[i].key, numbers[i].value);
     map_optional(options, "under", slice_of(filter.under));
+    /* Only then, as a daemon that tells of no redirects may not know the option. */
+    if (filter.under && client->mirror.redirects.channels) map_bool(options, "redirected", true);
     map_optional(options, "source", slice_of(filter.source));
     map_bool(options, "newest", filter.newest);
     struct items channels = items_open(map_key(options, "channels"));

@@ -29,7 +29,7 @@ enum param_type {
     X(new_run, BOOL) X(dry_run, BOOL) X(revision, COUNT) X(level, NAME) \
     X(world, NAME) X(asset, NAME) X(role, NAME) X(has, LIST) \
     X(profile, NAME) X(capabilities, LIST) X(keep_events, COUNT) X(overwrite, BOOL) \
-    X(format, NAME) X(create, BOOL)
+    X(format, NAME) X(create, BOOL) X(redirected, BOOL)
 /* clang-format on */
 
 #define OPTION_ID(word, type) OPTION_##word,

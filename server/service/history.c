@@ -11,7 +11,7 @@ struct scan {
     struct job job;
     struct filter filter;
     struct name source;
-    bool by_source, backwards, more;
+    bool by_source, redirected, backwards, more;
     int64_t first, last; /* the seqs yet to be looked at */
     size_t limit;
     struct buffer events, starts; /* packed events in the order found, and where each starts */
@@ -56,6 +56,8 @@ static int scan_span(struct scan *scan, struct call *call) {
     if (scan->first > scan->last) return 0;
     const struct span *span = store_span(service->store, call->instance->timeline, *cursor);
     if (!span) return -1;
+    slice renamed[CHANNEL_COUNT] = {0};
+    if (scan->redirected) filter_renamed(&scan->filter, &service->config->rules, renamed);
     int64_t low = span->opening.seq + 1, high = span->opening.seq + (int64_t)span->count;
     for (; scan->first <= scan->last && *cursor >= low && *cursor <= high && !scan->more;
          *cursor += scan->backwards ? -1 : 1) {
@@ -64,7 +66,10 @@ static int scan_span(struct scan *scan, struct call *call) {
         if (scan->by_source && !slice_equal(span_source(span, record), name_slice(&scan->source))) continue;
         struct event event;
         if (instance_event(service, call->instance, span, record, &event)) return -1;
-        if (filter_matches(&scan->filter, &service->config->rules, &event)) take(scan, &event);
+        if (filter_matches(&scan->filter, &service->config->rules, &event) ||
+            tag_is_under(event.to, renamed[event.channel]) ||
+            tag_is_under(event.from, renamed[event.channel]))
+            take(scan, &event);
     }
     return 0;
 }
@@ -122,6 +127,7 @@ static int read_range(struct call *call, struct scan *scan) {
 
 enum rpc_error method_history(struct call *call) {
     struct scan scan = {.job = {.step = step, .free = free_scan},
+                        .redirected = object_bool(OPTION(call, redirected)),
                         .by_source = OPTION(call, source) != NULL,
                         .backwards = object_bool(OPTION(call, newest))};
     name_set(&scan.source, object_text(OPTION(call, source)));

@@ -33,7 +33,7 @@ const struct method methods[] = {
     {"unsubscribe", method_unsubscribe, AFTER_COMMIT, "u", "subscription", 0},
     {"history", method_history, READ_STORED, "", "",
      PAGE | O(channel) | O(channels) | O(run) | O(before) | O(newest) | O(under) | O(source) |
-         O(after_time_us) | O(before_time_us)},
+         O(after_time_us) | O(before_time_us) | O(redirected)},
     {"samples", method_samples, READ_STORED, "l", "times", 0},
     {"runs", method_runs, READ_STORED, "", "", PAGE},
     {"mark", method_mark, ON_INSTANCE | WRITES, "N", "text", O(source)},
