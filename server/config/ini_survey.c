@@ -11,7 +11,7 @@ static void end_line(struct ini_survey *survey) {
     slice line = {survey->head, survey->head_len};
     survey->lines++;
     survey->head_len = 0;
-    survey->has_text |= slice_trim(line).len > 0;
+    if (!survey->has_text) survey->has_text = slice_trim(line).len > 0;
     if (merge_mark_is(line)) remember(&survey->merge_line, survey->lines);
     switch (unreal_line_kind(line)) {
     case UNREAL_TAG:

@@ -75,9 +75,17 @@ static enum unreal_line kind_of(const struct line *line) {
     return looks_like_row && starts_with(line->key, "Gameplay") ? UNREAL_MISSPELT : UNREAL_OTHER;
 }
 
+/* Rules out removals, and cheaply nearly all of a project's settings, which every reload goes through. */
+static bool may_be_row(slice text) {
+    size_t at = 0;
+    while (at < text.len && (text.ptr[at] <= ' ' || text.ptr[at] == '+' || text.ptr[at] == '.')) at++;
+    return at < text.len && (ascii_lower(text.ptr[at]) == 'g' || ascii_lower(text.ptr[at]) == 'r');
+}
+
 enum unreal_line unreal_line_kind(slice text) {
+    if (!may_be_row(text)) return UNREAL_OTHER;
     struct line line = split_line(text);
-    return line.removes ? UNREAL_OTHER : kind_of(&line);
+    return kind_of(&line);
 }
 
 struct reader {

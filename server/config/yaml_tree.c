@@ -109,7 +109,7 @@ static bool read_children(struct reader *reader, struct node *parent, int depth)
         }
         if (key && !table_put(&keys, key->text, key)) reader->arena->failed = true;
         /* Without an alias, '<<' may be a name. Only the mapping's reader knows. */
-        if (node_has_merge_key(child) && reader->aliases->nodes > aliased_before) {
+        if (key && node_has_merge_key(child) && reader->aliases->nodes > aliased_before) {
             to_merge = child;
             continue;
         }
