@@ -19,9 +19,21 @@ enum key {
     KEY_COUNT
 };
 
-static const char *const key_words[KEY_COUNT + 1] = {"instance", "seq",      "run",  "time_us", "channel",
-                                                     "from",     "to",       "kind", "source",  "frame",
-                                                     "batch",    "replayed", NULL};
+#define WORD(text)                                                                                           \
+    { text, sizeof(text) - 1 }
+
+static const slice key_words[KEY_COUNT] = {WORD("instance"), WORD("seq"),   WORD("run"),   WORD("time_us"),
+                                           WORD("channel"),  WORD("from"),  WORD("to"),    WORD("kind"),
+                                           WORD("source"),   WORD("frame"), WORD("batch"), WORD("replayed")};
+
+/* Its index, or -1. Keys mostly come in the order above, so the search starts at a guess. */
+static int find_key(slice key, size_t guess) {
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        size_t index = (guess + i) % KEY_COUNT;
+        if (slice_equal(key, key_words[index])) return (int)index;
+    }
+    return -1;
+}
 
 slice event_kind_word(const struct event *event) {
     return event->kind == KIND_OTHER ? event->other_kind : slice_of(kind_words[event->kind]);
@@ -30,7 +42,7 @@ slice event_kind_word(const struct event *event) {
 static void pack_unknown_keys(struct map map, const msgpack_object_map *raw) {
     for (size_t i = 0; i < raw->size; i++) {
         slice key = object_text(&raw->ptr[i].key);
-        if (key.len && word_index(key_words, key) < 0) pack_object(map_key_slice(map, key), &raw->ptr[i].val);
+        if (key.len && find_key(key, i) < 0) pack_object(map_key_slice(map, key), &raw->ptr[i].val);
     }
 }
 
@@ -61,7 +73,7 @@ static bool find_values(const msgpack_object *object, const msgpack_object *valu
     bool has_others = false;
     for (size_t i = 0; object_is_map(object) && i < object->via.map.size; i++) {
         const msgpack_object_kv *entry = &object->via.map.ptr[i];
-        int key = word_index(key_words, object_text(&entry->key));
+        int key = find_key(object_text(&entry->key), i);
         if (key < 0)
             has_others = true;
         else if (!values[key] && !object_is_nil(&entry->val))

@@ -142,6 +142,7 @@ TEST(a_new_run_starts_once_and_only_on_the_named_instance) {
     gf_client *refused;
     assert_int_equal(gf_open(&(gf_options){.name = "Caf\xe9", .instance = "mine", .new_run = true}, &refused),
                      GF_ERR_BAD_REQUEST);
+    run(0, "gameflow set AI Yesterday");
     process_freeze(daemon);
     struct listener *game =
         listener_open((gf_options){.timeout_ms = 20, .connect_later = true, .new_run = true}, NULL);

@@ -166,7 +166,8 @@ static void fold_event(const gf_event *event, void *user) {
     struct waiter *waiter = user;
     if (waiter->batch && waiter->batch != event->batch) check_goals(waiter);
     if (waiter->met || event->seq <= waiter->seq) return;
-    name_set(&waiter->states[event->channel], slice_of(event->to));
+    struct event read = event_from_game(event);
+    if (event_moves_channel(&read)) name_set(&waiter->states[event->channel], read.to);
     waiter->seq = event->seq;
     waiter->batch = event->batch;
     if (!event->batch) check_goals(waiter);
