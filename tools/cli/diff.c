@@ -28,9 +28,13 @@ static const msgpack_object *open_run(const struct cli *cli, const char *text, g
     return find_run(*client, number);
 }
 
+static bool is_compared(const struct event *event, unsigned channels) {
+    return (channels >> event->channel & 1) && event_moves_channel(event);
+}
+
 static void advance(struct side *side, unsigned channels) {
     do side->has_event = pager_event(&side->pager, &side->event);
-    while (side->has_event && !(channels >> side->event.channel & 1));
+    while (side->has_event && !is_compared(&side->event, channels));
 }
 
 /* A first run, a reset and a replay each begin with different `initial` events, so those count only by their

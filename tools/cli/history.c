@@ -69,6 +69,18 @@ static void start_at_newest(struct pager *pager, int64_t count) {
     pager->filter.after = back.before - 1;
 }
 
+/* On the event's channel, or -1. */
+static int64_t next_change_us(gf_client *client, struct event event) {
+    struct filter filter = {.channels = 1U << event.channel};
+    do {
+        filter.after = event.seq;
+        const msgpack_object *next =
+            object_at(object_get(ask_history(client, &filter, 1, false), "events"), 0);
+        if (!next || !event_unpack(next, &event) || event.seq <= filter.after) return -1;
+    } while (!event_moves_channel(&event));
+    return event.time_us;
+}
+
 /* When the state that each event entered was left, or -1. */
 static void find_ends(struct listing *listing, const msgpack_object *events, size_t count, int64_t *ends_us) {
     bool sees_all = !listing->pager.filter.under && !listing->pager.filter.source;
@@ -78,13 +90,8 @@ static void find_ends(struct listing *listing, const msgpack_object *events, siz
         if (!event_unpack(object_at(events, i), &event))
             fail(STATUS_DAEMON_ERROR, "An event cannot be read.");
         ends_us[i] = next_us[event.channel];
-        if (sees_all) next_us[event.channel] = event.time_us;
-        if (ends_us[i]) continue;
-        const msgpack_object *page =
-            ask_history(listing->pager.client,
-                        &(struct filter){.after = event.seq, .channels = 1U << event.channel}, 1, false);
-        const msgpack_object *next = object_at(object_get(page, "events"), 0);
-        ends_us[i] = next ? INT_OF(next, "time_us") : -1;
+        if (sees_all && event_moves_channel(&event)) next_us[event.channel] = event.time_us;
+        if (!ends_us[i]) ends_us[i] = next_change_us(listing->pager.client, event);
     }
 }
 

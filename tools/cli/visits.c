@@ -30,6 +30,7 @@ int64_t visits_walk(const struct cli *cli, gf_client *client, struct visitor *vi
     for (struct event event; pager_event(&pager, &event); run = event.run, latest_us = event.time_us) {
         struct visit *visit = &visits[event.channel];
         if (event.run != run) end_all(visitor, visits, latest_us);
+        if (!event_moves_channel(&event)) continue;
         end_visit(visitor, visit, event.time_us);
         name_set(&visit->state, event.to);
         name_set(&visit->source, event.source);
