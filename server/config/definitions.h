@@ -25,6 +25,9 @@ struct construction_reader {
     struct asset_type *builtin_types[TYPE_COUNT];
     struct buffer packed;
     size_t packed_in_all;
+    struct {
+        struct list tags, classes, capabilities;
+    } named; /* nodes, for lint_construction to compare */
 };
 
 /* Adds each entry of a mapping. A name defined twice is an error. */

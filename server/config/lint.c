@@ -1,124 +1,76 @@
 #include "server/config/lint.h"
 
-#include "server/flow/policy.h"
+#include "server/config/lint_reach.h"
 #include <stdio.h>
 #include <stdlib.h>
 
-/* What the search knows of one tag. */
-struct spot {
-    const struct known_tag *via; /* the state from which it was first reached */
-    size_t unreached;            /* states at or below it */
-    bool is_state, reached, branch_expanded;
+/* Two of the states that a rule leads to, which is enough to tell whether it leads elsewhere from any one. */
+struct exits {
+    const struct known_tag *first;
+    bool several, searched;
+};
+
+/* What is known of a rule. */
+struct use {
+    struct exits exits;
+    const struct known_tag *overrider; /* a state that it serves, with a nearer `allow` */
+    bool serves, allows;               /* some state; some state by its `allow` */
 };
 
 struct lint {
     const struct rules *rules;
     struct diagnostics *diagnostics;
-    struct spot *spots;
-    void **queue;
-    size_t queued;
+    struct reach reach;
+    struct use *uses; /* two for each tag */
     int channel;
 };
 
 static const char *short_name(const struct lint *lint, const struct known_tag *tag) {
-    return rules_short(lint->rules, lint->channel, tag->name).ptr;
+    return tag_short(tag->name, name_slice(&lint->rules->roots[lint->channel])).ptr;
 }
 
-/* A mere parent, such as InGame of InGame.Playing, is a branch and not a state. */
-static void find_states(struct lint *lint) {
-    const struct rules *rules = lint->rules;
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const struct channel_rules *own = &rules->channels[channel];
-        for (size_t i = 0; i < own->rules.count && !own->strict; i++) {
-            const struct list *allowed = &((const struct rule *)own->rules.items[i])->allow.tags;
-            for (size_t j = 0; j < allowed->count; j++) {
-                const struct known_tag *tag = allowed->items[j];
-                lint->spots[tag->index].is_state = !tag->child && !tag->branch_rule && tag->channel >= 0;
-            }
-        }
+static struct use *use_of(const struct lint *lint, const struct rule *rule) {
+    return &lint->uses[2 * (size_t)rule->tag->index + rule->branch];
+}
+
+static void find_exits(struct lint *lint, const struct known_tag *branch, const struct policy *policy,
+                       struct exits *exits) {
+    if (policy_vetoes(policy, branch)) return;
+    if (!lint->rules->channels[lint->channel].strict || lint->reach.spots[branch->index].is_state) {
+        if (exits->first && exits->first != branch) exits->several = true;
+        exits->first = branch;
     }
-    /* Parents come before their children, so going backwards sums each branch. */
-    for (size_t i = rules->tags.count; i-- > 0;) {
-        const struct known_tag *tag = rules->tags.items[i];
-        struct spot *spot = &lint->spots[i];
-        spot->is_state |= tag->listed && tag->channel >= 0;
-        spot->unreached += spot->is_state;
-        if (tag->parent) lint->spots[tag->parent->index].unreached += spot->unreached;
-    }
+    for (const struct known_tag *child = branch->child; child && !exits->several && reach_step(&lint->reach);
+         child = child->sibling)
+        find_exits(lint, child, policy, exits);
 }
 
-static void reach(struct lint *lint, const struct known_tag *state, const struct known_tag *via) {
-    lint->spots[state->index].reached = true;
-    lint->spots[state->index].via = via;
-    lint->queue[lint->queued++] = (void *)state;
-    for (const struct known_tag *tag = state; tag; tag = tag->parent) lint->spots[tag->index].unreached--;
-}
-
-static void reach_under(struct lint *lint, const struct known_tag *branch, const struct policy *policy,
-                        const struct known_tag *via) {
-    const struct spot *spot = &lint->spots[branch->index];
-    if (!spot->unreached || policy_vetoes(policy, branch)) return;
-    if (spot->is_state && !spot->reached) reach(lint, branch, via);
-    for (const struct known_tag *child = branch->child; child; child = child->sibling)
-        reach_under(lint, child, policy, via);
-}
-
-static void explore(struct lint *lint) {
-    const struct channel_rules *own = &lint->rules->channels[lint->channel];
-    lint->queued = 0;
-    reach(lint, own->initial, NULL);
-    for (size_t next = 0; next < lint->queued; next++) {
-        const struct known_tag *state = lint->queue[next];
-        struct policy policy;
-        policy_of(lint->rules, state->name, &policy);
-        if (policy.count && policy.rules[0]->branch) {
-            bool *expanded = &lint->spots[policy.rules[0]->tag->index].branch_expanded;
-            if (*expanded) continue; /* the states of one branch all lead to the same places */
-            *expanded = true;
-        }
-        if (policy_is_terminal(&policy)) continue;
-        if (!policy.allow) reach_under(lint, own->root, &policy, state);
-        for (size_t i = 0; policy.allow && i < policy.allow->allow.tags.count; i++)
-            reach_under(lint, policy.allow->allow.tags.items[i], &policy, state);
-    }
-}
-
-static bool leads_elsewhere(const struct lint *lint, const struct known_tag *branch,
-                            const struct policy *policy, const struct known_tag *state) {
-    bool strict = lint->rules->channels[lint->channel].strict;
-    if (policy_vetoes(policy, branch)) return false;
-    if (branch != state && (!strict || lint->spots[branch->index].is_state)) return true;
-    for (const struct known_tag *child = branch->child; child; child = child->sibling)
-        if (leads_elsewhere(lint, child, policy, state)) return true;
-    return false;
-}
-
-static bool is_dead_end(const struct lint *lint, const struct known_tag *state, const struct policy *policy) {
+static bool is_dead_end(struct lint *lint, const struct known_tag *state, const struct policy *policy) {
     if (policy_is_terminal(policy)) return false;
-    if (!policy->allow)
-        return !leads_elsewhere(lint, lint->rules->channels[lint->channel].root, policy, state);
-    for (size_t i = 0; i < policy->allow->allow.tags.count; i++)
-        if (leads_elsewhere(lint, policy->allow->allow.tags.items[i], policy, state)) return false;
-    return true;
+    const struct rule *deciding = reach_deciding_rule(policy);
+    struct exits *exits = &use_of(lint, deciding ? deciding : policy->rules[0])->exits;
+    if (!exits->searched) {
+        const struct list *allowed = policy->allow ? &policy->allow->allow.tags : NULL;
+        if (!allowed) find_exits(lint, lint->rules->channels[lint->channel].root, policy, exits);
+        for (size_t i = 0; allowed && i < allowed->count && !exits->several && reach_step(&lint->reach); i++)
+            find_exits(lint, allowed->items[i], policy, exits);
+        exits->searched = true;
+    }
+    return lint->reach.steps_left && !exits->several && (!exits->first || exits->first == state);
 }
 
-static struct origin origin_of(const struct rule *rule) {
-    return ((const struct rule_part *)rule->parts.items[0])->origin;
-}
-
-static void check_state(struct lint *lint, const struct known_tag *state) {
+static void check_state(struct lint *lint, const struct known_tag *state, const struct policy *policy,
+                        bool explored) {
     const struct known_tag *initial = lint->rules->channels[lint->channel].initial;
-    const struct spot *spot = &lint->spots[state->index];
+    const struct spot *spot = &lint->reach.spots[state->index];
     const char *channel = channel_words[lint->channel], *name = short_name(lint, state);
-    struct origin origin = state->rule ? origin_of(state->rule) : state->origin;
-    struct policy policy;
-    policy_of(lint->rules, state->name, &policy);
-    if (initial && !spot->reached) {
+    struct origin origin = state->rule ? rule_origin(state->rule) : state->origin;
+    if (initial && explored && !spot->reached) {
         diagnose_warning(
             lint->diagnostics, origin,
             "%s is unreachable: no path of %s leads to it from %s. Add it to an 'allow' list, or remove it.",
             name, channel, short_name(lint, initial));
-    } else if (!policy.count) {
+    } else if (!policy->count) {
         char path[LIMIT_NAME + 32] = "";
         if (spot->via) snprintf(path, sizeof path, " is reachable from %s and", short_name(lint, spot->via));
         diagnose_warning(lint->diagnostics, origin,
@@ -126,16 +78,56 @@ static void check_state(struct lint *lint, const struct known_tag *state) {
                          "it a rule; {} leaves it open on purpose.",
                          name, path, channel);
     }
-    if (policy.count && is_dead_end(lint, state, &policy))
+    if (policy->count && is_dead_end(lint, state, policy))
         diagnose_warning(
             lint->diagnostics, origin,
             "%s is a dead end: its rules allow no other state. Allow one, or say 'terminal: true'.", name);
 }
 
+static void note_uses(struct lint *lint, const struct known_tag *tag, const struct policy *policy) {
+    for (size_t i = 0; i < policy->count; i++) {
+        struct use *use = use_of(lint, policy->rules[i]);
+        use->serves = true;
+        if (policy->rules[i] == policy->allow && !policy_is_terminal(policy))
+            use->allows = true;
+        else if (!use->overrider)
+            use->overrider = tag;
+    }
+}
+
+static void check_use(struct lint *lint, const struct rule *rule, const char *key,
+                      const struct policy *policy) {
+    const struct channel_rules *own = &lint->rules->channels[lint->channel];
+    const struct use *use = use_of(lint, rule);
+    bool has_allow = rule->allow.tags.count > 0;
+    if (has_allow && policy_is_terminal(policy)) {
+        diagnose_warning(
+            lint->diagnostics, rule_origin(rule),
+            "the 'allow' of %s has no effect, as a 'terminal: true' from another file or a branch "
+            "above lets nothing follow. Remove one of the two.",
+            key);
+    } else if (rule->branch && !use->serves && own->strict) {
+        diagnose_warning(
+            lint->diagnostics, rule_origin(rule),
+            "%s serves no state, as none is declared below it. Declare one; for the state itself, "
+            "leave '.*' out.",
+            key);
+    } else if (rule->branch && has_allow && use->serves && !use->allows) {
+        /* On an open channel, "*" is the one way to give a rule to the states that are not named. */
+        bool is_fallback = !own->strict && rule->tag == own->root;
+        (is_fallback ? diagnose_note : diagnose_warning)(
+            lint->diagnostics, rule_origin(rule),
+            "the 'allow' of %s serves no %sstate: each, such as %s, has a nearer 'allow' or is terminal, and "
+            "lists do not add up. Repeat its entries in the nearer lists, and remove it.",
+            key, own->strict ? "" : "named ", short_name(lint, use->overrider));
+    }
+}
+
 static void check_rule(struct lint *lint, const struct rule *rule) {
-    char key[RULE_KEY_SIZE];
+    char full_key[RULE_KEY_SIZE];
     struct policy policy;
-    policy_of(lint->rules, rule_key(rule, key), &policy);
+    policy_of(lint->rules, rule_key(rule, full_key), &policy);
+    const char *key = rules_short(lint->rules, lint->channel, slice_of(full_key)).ptr;
     for (size_t i = 0; i < rule->parts.count && !policy.allow && !policy_is_terminal(&policy); i++) {
         const struct rule_part *part = rule->parts.items[i];
         if (part->fields & FIELD_EMPTY_ALLOW)
@@ -145,37 +137,50 @@ static void check_rule(struct lint *lint, const struct rule *rule) {
     }
     for (size_t i = 0; i < rule->allow.tags.count; i++) {
         const struct known_tag *entry = rule->allow.tags.items[i];
-        if (policy_vetoes(&policy, entry))
-            diagnose_warning(lint->diagnostics, rule_origin_of_entry(rule, entry),
-                             "%s allows %s, but a 'deny' vetoes all of it. Remove one of the two.",
-                             rules_short(lint->rules, lint->channel, slice_of(key)).ptr,
-                             short_name(lint, entry));
+        if (!policy_vetoes(&policy, entry)) continue;
+        bool is_kept = lint->diagnostics->warnings < DIAGNOSTICS_KEPT;
+        diagnose_warning(lint->diagnostics, is_kept ? rule_origin_of_entry(rule, entry) : rule_origin(rule),
+                         "%s allows %s, but a 'deny' vetoes all of it. Remove one of the two.", key,
+                         short_name(lint, entry));
     }
+    check_use(lint, rule, key, &policy);
 }
 
 static void check_channel(struct lint *lint) {
     const struct channel_rules *own = &lint->rules->channels[lint->channel];
-    if (own->initial) explore(lint);
+    reach_explore(&lint->reach, lint->channel);
+    bool explored = lint->reach.steps_left > 0;
     for (size_t i = 0; i < lint->rules->tags.count; i++) {
         const struct known_tag *tag = lint->rules->tags.items[i];
-        if (tag->channel == lint->channel && lint->spots[i].is_state) check_state(lint, tag);
+        const struct spot *spot = &lint->reach.spots[i];
+        if (tag->channel != lint->channel || !(spot->is_state || spot->reached)) continue;
+        struct policy policy;
+        policy_of(lint->rules, tag->name, &policy);
+        note_uses(lint, tag, &policy);
+        if (spot->is_state) check_state(lint, tag, &policy, explored);
     }
     for (size_t i = 0; i < own->rules.count; i++) check_rule(lint, own->rules.items[i]);
+    lint_parents(&lint->reach, lint->channel, lint->diagnostics);
+    if (!lint->reach.steps_left)
+        diagnose_note(lint->diagnostics, rule_origin(own->rules.items[0]),
+                      "%s has too many paths to follow them all, so unreachable states, dead ends and ways "
+                      "round may go unreported. Lists that name branches and not single states are quicker.",
+                      channel_words[lint->channel]);
 }
 
 void lint_rules(const struct rules *rules, struct diagnostics *diagnostics) {
-    struct lint lint = {.rules = rules,
-                        .diagnostics = diagnostics,
-                        .spots = calloc(rules->tags.count, sizeof *lint.spots),
-                        .queue = calloc(rules->tags.count, sizeof *lint.queue)};
-    if (lint.spots && lint.queue) {
-        find_states(&lint);
-        for (; lint.channel < CHANNEL_COUNT; lint.channel++)
+    struct lint lint = {
+        .rules = rules, .diagnostics = diagnostics, .uses = calloc(2 * rules->tags.count, sizeof *lint.uses)};
+    if (reach_init(&lint.reach, rules) && lint.uses) {
+        size_t steps = lint.reach.steps_left;
+        for (; lint.channel < CHANNEL_COUNT; lint.channel++) {
+            lint.reach.steps_left = steps;
             if (rules->channels[lint.channel].rules.count) check_channel(&lint);
+        }
         lint_typos(rules, diagnostics);
     } else {
         diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
     }
-    free(lint.queue);
-    free(lint.spots);
+    reach_free(&lint.reach);
+    free(lint.uses);
 }

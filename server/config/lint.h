@@ -1,4 +1,5 @@
-/* Warns of what valid rules hide: holes, unreachable states, dead ends, vetoed entries and likely typos. */
+/* Warns of what valid rules hide: holes, unreachable states, dead ends, rules without effect and likely
+ * typos. */
 #ifndef CONFIG_LINT_H
 #define CONFIG_LINT_H
 
@@ -6,7 +7,7 @@
 
 void lint_rules(const struct rules *rules, struct diagnostics *diagnostics);
 
-/* The part of lint_rules that finds sibling states one typo apart. */
+/* The part of lint_rules that finds sibling states that look alike or are one typo apart. */
 void lint_typos(const struct rules *rules, struct diagnostics *diagnostics);
 
 #endif

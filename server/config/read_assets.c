@@ -1,6 +1,8 @@
 #include "server/config/read_assets.h"
 
+#include "server/config/lint_construction.h"
 #include "server/config/read_value.h"
+#include "server/config/spelling.h"
 
 #define MOST_FIELDS 1024
 /* Every asset holds all of its type's defaults, so small files could otherwise ask for much memory. */
@@ -9,7 +11,7 @@
 struct field {
     slice name;
     enum value_kind kind;
-    bool required;
+    bool required, builtin;
     slice unset;                /* the packed default */
     const struct field *before; /* the type's previous field, its own or inherited */
 };
@@ -50,7 +52,8 @@ static struct asset_type *make_builtin(struct construction_reader *reader, enum 
             pack_bool(&reader->packed, true);
         else
             pack_double(&reader->packed, field->number);
-        add_field(reader, type, (struct field){.name = slice_of(field->name), .kind = field->kind});
+        add_field(reader, type,
+                  (struct field){.name = slice_of(field->name), .kind = field->kind, .builtin = true});
     }
     return type;
 }
@@ -74,6 +77,8 @@ static void read_declaration(struct construction_reader *reader, struct asset_ty
         diagnose_error(diagnostics, name->origin,
                        "the field '%.*s' is required, so its default would never be used. Keep one.",
                        NODE_ARG(name));
+    spelling_check_name(name, reader->warnings);
+    lint_construction_field(reader, field.kind, false, keys[DECLARATION_DEFAULT]);
     reader->packed.len = 0;
     if (node_is_null(keys[DECLARATION_DEFAULT]) && (kind == VALUE_INT || kind == VALUE_FLOAT))
         pack_nil(&reader->packed);
@@ -202,10 +207,13 @@ static void read_asset(struct construction_reader *reader, const struct definiti
     struct table given = {0};
     NODE_EACH (value, first) {
         if (value == type_node) continue;
-        if (!find_field(type, value->key->text))
+        const struct field *field = find_field(type, value->key->text);
+        if (!field) {
             report_unknown_field(reader, asset, type, value->key);
-        else if (!table_put(&given, value->key->text, (void *)value))
-            reader->scratch.failed = true;
+            continue;
+        }
+        lint_construction_field(reader, field->kind, field->builtin, value);
+        if (!table_put(&given, value->key->text, (void *)value)) reader->scratch.failed = true;
     }
     reader->packed.len = 0;
     pack_map(&reader->packed, type->field_count);

@@ -1,5 +1,6 @@
 #include "server/config/read_construction.h"
 
+#include "server/config/lint_construction.h"
 #include "server/config/read_assets.h"
 
 /* The first node of each single value that several files may give. */
@@ -76,6 +77,7 @@ static void read_slot(struct construction_reader *reader, int type, const struct
     }
     if (source_node && !node_word(source_node, class_source_words, &source, reader->diagnostics)) return;
     slot->source = (enum class_source)source;
+    lint_construction_class(reader, class_node);
     bool has_class = class_node && class_node->text.len;
     if (source_node && source != SOURCE_DEFAULT && !has_class)
         diagnose_warning(reader->warnings, source_node->origin,
@@ -162,6 +164,7 @@ void read_construction(const struct list *mappings, bool always_warn, struct cat
                       *levels = &reader.definitions[PART_LEVELS].items;
     for (size_t i = 0; i < profiles->count; i++) read_profile(&reader, profiles->items[i]);
     for (size_t i = 0; i < levels->count; i++) read_level(&reader, levels->items[i]);
+    lint_construction(&reader);
 
     catalog->arena.failed |= reader.scratch.failed || reader.packed.failed;
     for (int part = 0; part < PART_KEYS; part++) table_free(&reader.definitions[part].index);

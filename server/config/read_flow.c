@@ -3,6 +3,7 @@
 #include "proto/base/suggest.h"
 #include "server/config/keys.h"
 #include "server/config/read_rules.h"
+#include "server/config/spelling.h"
 #include "server/config/unreal.h"
 
 /* One file's mapping for one channel. */
@@ -22,6 +23,7 @@ struct flow_reader {
     const struct list *rows;
     struct arena scratch;
     struct list sections, redirects;
+    struct buffer mentions;
     struct table redirect_of;                              /* by the old name */
     const struct node *first[CHANNEL_COUNT][CHANNEL_KEYS]; /* of each single value */
 };
@@ -42,7 +44,8 @@ static void collect_sections(struct flow_reader *reader, const struct node *mapp
         if (!section) continue;
         if (seen[channel]) node_report_repeat(value->key, seen[channel], reader->diagnostics);
         seen[channel] = value->key;
-        section->reader = (struct channel_reader){reader->rules, reader->diagnostics, channel};
+        section->reader =
+            (struct channel_reader){reader->rules, reader->diagnostics, channel, &reader->mentions};
         node_fields(value, channel_keys, section->fields, reader->diagnostics);
         list_add(&reader->sections, &reader->scratch, section);
     }
@@ -60,6 +63,7 @@ static void read_settings(struct flow_reader *reader, const struct section *sect
                     &reader->rules->channels[channel].strict, reader->diagnostics);
     struct name root, *own = &reader->rules->roots[channel];
     if (node_is_blank(node) || !node_tag(node, &root, reader->diagnostics)) return;
+    if (!spelling_check_tag(node, reader->diagnostics)) spelling_check_keyword(node, reader->diagnostics);
     if (!first[CHANNEL_ROOT]) *own = root;
     node_agree(&first[CHANNEL_ROOT], node, slice_equal_fold(name_slice(own), name_slice(&root)),
                reader->diagnostics);
@@ -112,8 +116,8 @@ static void read_redirects(struct flow_reader *reader, const struct section *sec
         struct name old_name, new_name;
         bool has_old = read_full_tag(&section->reader, value->key, USE_OLD_NAME, &old_name);
         if (!read_full_tag(&section->reader, value, USE_STATE, &new_name) || !has_old) continue;
-        struct known_tag *to = rules_intern(reader->rules, name_slice(&new_name), value->origin);
-        struct known_tag *from = rules_intern(reader->rules, name_slice(&old_name), value->key->origin);
+        struct known_tag *to = read_mention(&section->reader, value, &new_name, MENTION_NEW_NAME);
+        struct known_tag *from = read_mention(&section->reader, value->key, &old_name, MENTION_OLD_NAME);
         if (!from || !to) continue;
         const struct redirect *first = table_find(&reader->redirect_of, from->name);
         if (!first)
@@ -132,6 +136,9 @@ static void read_rows(struct flow_reader *reader, bool redirects) {
         if ((row->target.len > 0) != redirects) continue;
         struct known_tag *to = redirects ? rules_intern(reader->rules, row->target, row->origin) : NULL;
         struct known_tag *tag = rules_intern(reader->rules, row->tag, row->origin);
+        /* A row's tag stands in quotes, so only what cannot be seen is a slip there. */
+        if (tag && !to && tag->channel >= 0)
+            spelling_check_name(&(struct node){.text = row->tag, .origin = row->origin}, reader->diagnostics);
         /* Unreal writes a redirect for a mere change of letter case too; that one is no rename. */
         if (tag && to && tag != to && !tag->redirect) add_redirect(reader, tag, to, row->origin);
     }
@@ -190,10 +197,10 @@ static void declare(struct rules *rules, struct known_tag *tag) {
 
 static void read_states(struct flow_reader *reader, const struct section *section) {
     NODE_EACH_ITEM (item, section->fields[CHANNEL_STATES], reader->diagnostics)
-        declare(reader->rules, read_known_tag(&section->reader, item, USE_STATE));
+        declare(reader->rules, read_known_tag(&section->reader, item, MENTION_STATE));
     const struct node *node = section->fields[CHANNEL_INITIAL];
     struct known_tag *initial =
-        node_is_blank(node) ? NULL : read_known_tag(&section->reader, node, USE_STATE);
+        node_is_blank(node) ? NULL : read_known_tag(&section->reader, node, MENTION_INITIAL);
     if (!initial) return;
     struct channel_rules *own = &reader->rules->channels[section->reader.channel];
     declare(reader->rules, initial);
@@ -234,6 +241,8 @@ void read_flow(const struct list *mappings, const struct list *rows, struct rule
     each_section(&reader, read_states);
     read_all_rules(&reader);
     rules_seal(rules);
+    if (!rules->arena.failed) lint_mentions(rules, &reader.mentions, diagnostics);
+    buffer_free(&reader.mentions);
     rules->arena.failed |= reader.scratch.failed;
     table_free(&reader.redirect_of);
     arena_free(&reader.scratch);

@@ -2,7 +2,6 @@
 
 #include "server/config/keys.h"
 #include "server/config/unreal.h"
-#include "server/flow/explain.h"
 
 static bool fits_channel(const struct channel_reader *reader, const struct node *node, slice tag,
                          enum tag_use use) {
@@ -43,11 +42,19 @@ bool read_full_tag(const struct channel_reader *reader, const struct node *node,
     return fits_channel(reader, node, redirected ? known->redirect->name : name_slice(tag), use);
 }
 
+struct known_tag *read_mention(const struct channel_reader *reader, const struct node *node,
+                               const struct name *tag, enum mention_role role) {
+    struct known_tag *known = rules_intern(reader->rules, name_slice(tag), node->origin);
+    struct mention mention = {node, known, role, reader->channel};
+    if (known) buffer_add(reader->mentions, &mention, sizeof mention);
+    return known;
+}
+
 struct known_tag *read_known_tag(const struct channel_reader *reader, const struct node *node,
-                                 enum tag_use use) {
+                                 enum mention_role role) {
     struct name tag;
-    if (!read_full_tag(reader, node, use, &tag)) return NULL;
-    struct known_tag *known = rules_intern(reader->rules, name_slice(&tag), node->origin);
+    if (!read_full_tag(reader, node, role == MENTION_ENTRY ? USE_BRANCH : USE_STATE, &tag)) return NULL;
+    struct known_tag *known = read_mention(reader, node, &tag, role);
     return known && known->redirect ? known->redirect : known;
 }
 
@@ -70,7 +77,7 @@ static struct rule *read_key(const struct channel_reader *reader, const struct n
     struct name name;
     bool branch = split_key(reader, key, &stem);
     if (!read_full_tag(reader, &stem, branch ? USE_BRANCH : USE_STATE, &name)) return NULL;
-    struct known_tag *tag = rules_intern(rules, name_slice(&name), key->origin);
+    struct known_tag *tag = read_mention(reader, key, &name, MENTION_KEY);
     if (!tag) return NULL;
     const struct node *first = table_find(&seen[branch], tag->name);
     if (first)
@@ -92,27 +99,13 @@ void read_rule_keys(const struct channel_reader *reader, const struct node *mapp
     table_free(&seen[1]);
 }
 
-static void warn_undeclared(const struct channel_reader *reader, const struct node *entry,
-                            const struct known_tag *tag) {
-    struct suggestion nearest = {0};
-    if (diagnostics_may_suggest(reader->diagnostics, reader->rules->channels[reader->channel].states.count))
-        nearest = explain_nearest_state(reader->rules, reader->channel, tag->name);
-    diagnose_warning(reader->diagnostics, entry->origin,
-                     "'%.*s' matches no declared state of the strict channel %s.%s", NODE_ARG(entry),
-                     channel_words[reader->channel],
-                     nearest.best.len ? suggest_hint(&nearest) : " Add it to 'states'.");
-}
-
 /* Returns whether the list has entries. */
 static bool read_entries(const struct channel_reader *reader, const struct node *list, struct list *tags) {
     bool any = false;
     NODE_EACH_ITEM (entry, list, reader->diagnostics) {
-        struct known_tag *tag = read_known_tag(reader, entry, USE_BRANCH);
+        struct known_tag *tag = read_known_tag(reader, entry, MENTION_ENTRY);
         any = true;
-        if (!tag) continue;
-        list_add(tags, &reader->rules->arena, tag);
-        if (reader->rules->channels[reader->channel].strict && !tag->declared)
-            warn_undeclared(reader, entry, tag);
+        if (tag) list_add(tags, &reader->rules->arena, tag);
     }
     return any;
 }
@@ -139,6 +132,7 @@ static void read_body(const struct channel_reader *reader, const struct node *bo
     }
     const struct node *fields[RULE_KEYS];
     node_fields(body, rule_keys, fields, diagnostics);
+    lint_rule_layout(body, fields, diagnostics);
     if (read_entries(reader, fields[RULE_ALLOW], &part->allow))
         part->fields |= FIELD_ALLOW;
     else if (fields[RULE_ALLOW])
