@@ -14,11 +14,14 @@ size_t suggest_distance(slice a, slice b, size_t limit) {
     }
     if (a.len > b.len + limit || b.len > a.len + limit || b.len > LIMIT_NAME) return limit + 1;
     size_t rows[3][LIMIT_NAME + 1];
-    for (size_t j = 0; j <= b.len; j++) rows[0][j] = j;
+    for (size_t j = 0; j <= least(b.len, limit + 1); j++) rows[0][j] = j;
     for (size_t i = 1; i <= a.len; i++) {
         size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *twice_above = rows[(i + 1) % 3];
-        size_t best = row[0] = i;
-        for (size_t j = 1; j <= b.len; j++) {
+        /* Cells further than the limit from the diagonal are over it. */
+        size_t first = i > limit ? i - limit : 1, last = least(b.len, i + limit);
+        size_t best = row[first - 1] = least(i, limit + 1);
+        if (last < b.len) row[last + 1] = limit + 1;
+        for (size_t j = first; j <= last; j++) {
             char x = ascii_lower(a.ptr[i - 1]), y = ascii_lower(b.ptr[j - 1]);
             row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (x != y));
             if (i > 1 && j > 1 && x == ascii_lower(b.ptr[j - 2]) && y == ascii_lower(a.ptr[i - 2]))

@@ -4,6 +4,9 @@
 
 #include "proto/base/slice.h"
 
+/* How many candidates a server weighs while other clients wait. */
+#define SUGGEST_AMONG 16384
+
 struct suggestion {
     slice word;
     slice best; /* empty until a candidate is near enough */

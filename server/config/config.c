@@ -106,8 +106,13 @@ struct config *config_load(struct config_files *files, bool thorough, struct dia
     return config;
 }
 
+struct config *config_share(struct config *config) {
+    config->shares++;
+    return config;
+}
+
 void config_free(struct config *config) {
-    if (!config) return;
+    if (!config || config->shares-- > 0) return;
     catalog_free(&config->catalog);
     rules_free(&config->rules);
     config_files_free(&config->files);

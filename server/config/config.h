@@ -9,6 +9,7 @@ struct config {
     struct config_files files;
     struct rules rules;
     struct catalog catalog;
+    size_t shares;
 };
 
 /* No files: every transition is allowed. NULL if memory ran out. */
@@ -18,6 +19,9 @@ struct config *config_empty(void);
  * construction warnings even if the settings turn them off. It keeps no state, so any thread may call it. The
  * result may be used only if there are no errors, and is NULL only if memory ran out, which is one. */
 struct config *config_load(struct config_files *files, bool thorough, struct diagnostics *diagnostics);
+
+/* Makes the configuration outlast one more config_free. Not safe between threads. */
+struct config *config_share(struct config *config);
 
 void config_free(struct config *config);
 

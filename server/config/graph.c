@@ -1,6 +1,12 @@
 #include "server/config/graph.h"
 
+#include "proto/base/utf8.h"
+#include "server/config/moves.h"
 #include "server/flow/policy.h"
+#include <assert.h>
+
+/* A move that is drawn takes a few steps and a dozen bytes, so only rules that veto nearly all come near. */
+#define STEPS_FOR_A_BYTE 32
 
 const char *const graph_format_words[] = {"dot", "mermaid", NULL};
 
@@ -8,6 +14,7 @@ struct drawing {
     const struct rules *rules;
     int channel;
     bool dot;
+    size_t limit;
     struct buffer *out;
 };
 
@@ -25,19 +32,58 @@ bool graph_has_node(const struct known_tag *tag, int channel) {
     return is_drawn(tag, channel) && (tag->listed || !tag->child);
 }
 
-/* Tags hold no quotes. What else either language would act on is written as a character reference. */
-static void add_label(const struct drawing *drawing, slice text) {
-    for (size_t i = 0; i < text.len; i++) {
-        char c = text.ptr[i];
-        if (drawing->dot && c == '\\')
-            buffer_add_text(drawing->out, "\\\\");
-        else if (drawing->dot && c == '&')
-            buffer_add_text(drawing->out, "&amp;");
-        else if (!drawing->dot && strchr("#&<>`%\\;{}[]|$:", c))
-            buffer_printf(drawing->out, "#%d;", c);
+static bool is_word_byte(slice text, size_t at) {
+    if (at >= text.len) return false;
+    char c = ascii_lower(text.ptr[at]);
+    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
+}
+
+/* Mermaid reads a label as Markdown and as HTML, so only what neither acts on is left as it is. */
+static bool is_plain_in_mermaid(slice text, size_t at, uint32_t point) {
+    slice before = {text.ptr, at};
+    if (is_word_byte(text, at)) return true;
+    /* A line with "direction TB" is a statement even in quotes, and "www." starts a link. */
+    if (slice_ends_fold(before, "direction") || slice_ends_fold(before, "www")) return false;
+    if (point == '_' || point == '-') return at && is_word_byte(text, at - 1) && is_word_byte(text, at + 1);
+    if (point == '.') return at + 1 < text.len;
+    return point == ' ' || point >= 0x80;
+}
+
+static void add_mermaid_label(struct buffer *out, slice text) {
+    for (size_t at = 0, length; at < text.len; at += length) {
+        uint32_t point;
+        length = utf8_decode(slice_from(text, at), &point);
+        assert(length);
+        if (point == ' ' && at && text.ptr[at - 1] == ' ')
+            buffer_add_text(out, "#160;"); /* HTML would fold the spaces into one */
+        else if (point == 0xfb02 || point == 0xb6)
+            /* Mermaid marks its references with these two and a sign after them, so a word joiner goes
+             * between. */
+            buffer_printf(out, "#%u;#8288;", (unsigned)point);
+        else if (is_plain_in_mermaid(text, at, point))
+            buffer_add(out, text.ptr + at, length);
         else
-            buffer_add_char(drawing->out, c);
+            buffer_printf(out, "#%u;", (unsigned)point);
     }
+}
+
+/* Tags hold no quotes. */
+static void add_dot_label(struct buffer *out, slice text) {
+    for (size_t i = 0; i < text.len; i++) {
+        if (text.ptr[i] == '\\')
+            buffer_add_text(out, "\\\\");
+        else if (text.ptr[i] == '&')
+            buffer_add_text(out, "&amp;");
+        else
+            buffer_add_char(out, text.ptr[i]);
+    }
+}
+
+static void add_label(const struct drawing *drawing, slice text) {
+    if (drawing->dot)
+        add_dot_label(drawing->out, text);
+    else
+        add_mermaid_label(drawing->out, text);
 }
 
 static void add_node(const struct drawing *drawing, const struct known_tag *tag, int indent) {
@@ -57,8 +103,8 @@ static void add_node(const struct drawing *drawing, const struct known_tag *tag,
 }
 
 static void add_branch(const struct drawing *drawing, const struct known_tag *branch, int indent) {
-    for (const struct known_tag *tag = first_drawn(drawing, branch->child); tag;
-         tag = first_drawn(drawing, tag->sibling)) {
+    for (const struct known_tag *tag = first_drawn(drawing, branch->child);
+         tag && drawing->out->len < drawing->limit; tag = first_drawn(drawing, tag->sibling)) {
         bool cluster = first_drawn(drawing, tag->child) != NULL;
         if (cluster) {
             buffer_printf(drawing->out, "%*ssubgraph cluster_%u %s\"", indent, "", (unsigned)tag->index,
@@ -73,31 +119,33 @@ static void add_branch(const struct drawing *drawing, const struct known_tag *br
     }
 }
 
+static bool is_target(const struct known_tag *tag, void *context) {
+    const struct drawing *drawing = context;
+    bool passes = tag->declared || !drawing->rules->channels[drawing->channel].strict;
+    return passes && graph_has_node(tag, drawing->channel);
+}
+
+static void add_edge(const struct known_tag *from, const struct known_tag *to, void *context) {
+    const struct drawing *drawing = context;
+    buffer_printf(drawing->out, drawing->dot ? "  s%u -> s%u;\n" : "  s%u --> s%u\n", (unsigned)from->index,
+                  (unsigned)to->index);
+}
+
 /* One arrow for each state under an entry that the rules let through, so that vetoes show as gaps. */
-static void add_edges(const struct drawing *drawing, const struct known_tag *from,
-                      const struct policy *policy, const struct known_tag *to) {
-    if (policy_vetoes(policy, to)) return;
-    bool passes = to->declared || !drawing->rules->channels[drawing->channel].strict;
-    if (to != from && passes && graph_has_node(to, drawing->channel))
-        buffer_printf(drawing->out, drawing->dot ? "  s%u -> s%u;\n" : "  s%u --> s%u\n",
-                      (unsigned)from->index, (unsigned)to->index);
-    for (const struct known_tag *child = first_drawn(drawing, to->child); child;
-         child = first_drawn(drawing, child->sibling))
-        add_edges(drawing, from, policy, child);
-}
-
-static void add_transitions(const struct drawing *drawing, const struct known_tag *from) {
-    struct policy policy;
-    policy_of(drawing->rules, from->name, &policy);
-    if (!policy.allow || policy_is_terminal(&policy)) return;
-    const struct tag_set *allow = &policy.allow->allow;
-    for (size_t i = 0; i < allow->tags.count; i++) {
-        const struct known_tag *entry = allow->tags.items[i];
-        if (!tag_set_covers(allow, entry->parent)) add_edges(drawing, from, &policy, entry);
+static void add_edges(struct drawing *drawing) {
+    const struct list *tags = &drawing->rules->tags;
+    struct moves moves;
+    bool fits = moves_init(&moves, drawing->rules, is_target, drawing);
+    for (size_t i = 0; i < tags->count && fits; i++) {
+        if (!graph_has_node(tags->items[i], drawing->channel)) continue;
+        fits = moves_each(&moves, tags->items[i], add_edge, drawing) && drawing->out->len < drawing->limit &&
+               moves.steps / STEPS_FOR_A_BYTE < drawing->limit;
     }
+    moves_free(&moves);
+    drawing->out->failed |= !fits || drawing->out->len >= drawing->limit;
 }
 
-static void draw(const struct drawing *drawing, size_t limit) {
+static void draw(struct drawing *drawing) {
     const struct channel_rules *own = &drawing->rules->channels[drawing->channel];
     struct buffer *out = drawing->out;
     buffer_printf(out, drawing->dot ? "digraph %s {\n" : "flowchart TB\n  %%%% The channel %s\n",
@@ -115,14 +163,11 @@ static void draw(const struct drawing *drawing, size_t limit) {
                           ? "  newrank=true;\n  { rank=source; start [shape=point]; }\n  start -> s%u;\n"
                           : "  start((\" \")) --> s%u\n",
                       (unsigned)own->initial->index);
-    for (size_t i = 0; i < drawing->rules->tags.count && out->len < limit; i++)
-        if (graph_has_node(drawing->rules->tags.items[i], drawing->channel))
-            add_transitions(drawing, drawing->rules->tags.items[i]);
-    out->failed |= out->len >= limit;
+    add_edges(drawing);
     if (drawing->dot) buffer_add_text(out, "}\n");
 }
 
 void graph_draw(const struct rules *rules, int channel, enum graph_format format, size_t limit,
                 struct buffer *out) {
-    draw(&(struct drawing){rules, channel, format == GRAPH_DOT, out}, limit);
+    draw(&(struct drawing){rules, channel, format == GRAPH_DOT, limit, out});
 }

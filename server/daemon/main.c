@@ -3,6 +3,7 @@
 #include "server/daemon/checkpoint.h"
 #include "server/daemon/listeners.h"
 #include "server/daemon/log.h"
+#include "server/daemon/offload.h"
 #include "server/daemon/output.h"
 #include "server/daemon/reload.h"
 #include "server/daemon/settings.h"
@@ -30,6 +31,7 @@ struct daemon {
     struct connections connections;
     struct reload reload;
     struct checkpoint checkpoint;
+    struct offload offload;
     struct spin spin;
     int64_t busy_until_us;
     uv_prepare_t turn;
@@ -137,7 +139,10 @@ static int open_service(struct daemon *daemon, struct fault *fault) {
         .read_token = slice_of(settings->read_token),
         .log = log_from_service,
         .stopwatch_us = clock_steady_us,
+        .offload = offload_errand,
+        .offload_context = &daemon->offload,
     };
+    daemon->offload.loop = &daemon->loop;
     return make_parent_folders(settings->db, 0700, fault) ||
            service_open(&options, clock_now(), &daemon->service, fault);
 }
@@ -193,7 +198,8 @@ int main(int argc, char **argv) {
     signal(SIGIO, SIG_IGN);
     /* A terminal may be set to stop a background job that writes to it. */
     signal(SIGTTOU, SIG_IGN);
-    setenv("UV_THREADPOOL_SIZE", "1", 1);
+    /* One for checkpoints and one for errands, so that neither waits for the other. */
+    setenv("UV_THREADPOOL_SIZE", "2", 1);
     int error = log_start();
     if (error) {
         fprintf(stderr, "Cannot start the log: %s.\n", uv_strerror(error));

@@ -7,13 +7,15 @@
 
 #define MOST_NAMES 12
 #define MOST_ORIGINS 4
+#define MOST_LISTED_ORIGINS 64
+#define MOST_VETO_CHECKS 4096
 
 struct sentence {
     const struct rules *rules;
     const struct verdict *verdict;
     struct policy policy;
     struct buffer *out;
-    size_t origins;
+    size_t origins, steps;
 };
 
 static slice shown(const struct sentence *sentence, slice tag) {
@@ -27,12 +29,18 @@ static void add_quoted(struct buffer *out, slice text) {
     buffer_add_text(out, start.len < text.len ? "...'" : "'");
 }
 
-/* Lists the tags that the policy does not veto, or all of them without one. Returns how many. */
+/* Lists the tags that the policy does not veto, or all of them without one. Returns how many, up to one more
+ * than it lists. */
 static size_t add_names(struct sentence *sentence, const struct list *tags, const struct policy *policy,
                         size_t before) {
     size_t count = before;
-    for (size_t i = 0; i < tags->count; i++) {
+    for (size_t i = 0; i < tags->count && count <= MOST_NAMES; i++) {
         const struct known_tag *tag = tags->items[i];
+        if (policy) sentence->steps += policy->count;
+        if (policy && sentence->steps > MOST_VETO_CHECKS) {
+            buffer_add_text(sentence->out, count ? " and perhaps more" : "what 'gameflow allowed' lists");
+            return count + 1;
+        }
         if (policy && policy_vetoes(policy, tag)) continue;
         if (count < MOST_NAMES)
             buffer_printf(sentence->out, "%s%s", count ? ", " : "", shown(sentence, tag->name).ptr);
@@ -82,22 +90,30 @@ static void add_ruling(struct sentence *sentence) {
     printable_add(sentence->out, utf8_cut(slice_trim(policy->description->description), 200));
 }
 
-struct suggestion explain_nearest_state(const struct rules *rules, int channel, slice tag) {
+static struct suggestion nearest_among(const struct rules *rules, int channel, slice tag, size_t count) {
     slice root = name_slice(&rules->roots[channel]);
     struct suggestion nearest = suggest_for(tag_short(tag, root));
     const struct list *states = &rules->channels[channel].states;
-    for (size_t i = 0; i < states->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         slice name = tag_short(((const struct known_tag *)states->items[i])->name, root);
         suggest_consider(&nearest, name);
-        suggest_consider_as(&nearest, tag_leaf(name), name);
+        slice leaf = tag_leaf(name);
+        if (leaf.len < name.len) suggest_consider_as(&nearest, leaf, name);
     }
     return nearest;
+}
+
+struct suggestion explain_nearest_state(const struct rules *rules, int channel, slice tag) {
+    return nearest_among(rules, channel, tag, rules->channels[channel].states.count);
 }
 
 static void add_undeclared(struct sentence *sentence) {
     int channel = sentence->verdict->channel;
     slice to = name_slice(&sentence->verdict->to), name = shown(sentence, to);
-    struct suggestion nearest = explain_nearest_state(sentence->rules, channel, to);
+    size_t count = sentence->rules->channels[channel].states.count;
+    if (count > SUGGEST_AMONG) count = SUGGEST_AMONG;
+    sentence->steps += count;
+    struct suggestion nearest = nearest_among(sentence->rules, channel, to, count);
     buffer_printf(sentence->out, "%s is strict, and '%.*s' is not one of its declared states.%s",
                   channel_words[channel], SLICE_ARG(name), suggest_hint(&nearest));
     if (nearest.best.len) return;
@@ -153,25 +169,30 @@ void explain_pack_origin(const struct origin *origin, void *items) {
     pack_text(items_next(items), place);
 }
 
+static void list_origin(const struct origin *origin, void *items) {
+    if (((struct items *)items)->count < MOST_LISTED_ORIGINS) explain_pack_origin(origin, items);
+}
+
 static bool is_ruling(enum reason reason) {
     return reason == REASON_TERMINAL || reason == REASON_NOT_ALLOWED || reason == REASON_VETOED ||
            reason == REASON_REVERT_FORBIDDEN;
 }
 
-void explain_verdict(const struct rules *rules, const struct verdict *verdict, struct map outcome,
-                     struct buffer *scratch) {
+size_t explain_verdict(const struct rules *rules, const struct verdict *verdict, struct map outcome,
+                       struct buffer *scratch) {
     map_text(outcome, "code", code_words[verdict->code]);
-    if (verdict->code == CODE_SUCCESS) return;
+    if (verdict->code == CODE_SUCCESS) return 0;
     struct sentence sentence = {.rules = rules, .verdict = verdict, .out = scratch};
     policy_of(rules, verdict->from, &sentence.policy);
     buffer_clear(scratch);
     add_message(&sentence);
     if (verdict->reason) map_text(outcome, "reason", reason_words[verdict->reason]);
     map_slice(outcome, "message", buffer_slice(scratch));
-    if (!is_ruling(verdict->reason)) return;
+    if (!is_ruling(verdict->reason)) return sentence.steps;
     if (sentence.policy.error_code) map_int(outcome, "error_code", sentence.policy.error_code->error_code);
     struct items origins = items_open(map_key(outcome, "rule"));
-    policy_each_origin(&sentence.policy, verdict->reason, explain_pack_origin, &origins);
+    policy_each_origin(&sentence.policy, verdict->reason, list_origin, &origins);
+    return sentence.steps + origins.count;
 }
 
 static bool is_declared(const struct rules *rules, slice tag) {

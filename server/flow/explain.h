@@ -6,9 +6,10 @@
 #include "proto/pack.h"
 #include "server/flow/judge.h"
 
-/* Adds `code`, and for a refusal `reason`, `message`, `error_code` and `rule`, to an outcome. */
-void explain_verdict(const struct rules *rules, const struct verdict *verdict, struct map outcome,
-                     struct buffer *scratch);
+/* Adds `code`, and for a refusal `reason`, `message`, `error_code` and `rule`, to an outcome. Returns how
+ * many tags it weighed, which is bounded however large the rules are. */
+size_t explain_verdict(const struct rules *rules, const struct verdict *verdict, struct map outcome,
+                       struct buffer *scratch);
 
 /* Adds "file:line" to a `struct items`. */
 void explain_pack_origin(const struct origin *origin, void *items);

@@ -117,3 +117,33 @@ enum rpc_error call_page_limit(struct call *call, size_t *limit) {
                : REFUSE(call, RPC_LIMIT, "The limit for one page is %d. Ask again with 'after' for the next.",
                         LIMIT_PAGE_EVENTS);
 }
+
+bool call_is_spent(const struct call *call) {
+    return call->effort + (store_effort(call->service->store) - call->store_effort) >= SLICE_EFFORT;
+}
+
+void call_answer_with(struct call *call, struct buffer *result) {
+    struct buffer unused = *call->out;
+    *call->out = *result;
+    *result = unused;
+}
+
+static void make_integers(msgpack_object *object) {
+    if (object->type == MSGPACK_OBJECT_ARRAY) {
+        for (uint32_t i = 0; i < object->via.array.size; i++) make_integers(&object->via.array.ptr[i]);
+    } else if (object->type == MSGPACK_OBJECT_MAP) {
+        for (uint32_t i = 0; i < object->via.map.size; i++) make_integers(&object->via.map.ptr[i].val);
+    } else if (object->type == MSGPACK_OBJECT_FLOAT32 || object->type == MSGPACK_OBJECT_FLOAT64) {
+        double number = object->via.f64;
+        bool exact = number >= -0x1p53 && number <= 0x1p53;
+        if (!exact || (double)(int64_t)number != number) return;
+        object->type = number < 0 ? MSGPACK_OBJECT_NEGATIVE_INTEGER : MSGPACK_OBJECT_POSITIVE_INTEGER;
+        object->via.i64 = (int64_t)number;
+    }
+}
+
+bool request_unpack(slice frame, msgpack_zone *zone, msgpack_object *message) {
+    if (!unpack_next(&frame, zone, message)) return false;
+    make_integers(message);
+    return true;
+}

@@ -39,13 +39,27 @@ struct call {
     struct service *service;
     struct session *session;
     struct instance *instance; /* for a method that works on one */
+    const struct config *config;
+    msgpack_zone *zone; /* for memory that lasts as long as the arguments */
+    slice frame;
     const struct method *method;
     const msgpack_object *arguments;
     const msgpack_object *options[OPTION_COUNT]; /* NULL if absent or nil */
     struct buffer *out;                          /* for the result */
     size_t effort;                               /* a method adds what it spent beyond a plain request */
+    size_t store_effort;                         /* the store's count when the call began */
     struct fault *error;
 };
+
+/* Effort is work, not time: a plain request is 1, and takes about half a microsecond. A job ends its slice
+ * when it has spent this much. */
+#define SLICE_EFFORT 2048
+
+/* Whether the call has spent a slice, with what the store did for it. */
+bool call_is_spent(const struct call *call);
+
+/* Makes the buffer the call's result, without copying it. The buffer gets what the call had. */
+void call_answer_with(struct call *call, struct buffer *result);
 
 #define OPTION(call, word) ((call)->options[OPTION_##word])
 
@@ -97,6 +111,9 @@ struct method {
 /* Ends with a NULL name. */
 extern const struct method methods[];
 
+/* Decodes a scanned frame. Whole floats up to 2^53 become integers, as JavaScript cannot tell them apart. */
+bool request_unpack(slice frame, msgpack_zone *zone, msgpack_object *message);
+
 /* Handles one scanned frame, and returns the effort that it took. */
 size_t dispatch_frame(struct session *session, slice frame);
 
@@ -107,9 +124,11 @@ struct job {
     void (*free)(struct job *job);
     uint32_t id;
     bool wants_reply;
+    bool asleep; /* it asks for no turn: what it waits for makes its session busy */
 };
 
-void job_continue(struct session *session);
+/* Takes one step, and returns the effort that it took. */
+size_t job_continue(struct session *session);
 void job_end(struct session *session);
 
 #endif

@@ -66,15 +66,11 @@ static struct map pack_outcome(struct call *call, const struct verdict *refusal)
     const struct rules *rules = &call->service->config->rules;
     struct map outcome = map_open(call->out);
     if (refusal)
-        explain_verdict(rules, refusal, outcome, &call->service->text);
+        call->effort += REFUSAL_EFFORT + explain_verdict(rules, refusal, outcome, &call->service->text) / 4;
     else
         map_text(outcome, "code", "success");
     map_int(outcome, "seq", call->instance->timeline->head.seq);
-    if (!refusal) return outcome;
-    call->effort +=
-        REFUSAL_EFFORT +
-        (refusal->reason == REASON_UNDECLARED ? rules->channels[refusal->channel].states.count / 4 : 0);
-    if (!is_query(call)) remember_refusal(call, refusal, outcome);
+    if (refusal && !is_query(call)) remember_refusal(call, refusal, outcome);
     return outcome;
 }
 

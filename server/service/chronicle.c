@@ -2,31 +2,61 @@
 #include "server/service/methods.h"
 #include "server/store/ledger.h"
 #include <inttypes.h>
+#include <stdlib.h>
 
+#define BYTES_IN_AN_EFFORT 64
+
+/* A list that is gathered over as many turns as it takes. */
 struct page {
-    struct call *call;
+    struct job job;
+    int (*walk)(struct page *page); /* as ledger.h describes */
+    struct call *call;              /* of this slice */
+    int64_t after;
+    struct run run; /* whose markers or revisions are wanted */
+    size_t limit;   /* 0 if the list is not paged */
+    bool more, failed, paused;
+    struct buffer out;
     struct map result;
     struct items items;
-    size_t limit;
-    bool more, failed;
 };
-
-static enum rpc_error begin_page(struct call *call, const char *key, struct page *page) {
-    *page = (struct page){.call = call, .result = map_open(call->out)};
-    page->items = items_open(map_key(page->result, key));
-    return call_page_limit(call, &page->limit);
-}
 
 static bool has_room(struct page *page) {
     page->more =
-        page->items.count == page->limit || page->call->out->len > LIMIT_PAGE_BYTES - 4 * (size_t)LIMIT_NOTE;
+        page->items.count == page->limit || page->out.len > LIMIT_PAGE_BYTES - 4 * (size_t)LIMIT_NOTE;
     return !page->more;
 }
 
-static enum rpc_error end_page(struct page *page, int status) {
-    map_bool(page->result, "more", page->more);
-    page->call->effort += 4 * (size_t)page->items.count;
-    return status || page->failed ? call_storage_error(page->call) : RPC_OK;
+static enum rpc_error fill_slice(struct job *job, struct call *call, bool *done) {
+    struct page *page = (struct page *)job;
+    page->call = call;
+    while (!*done && !call_is_spent(call)) {
+        size_t before = page->out.len;
+        page->paused = false;
+        int status = page->walk(page);
+        if (status < 0 || page->failed) return call_storage_error(call);
+        call->effort += (page->out.len - before) / BYTES_IN_AN_EFFORT;
+        *done = !status && !page->paused;
+    }
+    if (!*done) return RPC_OK;
+    if (page->limit) map_bool(page->result, "more", page->more);
+    call_answer_with(call, &page->out);
+    return RPC_OK;
+}
+
+static void free_page(struct job *job) {
+    buffer_free(&((struct page *)job)->out);
+    free(job);
+}
+
+static enum rpc_error begin_page(struct call *call, const char *key, const struct page *wanted) {
+    struct page *page = malloc(sizeof *page);
+    if (!page) return REFUSE_NO_MEMORY(call);
+    *page = *wanted;
+    page->job = (struct job){.step = fill_slice, .free = free_page};
+    page->result = map_open(&page->out);
+    page->items = items_open(map_key(page->result, key));
+    call->session->job = &page->job;
+    return RPC_OK;
 }
 
 static bool add_run(const struct run *run, void *context) {
@@ -48,15 +78,21 @@ static bool add_run(const struct run *run, void *context) {
     map_int(map, "last_us", last ? last->time_us : run->time_us);
     map_bool(map, "pruned", run->pruned);
     map_bool(map, "current", run->run == timeline->head.run);
-    return !page->failed;
+    /* Ending here keeps a reset between two slices from giving the list a second current run. */
+    if (page->failed || run->run == timeline->head.run) return false;
+    page->paused = call_is_spent(page->call);
+    return !page->paused;
+}
+
+static int walk_runs(struct page *page) {
+    return ledger_runs(page->call->service->store, page->call->instance->timeline, &page->after, add_run,
+                       page);
 }
 
 enum rpc_error method_runs(struct call *call) {
-    struct page page;
-    enum rpc_error error = begin_page(call, "runs", &page);
-    return error ? error
-                 : end_page(&page, ledger_runs(call->service->store, call->instance->timeline,
-                                               object_int(OPTION(call, after)), add_run, &page));
+    struct page page = {.walk = walk_runs, .after = object_int(OPTION(call, after))};
+    enum rpc_error error = call_page_limit(call, &page.limit);
+    return error ? error : begin_page(call, "runs", &page);
 }
 
 static void pack_marker(struct buffer *out, const struct marker *marker) {
@@ -89,13 +125,17 @@ static bool add_marker(const struct marker *marker, void *context) {
     return !page->more;
 }
 
+static int walk_markers(struct page *page) {
+    return ledger_markers(page->call->service->store, page->call->instance->timeline, page->run.run,
+                          &page->after, add_marker, page);
+}
+
 enum rpc_error method_markers(struct call *call) {
-    struct page page;
-    enum rpc_error error = begin_page(call, "markers", &page);
-    return error ? error
-                 : end_page(&page, ledger_markers(call->service->store, call->instance->timeline,
-                                                  object_int(OPTION(call, run)),
-                                                  object_int(OPTION(call, after)), add_marker, &page));
+    struct page page = {.walk = walk_markers,
+                        .after = object_int(OPTION(call, after)),
+                        .run.run = object_int(OPTION(call, run))};
+    enum rpc_error error = call_page_limit(call, &page.limit);
+    return error ? error : begin_page(call, "markers", &page);
 }
 
 static bool add_revision(int64_t seq, int64_t revision, void *items) {
@@ -105,17 +145,18 @@ static bool add_revision(int64_t seq, int64_t revision, void *items) {
     return true;
 }
 
+static int walk_revisions(struct page *page) {
+    return ledger_adoptions(page->call->service->store, page->call->instance->timeline, page->run.first_seq,
+                            page->run.last_seq, &page->after, add_revision, &page->items);
+}
+
 enum rpc_error method_revisions(struct call *call) {
-    struct store *store = call->service->store;
     const struct timeline *timeline = call->instance->timeline;
     int64_t number = OPTION(call, run) ? object_int(OPTION(call, run)) : timeline->head.run;
-    struct run run;
-    int found = ledger_find_run(store, timeline, number, &run);
+    struct page page = {.walk = walk_revisions, .after = -1};
+    int found = ledger_find_run(call->service->store, timeline, number, &page.run);
     if (!found)
         return REFUSE(call, RPC_NOT_FOUND, "There is no run %" PRId64 ". 'gameflow runs' lists them.",
                       number);
-    struct items items = items_open(map_key(map_open(call->out), "revisions"));
-    return found < 0 || ledger_adoptions(store, timeline, run.first_seq, run.last_seq, add_revision, &items)
-               ? call_storage_error(call)
-               : RPC_OK;
+    return found < 0 ? call_storage_error(call) : begin_page(call, "revisions", &page);
 }

@@ -2,12 +2,14 @@
 
 #include "server/service/advice.h"
 #include "server/service/methods.h"
+#include "server/service/study.h"
 #include "server/service/subscription.h"
 #include "server/store/ledger.h"
 #include <inttypes.h>
 
 #define MOST_LOGGED 50
 #define CONFIG_EFFORT 4096
+#define DRY_RUN_COST (4 * (size_t)STUDY_SHORT)
 
 static const char *format_line(struct service *service, const struct diagnostic *diagnostic) {
     buffer_clear(&service->text);
@@ -99,8 +101,8 @@ void configure_close(struct service *service) {
 int configure_from_store(struct service *service, struct fault *fault) {
     struct gathering stored = {0};
     service->revision = ledger_latest_revision(service->store);
-    int status =
-        service->revision < 0 || ledger_config_files(service->store, service->revision, gather_file, &stored);
+    int status = service->revision < 0 ||
+                 ledger_config_files(service->store, service->revision, NO_SLICE, gather_file, &stored);
     if (status) fault_format(fault, "%s", store_error(service->store));
     if (!status && service->revision)
         service->config = config_load(&stored.files, false, &stored.diagnostics);
@@ -174,16 +176,16 @@ static bool put_in_force(struct service *service, struct config **config) {
     return true;
 }
 
-static enum apply_status apply(struct service *service, struct config_files *files, bool dry_run,
+static enum apply_status apply(struct service *service, struct config_files *files,
                                struct diagnostics *diagnostics) {
     struct config *config = diagnostics->errors ? NULL : config_load(files, false, diagnostics);
     enum apply_status status = config && !diagnostics->errors ? APPLY_DONE : APPLY_INVALID;
     config_files_free(files);
     if (!status) warn_of_strays(service, &config->rules, diagnostics);
-    if (!status && !dry_run && !config_files_equal(&config->files, &service->config->files) &&
+    if (!status && !config_files_equal(&config->files, &service->config->files) &&
         !put_in_force(service, &config))
         status = APPLY_NOT_STORED;
-    if (!status && !dry_run) keep_warnings(service, diagnostics);
+    if (!status) keep_warnings(service, diagnostics);
     config_free(config);
     return status;
 }
@@ -192,7 +194,7 @@ enum apply_status service_apply_config(struct service *service, struct config_fi
                                        struct diagnostics *diagnostics, struct moment now) {
     service->now = now;
     service_commit(service);
-    enum apply_status status = apply(service, files, false, diagnostics);
+    enum apply_status status = apply(service, files, diagnostics);
     if (status == APPLY_NOT_STORED)
         diagnose_error(diagnostics, (struct origin){0}, "it could not be stored. %s",
                        store_error(service->store));
@@ -226,6 +228,30 @@ static enum rpc_error gather_request(struct call *call, struct gathering *given)
     return RPC_OK;
 }
 
+static void pack_verdict(struct call *call, bool ok, const struct diagnostics *diagnostics) {
+    struct map result = map_open(call->out);
+    map_bool(result, "ok", ok);
+    map_int(result, "revision", call->service->revision);
+    diagnostics_pack(diagnostics, map_key(result, "diagnostics"));
+}
+
+static enum rpc_error load_dry(struct call *call, struct study *study) {
+    struct gathering given = {0};
+    enum rpc_error error = gather_request(call, &given);
+    if (!error && !given.diagnostics.errors)
+        study->loaded = config_load(&given.files, false, &given.diagnostics);
+    config_files_free(&given.files);
+    study->diagnostics = given.diagnostics;
+    return error;
+}
+
+static enum rpc_error judge_dry(struct call *call, struct study *study) {
+    bool ok = study->loaded && !study->diagnostics.errors;
+    if (ok) warn_of_strays(call->service, &study->loaded->rules, &study->diagnostics);
+    pack_verdict(call, ok, &study->diagnostics);
+    return RPC_OK;
+}
+
 enum rpc_error method_config_apply(struct call *call) {
     struct service *service = call->service;
     bool dry_run = object_bool(OPTION(call, dry_run));
@@ -234,39 +260,15 @@ enum rpc_error method_config_apply(struct call *call) {
         return REFUSE(
             call, RPC_FORBIDDEN,
             "The daemon was started with --config, so that folder is the truth. Save the files there.");
+    if (dry_run) return study_run(call, &(struct study){.work = load_dry, .finish = judge_dry}, DRY_RUN_COST);
     struct gathering given = {0};
     enum rpc_error error = gather_request(call, &given);
-    enum apply_status status =
-        error ? APPLY_INVALID : apply(service, &given.files, dry_run, &given.diagnostics);
+    enum apply_status status = error ? APPLY_INVALID : apply(service, &given.files, &given.diagnostics);
     if (status == APPLY_NOT_STORED) error = call_storage_error(call);
-    if (!status && !dry_run) log_diagnostics(service, &given.diagnostics);
-    struct map result = map_open(call->out);
-    map_bool(result, "ok", !status);
-    map_int(result, "revision", service->revision);
-    diagnostics_pack(&given.diagnostics, map_key(result, "diagnostics"));
+    if (!status) log_diagnostics(service, &given.diagnostics);
+    pack_verdict(call, !status, &given.diagnostics);
     free_gathering(&given);
     call->effort += CONFIG_EFFORT;
-    return error;
-}
-
-enum rpc_error method_config_get(struct call *call) {
-    struct service *service = call->service;
-    int64_t revision = OPTION(call, revision) ? object_int(OPTION(call, revision)) : service->revision;
-    struct gathering stored = {0};
-    enum rpc_error error = ledger_config_files(service->store, revision, gather_file, &stored)
-                               ? call_storage_error(call)
-                               : RPC_OK;
-    if (!error && stored.diagnostics.errors)
-        error = REFUSE(call, RPC_STORAGE, "The stored files of revision %" PRId64 " are damaged.", revision);
-    if (!error && revision && !stored.files.items.count)
-        error =
-            REFUSE(call, RPC_NOT_FOUND, "There is no config revision %" PRId64 "; the latest is %" PRId64 ".",
-                   revision, service->revision);
-    struct map result = map_open(call->out);
-    map_int(result, "revision", revision);
-    config_files_pack(&stored.files, map_key(result, "files"));
-    free_gathering(&stored);
-    call->effort += call->out->len / 256;
     return error;
 }
 

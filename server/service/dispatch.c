@@ -6,6 +6,7 @@
 #define COMMIT_EFFORT 64
 /* Bounds the memory that one turn's uncommitted events take. */
 #define MOST_TURN_EVENTS 4096
+#define BYTES_IN_AN_EFFORT 512
 #define KEPT_RESULT (64 * KIB)
 
 static enum rpc_error find_method(struct call *call, slice name) {
@@ -44,7 +45,12 @@ static enum rpc_error run_request(struct call *call, const msgpack_object *metho
             call, RPC_FORBIDDEN,
             "'%s' is replaying into the instance '%s'. Wait until it disconnects, or use another instance.",
             session_label(replayer), call->instance->name.text);
-    return call->method->run(call);
+    size_t before = store_effort(call->service->store);
+    error = call->method->run(call);
+    /* Writes are not charged for the store's work, so that many of them share a commit. */
+    if (!(traits & WRITES)) call->effort += store_effort(call->service->store) - before;
+    call->effort += call->out->len / BYTES_IN_AN_EFFORT;
+    return error;
 }
 
 static void reply(struct call *call, uint32_t id, enum rpc_error error) {
@@ -73,24 +79,28 @@ void job_end(struct session *session) {
     session->job = NULL;
 }
 
-void job_continue(struct session *session) {
+size_t job_continue(struct session *session) {
     struct service *service = session->service;
     struct fault fault;
     struct call call = {.service = service,
                         .session = session,
                         .instance = session->instance,
+                        .config = service->config,
+                        .store_effort = store_effort(service->store),
                         .out = &service->result,
                         .error = &fault};
     bool done = false;
     enum rpc_error error = session->job->step(session->job, &call, &done);
     if (!error && !done) {
-        chain_add(&service->busy, &session->in_busy);
+        if (!session->job->asleep) chain_add(&service->busy, &session->in_busy);
     } else {
         if (session->job->wants_reply) reply(&call, session->job->id, error);
         job_end(session);
     }
+    call.effort += store_effort(service->store) - call.store_effort + call.out->len / BYTES_IN_AN_EFFORT;
     buffer_release(&service->result, KEPT_RESULT);
     store_trim_tags(service->store);
+    return call.effort;
 }
 
 /* Fills in the id of a request. False if this is neither a request nor a notification. */
@@ -107,12 +117,18 @@ static bool read_envelope(const msgpack_object *message, bool *wants_reply, uint
 size_t dispatch_frame(struct session *session, slice frame) {
     struct service *service = session->service;
     struct fault fault;
-    struct call call = {
-        .service = service, .session = session, .out = &service->result, .error = &fault, .effort = 1};
+    struct call call = {.service = service,
+                        .session = session,
+                        .config = service->config,
+                        .zone = &service->zone,
+                        .frame = frame,
+                        .out = &service->result,
+                        .error = &fault,
+                        .effort = 1};
     msgpack_object message;
     bool wants_reply;
     uint32_t id = 0;
-    if (!unpack_next(&frame, &service->zone, &message) || !read_envelope(&message, &wants_reply, &id)) {
+    if (!request_unpack(frame, &service->zone, &message) || !read_envelope(&message, &wants_reply, &id)) {
         session_dismiss(
             session,
             "This is not MessagePack-RPC. A request is [0, id, method, params], with an unsigned 32-bit id.");
@@ -124,7 +140,7 @@ size_t dispatch_frame(struct session *session, slice frame) {
         if (session->job) {
             session->job->id = id;
             session->job->wants_reply = wants_reply;
-            job_continue(session);
+            call.effort += job_continue(session);
         } else if (wants_reply) {
             reply(&call, id, error);
         }

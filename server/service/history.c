@@ -4,7 +4,7 @@
 #include "server/store/ledger.h"
 #include <stdlib.h>
 
-#define SPANS_IN_A_SLICE 8
+#define SPAN_EFFORT 8
 #define ENVELOPE_BYTES 64
 
 struct scan {
@@ -58,12 +58,16 @@ static int scan_span(struct scan *scan, struct call *call) {
     if (!span) return -1;
     slice renamed[CHANNEL_COUNT] = {0};
     if (scan->redirected) filter_renamed(&scan->filter, &service->config->rules, renamed);
+    call->effort += SPAN_EFFORT;
     int64_t low = span->opening.seq + 1, high = span->opening.seq + (int64_t)span->count;
-    for (; scan->first <= scan->last && *cursor >= low && *cursor <= high && !scan->more;
+    for (bool spent = false;
+         scan->first <= scan->last && *cursor >= low && *cursor <= high && !scan->more && !spent;
          *cursor += scan->backwards ? -1 : 1) {
         const struct record *record = &span->records[*cursor - low];
         if (!(scan->filter.channels >> record->channel & 1)) continue;
         if (scan->by_source && !slice_equal(span_source(span, record), name_slice(&scan->source))) continue;
+        call->effort++;
+        spent = call_is_spent(call);
         struct event event;
         if (instance_event(service, call->instance, span, record, &event)) return -1;
         if (filter_matches(&scan->filter, &service->config->rules, &event) ||
@@ -89,7 +93,7 @@ static void pack_page(const struct scan *scan, struct buffer *out) {
 static enum rpc_error step(struct job *job, struct call *call, bool *done) {
     struct scan *scan = (struct scan *)job;
     if (scan->first < call->instance->timeline->first_seq) scan->first = call->instance->timeline->first_seq;
-    for (int i = 0; i < SPANS_IN_A_SLICE && scan->first <= scan->last && !scan->more; i++)
+    while (scan->first <= scan->last && !scan->more && !call_is_spent(call))
         if (scan_span(scan, call)) return call_storage_error(call);
     *done = scan->more || scan->first > scan->last;
     if (*done) pack_page(scan, call->out);
@@ -139,6 +143,5 @@ enum rpc_error method_history(struct call *call) {
     if (!started) return REFUSE_NO_MEMORY(call);
     *started = scan;
     call->session->job = &started->job;
-    call->effort += SPANS_IN_A_SLICE * (size_t)64;
     return RPC_OK;
 }

@@ -184,9 +184,12 @@ int instance_event(struct service *service, const struct instance *instance, con
 }
 
 int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq) {
+    const struct span *span = NULL;
     for (int64_t start = seq; seq < instance->timeline->head.seq; seq++) {
-        const struct record *next = store_record(service->store, instance->timeline, seq + 1);
-        if (!next) return -1;
+        if (!span || seq - span->opening.seq == (int64_t)span->count)
+            span = store_span(service->store, instance->timeline, seq + 1);
+        if (!span) return -1;
+        const struct record *next = &span->records[seq - span->opening.seq];
         if (!next->batch || next->batch > start) break;
     }
     return seq;

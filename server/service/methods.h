@@ -23,7 +23,9 @@ method_function method_runs, method_mark, method_markers, method_revisions;
 /* subscription.c */
 method_function method_subscribe, method_unsubscribe;
 /* configure.c */
-method_function method_config_apply, method_config_get, method_config_status;
+method_function method_config_apply, method_config_status;
+/* config_get.c */
+method_function method_config_get;
 /* world.c */
 method_function method_world_open, method_world_override, method_world_close, method_worlds;
 /* construct.c */

@@ -3,8 +3,11 @@
 #include "server/flow/explain.h"
 #include "server/service/advice.h"
 #include "server/service/methods.h"
+#include "server/service/study.h"
 
 #define MOST_CHECKED 1024
+#define RULE_COST 4
+#define BYTES_IN_A_STEP 64
 
 static void add_tags(struct items *items, const struct tag_set *set) {
     for (size_t i = 0; i < set->tags.count; i++)
@@ -29,22 +32,10 @@ static void pack_denied(struct buffer *out, const struct policy *policy) {
     }
 }
 
-enum rpc_error method_allowed(struct call *call) {
-    const struct rules *rules = &call->service->config->rules;
+static enum rpc_error pack_allowed(struct call *call, struct study *study) {
+    const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
-    struct name given;
-    slice from = object_text(OPTION(call, from));
-    if (from.len) {
-        const char *problem = judge_resolve(rules, channel, from, &given);
-        if (problem) return REFUSE(call, RPC_BAD_REQUEST, "'from' must be a tag, but it %s.", problem);
-        from = name_slice(&given);
-        if (!tag_is_below(from, name_slice(&rules->roots[channel])))
-            return REFUSE(call, RPC_BAD_REQUEST, "%s is not a state of %s.", given.text,
-                          channel_words[channel]);
-    } else if (!OPTION(call, from) &&
-               instance_tag(call->service, call->instance->timeline->head.channels[channel].state, &from)) {
-        return call_storage_error(call);
-    }
+    slice from = name_slice(&study->subject);
     struct policy policy;
     policy_of(rules, from, &policy);
     bool terminal = policy_is_terminal(&policy);
@@ -62,8 +53,40 @@ enum rpc_error method_allowed(struct call *call) {
         if (!slice_equal_fold(state->name, from) && !policy_check(&policy, state))
             pack_slice(items_next(&passing), state->name);
     }
-    call->effort += states->count / 8;
     return RPC_OK;
+}
+
+static enum rpc_error read_from(struct call *call, int channel, struct name *from) {
+    const struct rules *rules = &call->config->rules;
+    slice given = object_text(OPTION(call, from));
+    if (!OPTION(call, from)) {
+        if (instance_tag(call->service, call->instance->timeline->head.channels[channel].state, &given))
+            return call_storage_error(call);
+        name_set(from, given);
+    } else if (given.len) {
+        const char *problem = judge_resolve(rules, channel, given, from);
+        if (problem) return REFUSE(call, RPC_BAD_REQUEST, "'from' must be a tag, but it %s.", problem);
+        if (!tag_is_below(name_slice(from), name_slice(&rules->roots[channel])))
+            return REFUSE(call, RPC_BAD_REQUEST, "%s is not a state of %s.", from->text,
+                          channel_words[channel]);
+    }
+    return RPC_OK;
+}
+
+enum rpc_error method_allowed(struct call *call) {
+    const struct rules *rules = &call->config->rules;
+    int channel = object_channel(call->arguments);
+    struct study study = {.work = pack_allowed};
+    enum rpc_error error = read_from(call, channel, &study.subject);
+    if (error) return error;
+    struct policy policy;
+    policy_of(rules, name_slice(&study.subject), &policy);
+    size_t tags = rules->channels[channel].states.count + (policy.allow ? policy.allow->allow.tags.count : 0);
+    for (size_t i = 0; i < policy.count; i++) tags += policy.rules[i]->deny.tags.count;
+    size_t cost = tags * (policy.count + 1);
+    /* A later answer would not be taken back with the state that it is about. */
+    if (study_would_wait(call, cost) && service_commit(call->service)) return call_storage_error(call);
+    return study_run(call, &study, cost);
 }
 
 static void pack_rule(struct call *call, const struct rule *rule) {
@@ -81,8 +104,9 @@ static void pack_rule(struct call *call, const struct rule *rule) {
         explain_pack_origin(&((const struct rule_part *)rule->parts.items[i])->origin, &origins);
 }
 
-enum rpc_error method_rules(struct call *call) {
-    const struct rules *rules = &call->service->config->rules;
+static enum rpc_error pack_rules(struct call *call, struct study *study) {
+    (void)study;
+    const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
     const struct channel_rules *own = &rules->channels[channel];
     struct map result = map_open(call->out);
@@ -91,12 +115,23 @@ enum rpc_error method_rules(struct call *call) {
     map_bool(result, "strict", own->strict);
     pack_array(map_key(result, "rules"), own->rules.count);
     for (size_t i = 0; i < own->rules.count; i++) pack_rule(call, own->rules.items[i]);
-    call->effort += own->rules.count;
     return RPC_OK;
 }
 
-enum rpc_error method_graph(struct call *call) {
-    const struct rules *rules = &call->service->config->rules;
+enum rpc_error method_rules(struct call *call) {
+    const struct list *rules = &call->config->rules.channels[object_channel(call->arguments)].rules;
+    size_t cost = 0;
+    for (size_t i = 0; i < rules->count && !study_would_wait(call, cost); i++) {
+        const struct rule *rule = rules->items[i];
+        cost += RULE_COST * rule->parts.count + rule->allow.tags.count + rule->deny.tags.count +
+                rule->description.len / BYTES_IN_A_STEP;
+    }
+    return study_run(call, &(struct study){.work = pack_rules}, cost);
+}
+
+static enum rpc_error pack_graph(struct call *call, struct study *study) {
+    (void)study;
+    const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
     int format =
         OPTION(call, format) ? word_index(graph_format_words, object_text(OPTION(call, format))) : GRAPH_DOT;
@@ -106,11 +141,11 @@ enum rpc_error method_graph(struct call *call) {
     bool failed = text.failed;
     struct map result = map_open(call->out);
     map_slice(result, "text", buffer_slice(&text));
-    call->effort += rules->tags.count + text.len / 16;
     buffer_free(&text);
     if (failed)
         return REFUSE(call, RPC_LIMIT,
-                      "The graph passes the limit of 1 MiB. Draw it from the files with 'gameflow graph'.");
+                      "The graph passes the limit of 1 MiB, or of the work that so much may take. Draw it "
+                      "from the files with 'gameflow graph'.");
     struct items nodes = items_open(map_key(result, "nodes"));
     for (size_t i = 0; i < rules->tags.count; i++) {
         const struct known_tag *tag = rules->tags.items[i];
@@ -122,20 +157,38 @@ enum rpc_error method_graph(struct call *call) {
     return RPC_OK;
 }
 
-enum rpc_error method_check_states(struct call *call) {
+enum rpc_error method_graph(struct call *call) {
+    size_t tags = call->config->rules.tags.count;
+    return study_run(call, &(struct study){.work = pack_graph}, tags * tags);
+}
+
+static enum rpc_error find_lacking(struct call *call, struct study *study) {
     const msgpack_object *tags = &call->arguments[1];
-    if (object_count(tags) > MOST_CHECKED)
-        return REFUSE(call, RPC_LIMIT, "The limit is %d tags in one request. Send several.", MOST_CHECKED);
-    struct buffer *text = &call->service->text;
+    struct buffer *lines = &study->lines;
     struct items warnings = items_open(map_key(map_open(call->out), "warnings"));
     for (size_t i = 0; i < object_count(tags); i++) {
         if (call_check(call, "Each tag", PARAM_BYTES, object_at(tags, i))) return RPC_BAD_REQUEST;
-        buffer_clear(text);
-        if (!explain_lacking_state(&call->service->config->rules, object_channel(call->arguments),
-                                   object_text(object_at(tags, i)), text))
+        size_t start = lines->len;
+        if (!explain_lacking_state(&call->config->rules, object_channel(call->arguments),
+                                   object_text(object_at(tags, i)), lines))
             continue;
-        pack_slice(items_next(&warnings), buffer_slice(text));
-        advice_log(call->session, buffer_slice(text));
+        pack_slice(items_next(&warnings), slice_from(buffer_slice(lines), start));
+        buffer_add_char(lines, '\0');
     }
+    return lines->failed ? REFUSE_NO_MEMORY(call) : RPC_OK;
+}
+
+static enum rpc_error log_lacking(struct call *call, struct study *study) {
+    for (size_t at = 0; at < study->lines.len; at += strlen(study->lines.data + at) + 1)
+        advice_log(call->session, slice_of(study->lines.data + at));
     return RPC_OK;
+}
+
+enum rpc_error method_check_states(struct call *call) {
+    const struct channel_rules *own = &call->config->rules.channels[object_channel(call->arguments)];
+    size_t count = object_count(&call->arguments[1]);
+    if (count > MOST_CHECKED)
+        return REFUSE(call, RPC_LIMIT, "The limit is %d tags in one request. Send several.", MOST_CHECKED);
+    return study_run(call, &(struct study){.work = find_lacking, .finish = log_lacking},
+                     count * (own->strict ? own->states.count + 1 : 1));
 }

@@ -29,9 +29,10 @@ int service_open(const struct service_options *options, struct moment now, struc
     }
     service->options = *options;
     service->now = service->started = now;
-    struct chain *chains[] = {&service->instances, &service->changed_instances, &service->sessions,
-                              &service->anonymous, &service->holding,           &service->busy,
-                              &service->ready};
+    struct chain *chains[] = {&service->instances, &service->changed_instances,
+                              &service->sessions,  &service->anonymous,
+                              &service->holding,   &service->busy,
+                              &service->ready,     &service->errands};
     for (size_t i = 0; i < COUNT_OF(chains); i++) chain_init(chains[i]);
     if (store_open(&options->store, &service->store, fault) || instances_load(service, fault) ||
         configure_from_store(service, fault)) {

@@ -3,9 +3,10 @@
 #include "server/service/methods.h"
 #include "server/store/ledger.h"
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define MOST_SAMPLES 256
-#define TRAVEL_EFFORT 64
+#define TRAVEL_EFFORT 16
 
 static int pack_channel(struct service *service, const struct position *position, int channel,
                         struct buffer *out) {
@@ -105,31 +106,59 @@ enum rpc_error method_status(struct call *call) {
                                                                                 : RPC_OK;
 }
 
-enum rpc_error method_samples(struct call *call) {
+struct sampling {
+    struct job job;
+    size_t count, taken;
+    int64_t times[MOST_SAMPLES];
+    struct buffer out;
+};
+
+static int pack_sample(struct call *call, int64_t time_us, struct buffer *out) {
     struct service *service = call->service;
+    struct position position;
+    if (travel(call, store_seq_at_time(service->store, call->instance->timeline, time_us), &position))
+        return -1;
+    struct map sample = map_open(out);
+    map_int(sample, "seq", position.seq);
+    pack_array(map_key(sample, "states"), CHANNEL_COUNT);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        slice state;
+        if (instance_tag(service, position.channels[channel].state, &state)) return -1;
+        pack_optional(out, state);
+    }
+    pack_array(map_key(sample, "since_us"), CHANNEL_COUNT);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        pack_int(out, position.channels[channel].since_us);
+    return 0;
+}
+
+static enum rpc_error sample_slice(struct job *job, struct call *call, bool *done) {
+    struct sampling *sampling = (struct sampling *)job;
+    while (sampling->taken < sampling->count && !call_is_spent(call))
+        if (pack_sample(call, sampling->times[sampling->taken++], &sampling->out))
+            return call_storage_error(call);
+    *done = sampling->taken == sampling->count;
+    if (*done) call_answer_with(call, &sampling->out);
+    return RPC_OK;
+}
+
+static void free_sampling(struct job *job) {
+    buffer_free(&((struct sampling *)job)->out);
+    free(job);
+}
+
+enum rpc_error method_samples(struct call *call) {
     size_t count = object_count(call->arguments);
     if (count > MOST_SAMPLES)
         return REFUSE(call, RPC_LIMIT, "The limit is %d times in one request. Send several.", MOST_SAMPLES);
-    pack_array(map_key(map_open(call->out), "samples"), count);
-    for (size_t i = 0; i < count; i++) {
-        const msgpack_object *time = object_at(call->arguments, i);
-        struct position position;
-        if (call_check(call, "Each time", PARAM_INTEGER, time)) return RPC_BAD_REQUEST;
-        if (travel(call, store_seq_at_time(service->store, call->instance->timeline, object_int(time)),
-                   &position))
-            return call_storage_error(call);
-        struct map sample = map_open(call->out);
-        map_int(sample, "seq", position.seq);
-        pack_array(map_key(sample, "states"), CHANNEL_COUNT);
-        for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-            slice state;
-            if (instance_tag(service, position.channels[channel].state, &state))
-                return call_storage_error(call);
-            pack_optional(call->out, state);
-        }
-        pack_array(map_key(sample, "since_us"), CHANNEL_COUNT);
-        for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-            pack_int(call->out, position.channels[channel].since_us);
-    }
+    for (size_t i = 0; i < count; i++)
+        if (call_check(call, "Each time", PARAM_INTEGER, object_at(call->arguments, i)))
+            return RPC_BAD_REQUEST;
+    struct sampling *sampling = malloc(sizeof *sampling);
+    if (!sampling) return REFUSE_NO_MEMORY(call);
+    *sampling = (struct sampling){.job = {.step = sample_slice, .free = free_sampling}, .count = count};
+    for (size_t i = 0; i < count; i++) sampling->times[i] = object_int(object_at(call->arguments, i));
+    pack_array(map_key(map_open(&sampling->out), "samples"), count);
+    call->session->job = &sampling->job;
     return RPC_OK;
 }

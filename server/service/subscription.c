@@ -33,6 +33,7 @@ static int64_t fill_page(struct service *service, const struct instance *instanc
     const struct timeline *timeline = instance->timeline;
     buffer_clear(&service->page);
     buffer_clear(&service->page_index);
+    size_t effort_before = store_effort(service->store);
     int64_t seq = after;
     while (seq < timeline->head.seq) {
         const struct span *span = store_span(service->store, timeline, seq + 1);
@@ -42,7 +43,9 @@ static int64_t fill_page(struct service *service, const struct instance *instanc
             const struct record *record = &span->records[i];
             bool inside_batch =
                 record->batch && record->batch <= seq && seq - after < PAGE_EVENTS + LIMIT_BATCH;
-            if (seq - after >= PAGE_EVENTS && !inside_batch) return seq;
+            bool full = seq - after >= PAGE_EVENTS ||
+                        (seq > after && store_effort(service->store) - effort_before >= SLICE_EFFORT);
+            if (full && !inside_batch) return seq;
             struct event event;
             if (instance_event(service, instance, span, record, &event)) return -1;
             event_pack(&service->page, &event);
@@ -181,10 +184,12 @@ bool subscriptions_lag(const struct session *session) {
 }
 
 void subscriptions_catch_up(struct session *session) {
+    const struct store *store = session->service->store;
+    size_t effort_before = store_effort(store);
     struct subscription *subscription;
     for (int pages = 0; (subscription = first_lagging(session)) && session_has_room(session, EVENT_ROOM);
          pages++) {
-        if (pages == PAGES_IN_A_SLICE) {
+        if (pages == PAGES_IN_A_SLICE || store_effort(store) - effort_before >= SLICE_EFFORT) {
             wake_if_able(subscription);
             return;
         }

@@ -31,7 +31,7 @@ enum rpc_error world_named(struct call *call, slice name, struct world **world) 
 }
 
 enum rpc_error type_named(struct call *call, slice name, enum base_type *type) {
-    int base = catalog_base_type(&call->service->config->catalog, name);
+    int base = catalog_base_type(&call->config->catalog, name);
     *type = base < 0 ? TYPE_ACTOR : (enum base_type)base;
     return base >= 0
                ? RPC_OK
@@ -41,7 +41,7 @@ enum rpc_error type_named(struct call *call, slice name, enum base_type *type) {
 
 enum rpc_error refuse_unshelved(struct call *call, const struct shelf *shelf, const char *what, slice name) {
     struct suggestion nearest = suggest_for(name);
-    for (size_t i = 0; i < shelf->items.count; i++)
+    for (size_t i = 0; i < shelf->items.count && i < SUGGEST_AMONG; i++)
         suggest_consider(&nearest, *(const slice *)shelf->items.items[i]);
     call->effort += shelf->items.count / 4;
     return REFUSE(call, RPC_NOT_FOUND, "There is no %s '%.*s'.%s 'gameflow assets' lists them.", what,
@@ -49,7 +49,7 @@ enum rpc_error refuse_unshelved(struct call *call, const struct shelf *shelf, co
 }
 
 enum rpc_error asset_named(struct call *call, slice name, enum base_type type, const struct asset **asset) {
-    const struct shelf *assets = &call->service->config->catalog.assets;
+    const struct shelf *assets = &call->config->catalog.assets;
     *asset = shelf_find(assets, name);
     if (!*asset) return refuse_unshelved(call, assets, "asset", name);
     if ((*asset)->base == type) return RPC_OK;
@@ -59,7 +59,7 @@ enum rpc_error asset_named(struct call *call, slice name, enum base_type type, c
 
 enum rpc_error method_world_open(struct call *call) {
     struct session *session = call->session;
-    const struct shelf *levels = &call->service->config->catalog.levels;
+    const struct shelf *levels = &call->config->catalog.levels;
     slice name = object_text(call->arguments), level_name = object_text(OPTION(call, level));
     if (!name.len) return REFUSE(call, RPC_BAD_REQUEST, "A world needs a name.");
     struct world *world = find(call->instance, name);

@@ -1,5 +1,7 @@
 #include "server/store/db.h"
 
+#define STEP_EFFORT 4
+
 static int doom(struct store *store) {
     store->doomed |= store->dirty;
     return -1;
@@ -66,6 +68,7 @@ sqlite3_stmt *db_query(struct store *store, const char *sql, const struct param 
 
 int db_step(struct store *store, sqlite3_stmt *statement) {
     if (!statement) return -1;
+    store->effort += STEP_EFFORT;
     int status = sqlite3_step(statement);
     if (status == SQLITE_ROW) return 1;
     int result = status == SQLITE_DONE ? 0 : db_fail(store);

@@ -25,6 +25,7 @@ struct tail {
 };
 
 struct store {
+    size_t effort;
     sqlite3 *db;
     struct store_options options;
     struct claim claim;      /* held by a writer of a file */

@@ -3,9 +3,35 @@
 #include "proto/base/utf8.h"
 #include "server/store/db.h"
 
+#define ROWS_IN_A_WALK 32
+
 static int finish(sqlite3_stmt *row, int status) {
     sqlite3_reset(row);
     return status < 0 ? -1 : 0;
+}
+
+struct walk {
+    sqlite3_stmt *row; /* its first column is the cursor */
+    int64_t *after;
+    size_t rows_left;
+    int status;
+};
+
+static bool walk_on(struct store *store, struct walk *walk) {
+    walk->status = 1;
+    if (!walk->rows_left--) return false;
+    walk->status = db_step(store, walk->row);
+    if (walk->status <= 0) return false;
+    int64_t key = sqlite3_column_int64(walk->row, 0);
+    /* A damaged index could lead round in a circle. */
+    walk->status = key > *walk->after ? 0 : db_fail_damaged(store, "rows are out of order");
+    *walk->after = key;
+    return !walk->status;
+}
+
+static int walk_end(const struct walk *walk) {
+    sqlite3_reset(walk->row);
+    return walk->status;
 }
 
 /* A damaged file may hold anything, so what leaves here is in range and is text. */
@@ -25,16 +51,16 @@ void ledger_add_run(struct store *store, const struct timeline *timeline, const 
                     TEXT(run->label), TEXT(run->source)));
 }
 
-int ledger_runs(struct store *store, const struct timeline *timeline, int64_t after,
-                bool (*visit)(const struct run *, void *), void *context) {
+static int walk_runs(struct store *store, const struct timeline *timeline, int64_t *after, size_t rows,
+                     bool (*visit)(const struct run *, void *), void *context) {
     sqlite3_stmt *row = db_query(
         store,
         "SELECT run, time_us, first_seq, label, source, coalesce((SELECT first_seq - 1 FROM runs AS next "
         "WHERE next.instance = ?1 AND next.run > runs.run ORDER BY next.run LIMIT 1), ?3) "
         "FROM runs WHERE instance = ?1 AND run > ?2 AND run <= ?4 ORDER BY run",
-        PARAMS(INT(timeline->id), INT(after), INT(timeline->head.seq), INT(timeline->head.run)));
-    int status;
-    while ((status = db_step(store, row)) > 0) {
+        PARAMS(INT(timeline->id), INT(*after), INT(timeline->head.seq), INT(timeline->head.run)));
+    struct walk walk = {row, after, rows, 0};
+    while (walk_on(store, &walk)) {
         struct run run = {.run = count_at(row, 0),
                           .time_us = count_at(row, 1),
                           .first_seq = count_at(row, 2),
@@ -48,7 +74,12 @@ int ledger_runs(struct store *store, const struct timeline *timeline, int64_t af
         bool gone = run.pruned && run.last_seq < run.first_seq && run.run != timeline->head.run;
         if (!gone && !visit(&run, context)) break;
     }
-    return finish(row, status);
+    return walk_end(&walk);
+}
+
+int ledger_runs(struct store *store, const struct timeline *timeline, int64_t *after,
+                bool (*visit)(const struct run *, void *), void *context) {
+    return walk_runs(store, timeline, after, ROWS_IN_A_WALK, visit, context);
 }
 
 static bool keep_first(const struct run *run, void *found) {
@@ -59,7 +90,7 @@ static bool keep_first(const struct run *run, void *found) {
 int ledger_find_run(struct store *store, const struct timeline *timeline, int64_t number, struct run *run) {
     *run = (struct run){0};
     if (number < 1) return 0;
-    if (ledger_runs(store, timeline, number - 1, keep_first, run)) return -1;
+    if (walk_runs(store, timeline, &(int64_t){number - 1}, 1, keep_first, run) < 0) return -1;
     run->label = run->source = NO_SLICE;
     return run->run == number;
 }
@@ -71,21 +102,23 @@ int64_t ledger_add_marker(struct store *store, const struct timeline *timeline, 
     return sqlite3_last_insert_rowid(store->db);
 }
 
-int ledger_markers(struct store *store, const struct timeline *timeline, int64_t run, int64_t after,
+int ledger_markers(struct store *store, const struct timeline *timeline, int64_t run, int64_t *after,
                    bool (*visit)(const struct marker *, void *), void *context) {
+    /* No index serves the filters, so in the query they could pass over any number of rows in one step. */
     sqlite3_stmt *row = db_query(
         store,
-        "SELECT id, seq, run, time_us, text, source FROM markers WHERE instance = ?1 AND id > ?2 AND ?3 IN "
-        "(0, run) "
-        "AND seq BETWEEN ?4 - 1 AND ?5 ORDER BY id",
-        PARAMS(INT(timeline->id), INT(after), INT(run), INT(timeline->first_seq), INT(timeline->head.seq)));
-    int status;
-    while ((status = db_step(store, row)) > 0) {
-        struct marker marker = {count_at(row, 0), count_at(row, 1), count_at(row, 2),
-                                count_at(row, 3), note_at(row, 4),  note_at(row, 5)};
+        "SELECT id, seq, run, time_us, text, source FROM markers WHERE instance = ? AND id > ? ORDER BY id",
+        PARAMS(INT(timeline->id), INT(*after)));
+    struct walk walk = {row, after, ROWS_IN_A_WALK, 0};
+    while (walk_on(store, &walk)) {
+        int64_t seq = sqlite3_column_int64(row, 1);
+        if (seq < timeline->first_seq - 1 || seq > timeline->head.seq) continue;
+        if (run && run != count_at(row, 2)) continue;
+        struct marker marker = {count_at(row, 0), seq, count_at(row, 2), count_at(row, 3), note_at(row, 4),
+                                note_at(row, 5)};
         if (!visit(&marker, context)) break;
     }
-    return finish(row, status);
+    return walk_end(&walk);
 }
 
 void ledger_add_config_file(struct store *store, int64_t revision, slice name, slice text) {
@@ -93,10 +126,11 @@ void ledger_add_config_file(struct store *store, int64_t revision, slice name, s
              PARAMS(INT(revision), TEXT(name), BLOB(text)));
 }
 
-int ledger_config_files(struct store *store, int64_t revision, bool (*visit)(slice, slice, void *),
-                        void *context) {
-    sqlite3_stmt *row = db_query(
-        store, "SELECT name, text FROM config_files WHERE revision = ? ORDER BY name", PARAMS(INT(revision)));
+int ledger_config_files(struct store *store, int64_t revision, slice after,
+                        bool (*visit)(slice, slice, void *), void *context) {
+    sqlite3_stmt *row =
+        db_query(store, "SELECT name, text FROM config_files WHERE revision = ? AND name > ? ORDER BY name",
+                 PARAMS(INT(revision), TEXT(after)));
     int status;
     while ((status = db_step(store, row)) > 0 && visit(db_text(row, 0), db_text(row, 1), context)) continue;
     return finish(row, status);
@@ -118,13 +152,13 @@ int64_t ledger_revision_at(struct store *store, const struct timeline *timeline,
 }
 
 int ledger_adoptions(struct store *store, const struct timeline *timeline, int64_t first, int64_t last,
-                     bool (*visit)(int64_t, int64_t, void *), void *context) {
+                     int64_t *after, bool (*visit)(int64_t, int64_t, void *), void *context) {
     sqlite3_stmt *row = db_query(
         store,
-        "SELECT seq, revision FROM adoptions WHERE instance = ?1 AND seq <= ?3 AND seq >= "
-        "(SELECT coalesce(max(seq), 0) FROM adoptions WHERE instance = ?1 AND seq < ?2) ORDER BY seq",
-        PARAMS(INT(timeline->id), INT(first), INT(last)));
-    int status;
-    while ((status = db_step(store, row)) > 0 && visit(count_at(row, 0), count_at(row, 1), context)) continue;
-    return finish(row, status);
+        "SELECT seq, revision FROM adoptions WHERE instance = ?1 AND seq <= ?3 AND seq >= max(?4 + 1, "
+        "(SELECT coalesce(max(seq), 0) FROM adoptions WHERE instance = ?1 AND seq < ?2)) ORDER BY seq",
+        PARAMS(INT(timeline->id), INT(first), INT(last), INT(*after)));
+    struct walk walk = {row, after, ROWS_IN_A_WALK, 0};
+    while (walk_on(store, &walk) && visit(count_at(row, 0), count_at(row, 1), context)) continue;
+    return walk_end(&walk);
 }

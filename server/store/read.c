@@ -1,10 +1,19 @@
 /* Reads history: from chunks up to a timeline's folded position, and from the tail after it. */
 #include "server/store/db.h"
 
+#define BYTES_IN_AN_EFFORT 64
+#define LINKS_IN_AN_EFFORT 32
+
+size_t store_effort(const struct store *store) {
+    return store->effort;
+}
+
 static int span_from_row(struct store *store, sqlite3_stmt *row) {
     struct span_row stored = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
                               sqlite3_column_int64(row, 2), db_text(row, 3), db_text(row, 4)};
     store->span_owner = NULL;
+    store->effort +=
+        (size_t)(sqlite3_column_bytes(row, 3) + sqlite3_column_bytes(row, 4)) / BYTES_IN_AN_EFFORT;
     return span_decode(&stored, &store->span, &store->span_sources)
                ? 0
                : db_fail_damaged(store, "a row of events cannot be read");
@@ -40,6 +49,7 @@ static void read_tail(struct store *store, const struct timeline *timeline, int6
     bool recent = timeline->recent_at && seq > timeline->recent.seq;
     struct position position = recent ? timeline->recent : timeline->folded;
     uint32_t at = recent ? timeline->recent_at : timeline->tail.first;
+    store->effort += (size_t)(seq - position.seq + SPAN_EVENTS) / LINKS_IN_AN_EFFORT;
     int64_t start = seq - (seq - position.seq - 1) % SPAN_EVENTS;
     for (uint32_t i = at; i && tail_record(store, i)->seq < seq; i = tail_record(store, i)->next) {
         const struct record *record = tail_record(store, i);
@@ -95,6 +105,8 @@ int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, 
     for (uint32_t at = seq ? 0 : timeline->tail.first; at && tail_record(store, at)->time_us <= time_us;
          at = tail_record(store, at)->next)
         seq = tail_record(store, at)->seq;
+    if (seq > timeline->folded.seq)
+        store->effort += (size_t)(seq - timeline->folded.seq) / LINKS_IN_AN_EFFORT;
     if (!seq) seq = chunk_seq_at_time(store, timeline, time_us);
     if (seq < 0) return -1;
     return seq < timeline->first_seq  ? timeline->first_seq - 1

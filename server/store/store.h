@@ -96,6 +96,9 @@ int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, 
 int64_t store_skip_to_channel(struct store *store, const struct timeline *timeline, int channel, int64_t seq,
                               bool backwards);
 
+/* A running count of the work that reads and writes have done, in units of about half a microsecond. */
+size_t store_effort(const struct store *store);
+
 /* ---- Pruning */
 
 /* Hides the events before `first_seq` at once, and leaves their rows to store_sweep. */
