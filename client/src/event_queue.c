@@ -97,8 +97,8 @@ void event_queue_compact(struct event_queue *queue) {
     queue->head = 0;
 }
 
-bool event_queue_is_half_free(const struct event_queue *queue) {
-    return queue->records.len <= QUEUE_BYTES / 2;
+bool event_queue_is_quarter_free(const struct event_queue *queue) {
+    return queue->records.len <= QUEUE_BYTES / 4 * 3;
 }
 
 size_t event_queue_room(const struct event_queue *queue) {

@@ -41,7 +41,7 @@ void event_queue_take(struct event_queue *queue, struct taken_event *taken);
 /* Gives the room of the events taken to new ones. */
 void event_queue_compact(struct event_queue *queue);
 
-bool event_queue_is_half_free(const struct event_queue *queue);
+bool event_queue_is_quarter_free(const struct event_queue *queue);
 
 /* How many more events like the latest would fit. */
 size_t event_queue_room(const struct event_queue *queue);

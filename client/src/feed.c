@@ -53,7 +53,7 @@ void feed_note_gap(struct feed *feed, enum gap gap, int64_t seq) {
 
 bool feed_needs_fetch(const struct feed *feed) {
     return feed->queued_seq < feed->wire_seq && !feed->fetch_id && !feed->gap &&
-           event_queue_is_half_free(&feed->queue) && !chain_is_empty(&feed->subscriptions);
+           event_queue_is_quarter_free(&feed->queue) && !chain_is_empty(&feed->subscriptions);
 }
 
 /* It sets no upper bound: the page must reach the live events that are dropped while it is under way. */
@@ -61,7 +61,7 @@ void feed_fetch(gf_client *client) {
     struct feed *feed = &client->feed;
     struct map options = request_with_options(client, "history");
     map_int(options, "after", feed->queued_seq);
-    size_t room = event_queue_room(&feed->queue);
+    size_t room = event_queue_room(&feed->queue) + POLL_EVENTS; /* the game hears more before it comes */
     map_size(options, "limit", room < FETCH_EVENTS ? room : FETCH_EVENTS);
     if (request_queue(client) == GF_OK) feed->fetch_id = client->last_id;
 }

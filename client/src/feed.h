@@ -1,8 +1,8 @@
 /* Takes events from the wire to the game's callbacks.
  *
  * A client has one subscription on the wire, however many the game makes. Its events wait in a bounded queue
- * for gf_poll. When the queue is full they are dropped, and fetched from the daemon's history once half of it
- * is free, so that the next page is on its way while the game hears the rest. */
+ * for gf_poll. When the queue is full they are dropped, and fetched from the daemon's history once a quarter
+ * of it is free, so that the next page is on its way while the game hears the rest. */
 #ifndef CLIENT_FEED_H
 #define CLIENT_FEED_H
 
