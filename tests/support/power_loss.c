@@ -1,6 +1,7 @@
 #include "tests/support/power_loss.h"
 
 #include "tests/support/check.h"
+#include <assert.h>
 #include <dirent.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -95,6 +96,7 @@ static void write_sectors(struct buffer *content, const struct disk_step *step, 
         if (next > end) next = end;
         if (pick(100) >= odds) continue;
         if (next > content->len) resize(content, next);
+        assert(content->data);
         memcpy(content->data + at, step->bytes + (at - start), next - at);
     }
 }
