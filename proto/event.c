@@ -61,6 +61,11 @@ void event_pack(struct buffer *out, const struct event *event) {
     if (event->batch) map_int(map, "batch", event->batch);
     if (event->replayed) map_bool(map, "replayed", true);
     if (event->raw) pack_unknown_keys(map, &event->raw->via.map);
+    if (!event->amends) return;
+    struct map amends = map_open(map_key(map, "amends"));
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (event->amends->channels >> channel & 1)
+            map_optional(amends, channel_words[channel], event->amends->previous[channel]);
 }
 
 static bool read_name(const msgpack_object *value, slice *name) {
@@ -108,6 +113,21 @@ bool event_unpack(const msgpack_object *object, struct event *event) {
            read_kind(values[KEY_KIND], event) && read_name(values[KEY_INSTANCE], &event->instance) &&
            read_name(values[KEY_FROM], &event->from) && read_name(values[KEY_TO], &event->to) &&
            read_name(values[KEY_SOURCE], &event->source);
+}
+
+bool event_unpack_amends(const msgpack_object *event, struct amends *amends) {
+    const msgpack_object *map = object_get(event, "amends");
+    amends->channels = 0;
+    if (!map) return true;
+    if (map->type != MSGPACK_OBJECT_MAP) return false;
+    for (uint32_t i = 0; i < map->via.map.size; i++) {
+        const msgpack_object_kv *entry = &map->via.map.ptr[i];
+        int channel = object_channel(&entry->key);
+        if (channel < 0 || !(object_is_text(&entry->val) || object_is_nil(&entry->val))) return false;
+        amends->channels |= 1U << channel;
+        amends->previous[channel] = object_text(&entry->val);
+    }
+    return true;
 }
 
 bool event_matches(const struct event *event, unsigned channels, slice under) {

@@ -15,7 +15,13 @@ typedef struct gf_embed_options {
     const char *config_dir;
     const gf_config_file *config_files;
     size_t config_file_count;
-    /* A SQLite file for the history, which one client at a time may write. Default: memory. */
+    /* A SQLite file for the history, which one client at a time may write. Default: memory.
+     *
+     * To copy it, as for a cloud save, use gf_backup. Opening and closing the file yourself drops SQLite's
+     * locks, and another program may then delete its log. Writes then fail with GF_ERR_STORAGE until you open
+     * a new client, as they do if the file is removed or moved; what succeeded before is saved.
+     *
+     * A forked child may close the client, and cannot write to the file while its parent lives. */
     const char *db;
     /* How many events to keep. Default: 100,000 in memory, and all in a file. */
     int64_t retain_events;

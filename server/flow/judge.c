@@ -59,6 +59,9 @@ static bool judge_set(const struct rules *rules, const struct change *change, st
 
 static bool judge_revert(const struct rules *rules, const struct change *change, slice previous,
                          struct verdict *verdict) {
+    /* A replay can leave a retired name there. */
+    const struct known_tag *known = rules_find(rules, previous);
+    if (known && known->redirect) previous = known->redirect->name;
     name_set(&verdict->to, previous);
     if (!meets_expectation(rules, change, verdict)) return false;
     if (!previous.len) return refuse(verdict, CODE_INVALID_CONTEXT, REASON_NO_PREVIOUS);

@@ -171,7 +171,7 @@ static bool put_in_force(struct service *service, struct config **config) {
     diagnostics_free(&service->config_failure);
     advice_forget(service);
     pack_redirects(&service->config->rules, &service->redirects);
-    subscriptions_announce_config(service);
+    subscriptions_announce_config(service, NULL);
     service_log(service, LOG_INFO, "Configuration revision %" PRId64 " is in force.", revision);
     return true;
 }
@@ -192,7 +192,7 @@ static enum apply_status apply(struct service *service, struct config_files *fil
 
 enum apply_status service_apply_config(struct service *service, struct config_files *files,
                                        struct diagnostics *diagnostics, struct moment now) {
-    service->now = now;
+    service_set_time(service, now);
     service_commit(service);
     enum apply_status status = apply(service, files, diagnostics);
     if (status == APPLY_NOT_STORED)

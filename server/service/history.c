@@ -69,7 +69,12 @@ static int scan_span(struct scan *scan, struct call *call) {
         call->effort++;
         spent = call_is_spent(call);
         struct event event;
+        struct amends amends;
         if (instance_event(service, call->instance, span, record, &event)) return -1;
+        if (*cursor == high && span->amended_channels) {
+            if (instance_amends(service, span, &amends)) return -1;
+            event.amends = &amends;
+        }
         if (filter_matches(&scan->filter, &service->config->rules, &event) ||
             tag_is_under(event.to, renamed[event.channel]) ||
             tag_is_under(event.from, renamed[event.channel]))

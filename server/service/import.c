@@ -2,6 +2,7 @@
  * on a draft file has this method. */
 #include "proto/base/utf8.h"
 #include "server/service/methods.h"
+#include "server/service/replay.h"
 #include "server/store/ledger.h"
 
 static bool read_number(const msgpack_object *map, const char *key, int64_t *number) {
@@ -47,7 +48,7 @@ static bool import_config(struct call *call, const msgpack_object *content) {
     return true;
 }
 
-static bool import_event(struct store *store, struct timeline *timeline, const msgpack_object *item) {
+static bool import_event(struct service *service, struct timeline *timeline, const msgpack_object *item) {
     struct event event;
     if (!event_unpack(item, &event) || event.kind == KIND_OTHER || event.seq != timeline->head.seq + 1 ||
         event.run < timeline->head.run || event.run >= SPAN_MAX_NUMBER)
@@ -56,31 +57,33 @@ static bool import_event(struct store *store, struct timeline *timeline, const m
     if (event.time_us < (first ? 0 : timeline->head.time_us) || event.time_us >= SPAN_MAX_NUMBER)
         return false;
     if (event.batch && (event.batch > event.seq || event.batch <= event.seq - LIMIT_BATCH)) return false;
-    store_append(store, timeline, &event);
-    return true;
+    struct amends amends;
+    if (!replay_read_amends(item, &amends)) return false;
+    store_append(service->store, timeline, &event);
+    return replay_amend(service, timeline, &amends) == 0;
 }
 
-static bool import_marker(struct store *store, struct timeline *timeline, const msgpack_object *item) {
+static bool import_marker(struct service *service, struct timeline *timeline, const msgpack_object *item) {
     struct marker marker = {.text = text_of(item, "text"), .source = text_of(item, "source")};
     if (!read_number(item, "seq", &marker.seq) || !read_number(item, "run", &marker.run) ||
         !read_number(item, "time_us", &marker.time_us))
         return false;
-    ledger_add_marker(store, timeline, &marker);
+    ledger_add_marker(service->store, timeline, &marker);
     return true;
 }
 
-static bool import_revision(struct store *store, struct timeline *timeline, const msgpack_object *item) {
+static bool import_revision(struct service *service, struct timeline *timeline, const msgpack_object *item) {
     int64_t after, revision;
     if (!read_number(item, "after", &after) || !read_number(item, "revision", &revision)) return false;
-    ledger_adopt(store, timeline, after, revision);
+    ledger_adopt(service->store, timeline, after, revision);
     return true;
 }
 
 static bool import_list(struct call *call, const msgpack_object *list,
-                        bool (*import)(struct store *, struct timeline *, const msgpack_object *)) {
+                        bool (*import)(struct service *, struct timeline *, const msgpack_object *)) {
     struct timeline *timeline = store_timelines(call->service->store);
     for (size_t i = 0; timeline && i < object_count(list); i++)
-        if (!import(call->service->store, timeline, object_at(list, i))) return false;
+        if (!import(call->service, timeline, object_at(list, i))) return false;
     return timeline != NULL;
 }
 

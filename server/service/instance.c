@@ -1,6 +1,7 @@
 #include "proto/base/suggest.h"
 #include "server/service/call.h"
 #include "server/store/ledger.h"
+#include <inttypes.h>
 #include <stdlib.h>
 
 struct instance *instance_adopt(struct service *service, struct timeline *timeline) {
@@ -14,6 +15,7 @@ struct instance *instance_adopt(struct service *service, struct timeline *timeli
     int64_t start =
         service->now.wall_us > timeline->head.time_us ? service->now.wall_us : timeline->head.time_us;
     instance->anchor_us = start - service->now.steady_us;
+    instance->misdated_last = timeline->head.seq;
     instance->timeline = timeline;
     instance->published_seq = timeline->head.seq;
     chain_init(&instance->subscriptions);
@@ -74,7 +76,9 @@ static enum rpc_error create(struct call *call, slice name) {
     if (!timeline) timeline = write_new_timeline(service, name, name_slice(&call->session->name));
     if (service_commit(service) || !timeline) return call_storage_error(call);
     call->instance = instance_adopt(service, timeline);
-    return call->instance ? RPC_OK : REFUSE_NO_MEMORY(call);
+    if (!call->instance) return REFUSE_NO_MEMORY(call);
+    call->instance->misdated_last = 0; /* its first events too are dated by today's clock */
+    return RPC_OK;
 }
 
 enum rpc_error instance_refuse_missing(struct call *call, slice name) {
@@ -120,9 +124,30 @@ int instance_tag(struct service *service, int64_t id, slice *tag) {
     return 0;
 }
 
+/* How far the run's clock is behind the system's, if that is far; else 0. */
+static int64_t far_behind_us(const struct service *service, const struct instance *instance) {
+    int64_t behind_us = service->now.wall_us - (service->now.steady_us + instance->anchor_us);
+    return behind_us > DAY_US ? behind_us : 0;
+}
+
 int64_t instance_time(const struct service *service, const struct instance *instance) {
-    int64_t time_us = service->now.steady_us + instance->anchor_us, latest = instance->timeline->head.time_us;
-    return time_us > latest ? time_us : latest;
+    int64_t time_us = service->now.steady_us + instance->anchor_us + far_behind_us(service, instance);
+    int64_t latest_us = instance->timeline->head.time_us;
+    return time_us > latest_us ? time_us : latest_us;
+}
+
+void instance_check_clock(struct service *service, struct instance *instance) {
+    int64_t behind_us = far_behind_us(service, instance);
+    if (!behind_us) return;
+    instance->anchor_us += behind_us;
+    if (instance->misdated_last == instance->timeline->head.seq) return;
+    instance->misdated_first = instance->misdated_last + 1;
+    instance->misdated_last = instance->timeline->head.seq;
+    instance->misdated_by_us = behind_us;
+    service_log(service, LOG_WARNING,
+                "The system's clock has moved %" PRId64 " days ahead, and the instance '%s' follows it. Its "
+                "events from seq %" PRId64 " to %" PRId64 " keep their earlier dates.",
+                behind_us / DAY_US, instance->name.text, instance->misdated_first, instance->misdated_last);
 }
 
 static void append(struct service *service, struct instance *instance, const struct event *event) {
@@ -132,6 +157,7 @@ static void append(struct service *service, struct instance *instance, const str
 }
 
 void instance_append(struct service *service, struct instance *instance, struct event *event) {
+    instance_check_clock(service, instance);
     event->run = instance->timeline->head.run;
     event->time_us = instance_time(service, instance);
     append(service, instance, event);
@@ -140,6 +166,7 @@ void instance_append(struct service *service, struct instance *instance, struct 
 void instance_start_run(struct service *service, struct instance *instance, slice label, slice source,
                         bool replayed) {
     const struct position *head = &instance->timeline->head;
+    instance_check_clock(service, instance);
     /* A new run follows the system's clock again, but not for mere jitter between the two clocks. */
     int64_t time_us = service->now.wall_us;
     if (time_us < head->time_us && head->time_us - time_us < SECOND_US) time_us = head->time_us;
@@ -181,6 +208,15 @@ int instance_event(struct service *service, const struct instance *instance, con
     return instance_tag(service, record->from, &event->from) || instance_tag(service, record->to, &event->to)
                ? -1
                : 0;
+}
+
+int instance_amends(struct service *service, const struct span *span, struct amends *amends) {
+    amends->channels = span->amended_channels;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (amends->channels >> channel & 1 &&
+            instance_tag(service, span->amended_previous[channel], &amends->previous[channel]))
+            return -1;
+    return 0;
 }
 
 int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq) {

@@ -14,6 +14,8 @@ struct instance {
     int64_t anchor_us;     /* its events' time less the steady clock, fixed for a run */
     int64_t published_seq; /* what subscribers that keep up have been given */
     int64_t oldest_us;     /* the time of its first kept event, or 0 if that is not known */
+    /* The events that a clock which was far behind has dated too early, and by how much. */
+    int64_t misdated_first, misdated_last, misdated_by_us;
     struct session *replayer;
     struct chain subscriptions, worlds;
     struct buffer *refusals; /* a ring of LIMIT_REFUSALS packed maps, made on first use */
@@ -42,6 +44,10 @@ int instance_tag(struct service *service, int64_t id, slice *tag);
 
 int64_t instance_time(const struct service *service, const struct instance *instance);
 
+/* Moves the run's clock forward if the system's is more than a day ahead of it, as when that has just been
+ * set. */
+void instance_check_clock(struct service *service, struct instance *instance);
+
 /* Stamps the event with the run and the time, and adds it to the turn. A failure shows at the commit. */
 void instance_append(struct service *service, struct instance *instance, struct event *event);
 
@@ -52,6 +58,9 @@ void instance_start_run(struct service *service, struct instance *instance, slic
 /* A stored record as an event. Its tags last until the request or slice of work ends. */
 int instance_event(struct service *service, const struct instance *instance, const struct span *span,
                    const struct record *record, struct event *event);
+
+/* What was amended after the span's last record. */
+int instance_amends(struct service *service, const struct span *span, struct amends *amends);
 
 /* The last event of the parallel batch that holds `seq`, or `seq`. -1 on failure. */
 int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq);

@@ -110,7 +110,7 @@ static void shed_input(struct service *service) {
 void session_receive(struct session *session, slice bytes, struct moment now) {
     struct service *service = session->service;
     if (session->dismissed) return;
-    service->now = now;
+    service_set_time(service, now);
     meters_advance(&service->meters, now.steady_us);
     if (session->input.len) {
         keep_input(session, bytes);

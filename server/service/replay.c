@@ -1,6 +1,8 @@
 /* Plays recorded events into an instance, without asking the rules. */
+#include "server/service/replay.h"
 #include "proto/base/utf8.h"
 #include "server/service/methods.h"
+#include "server/service/subscription.h"
 
 static const char *read_event(const msgpack_object *object, struct event *event, struct name *to) {
     if (!event_unpack(object, event) || event->kind == KIND_OTHER)
@@ -13,6 +15,25 @@ static const char *read_event(const msgpack_object *object, struct event *event,
     return NULL;
 }
 
+bool replay_read_amends(const msgpack_object *event, struct amends *amends) {
+    if (!event_unpack_amends(event, amends)) return false;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        struct name tag;
+        if (!(amends->channels >> channel & 1) || !amends->previous[channel].len) continue;
+        if (tag_normalize(amends->previous[channel], &tag) || tag.len != amends->previous[channel].len)
+            return false;
+    }
+    return true;
+}
+
+int replay_amend(struct service *service, struct timeline *timeline, const struct amends *amends) {
+    if (!amends->channels) return 0;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (amends->channels >> channel & 1)
+            store_amend_previous(service->store, timeline, channel, amends->previous[channel]);
+    return service_commit(service);
+}
+
 static enum rpc_error check_events(struct call *call, const msgpack_object *events) {
     if (object_count(events) > LIMIT_PAGE_EVENTS)
         return REFUSE(call, RPC_LIMIT, "The limit for one replay request is %d events. Send several.",
@@ -22,6 +43,9 @@ static enum rpc_error check_events(struct call *call, const msgpack_object *even
         struct event event;
         struct name to;
         const char *problem = read_event(object_at(events, i), &event, &to);
+        struct amends amends;
+        if (!problem && !replay_read_amends(object_at(events, i), &amends))
+            problem = "has 'amends' that are not channels with their previous states";
         if (problem)
             return REFUSE(call, RPC_BAD_REQUEST, "Event %zu %s. Pass events as history gives them.", i,
                           problem);
@@ -59,6 +83,10 @@ enum rpc_error method_replay(struct call *call) {
         event.batch = batch;
         event.replayed = true;
         instance_append(service, instance, &event);
+        struct amends amends;
+        replay_read_amends(object_at(events, i), &amends);
+        if (replay_amend(service, instance->timeline, &amends)) return call_storage_error(call);
+        if (amends.channels) subscriptions_announce_config(service, instance);
     }
     call->effort += object_count(events);
     error = call_commit(call);

@@ -1,9 +1,13 @@
 #include "server/service/retention.h"
 
 #include "server/service/methods.h"
+#include <stdlib.h>
 
 /* A burst of so many events is pruned at once; a trickle waits a second, to share one commit. */
 #define PRUNE_AT_ONCE 8192
+#define SPANS_IN_A_SLICE 32
+/* Enough to get past a parallel batch, which is kept whole. */
+#define FEWEST_SPANS 8
 
 static bool is_enabled(const struct service *service) {
     return service->options.retain_events || service->options.retain_us;
@@ -39,62 +43,130 @@ static int prune(struct service *service, struct instance *instance, int64_t fir
     return 0;
 }
 
+/* Prunes the events before the first that is not older than the mark, whatever times follow that one. Returns
+ * 1 if the spans ran out first, 0 once it is done, or -1. */
+static int prune_older(struct service *service, struct instance *instance, int64_t mark_us,
+                       int64_t *spans_left) {
+    const struct timeline *timeline = instance->timeline;
+    instance_check_clock(service, instance);
+    const struct {
+        int64_t last, mark_us;
+    } stretches[] = {{instance->misdated_first - 1, mark_us},
+                     {instance->misdated_last, mark_us - instance->misdated_by_us},
+                     {timeline->head.seq, mark_us}};
+    int64_t seq = timeline->first_seq;
+    int found = 0;
+    for (size_t i = 0; i < COUNT_OF(stretches) && !found; i++) {
+        int64_t last = stretches[i].last < timeline->head.seq ? stretches[i].last : timeline->head.seq;
+        found = store_pass_older(service->store, timeline, stretches[i].mark_us, last, &seq, spans_left);
+    }
+    if (found < 0 || prune(service, instance, seq)) return -1;
+    return !found && seq <= timeline->head.seq;
+}
+
 static int find_oldest(struct service *service, struct instance *instance) {
     const struct timeline *timeline = instance->timeline;
     if (instance->oldest_us || timeline->first_seq > timeline->head.seq) return 0;
     const struct record *record = store_record(service->store, timeline, timeline->first_seq);
-    if (record) instance->oldest_us = record->time_us;
-    return record ? 0 : -1;
+    if (!record) return -1;
+    bool is_misdated = record->seq >= instance->misdated_first && record->seq <= instance->misdated_last;
+    instance->oldest_us = record->time_us + (is_misdated ? instance->misdated_by_us : 0);
+    return 0;
 }
 
-static int apply_settings(struct service *service, struct instance *instance) {
-    const struct service_options *options = &service->options;
-    if (options->retain_events &&
-        prune(service, instance, instance->timeline->head.seq - options->retain_events + 1))
-        return -1;
-    if (!options->retain_us) return 0;
-    int64_t cutoff_us = service->now.wall_us - options->retain_us;
+static void come_back_in(struct service *service, int64_t wait_us) {
+    int64_t due_us = service->now.steady_us + wait_us;
+    if (due_us < service->retention_due_us) service->retention_due_us = due_us;
+}
+
+static int apply_age(struct service *service, struct instance *instance, int64_t *spans_left) {
+    /* A run whose clock is a little behind the system's must not lose its events the sooner for it. */
+    int64_t now_us = instance_time(service, instance);
+    if (now_us > service->now.wall_us) now_us = service->now.wall_us;
+    int64_t cutoff_us = now_us - service->options.retain_us;
     if (find_oldest(service, instance)) return -1;
     if (instance->oldest_us && instance->oldest_us <= cutoff_us) {
-        int64_t last = store_seq_at_time(service->store, instance->timeline, cutoff_us);
-        if (last < 0 || prune(service, instance, last + 1) || find_oldest(service, instance)) return -1;
+        int more =
+            *spans_left >= FEWEST_SPANS ? prune_older(service, instance, cutoff_us + 1, spans_left) : 1;
+        if (more < 0 || find_oldest(service, instance)) return -1;
+        if (more) come_back_in(service, 0);
     }
-    int64_t wait_us = instance->oldest_us - cutoff_us,
-            due_us = service->now.steady_us + (wait_us > SECOND_US ? wait_us : SECOND_US);
-    if (instance->oldest_us && due_us < service->retention_due_us) service->retention_due_us = due_us;
+    int64_t wait_us = instance->oldest_us - cutoff_us;
+    if (instance->oldest_us) come_back_in(service, wait_us > SECOND_US ? wait_us : SECOND_US);
     return 0;
+}
+
+static int apply_settings(struct service *service) {
+    const struct service_options *options = &service->options;
+    /* A span may be as short as a new run, and pruning must outrun the writers. */
+    int64_t spans_left = SPANS_IN_A_SLICE + (int64_t)service->events_since_retention / (CHANNEL_COUNT / 2);
+    int status = 0;
+    service->retention_due_us = SERVICE_NO_DEADLINE;
+    service->events_since_retention = 0;
+    CHAIN_EACH (link, &service->instances) {
+        struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
+        if (options->retain_events)
+            status |= prune(service, instance, instance->timeline->head.seq - options->retain_events + 1);
+        if (options->retain_us) status |= apply_age(service, instance, &spans_left);
+    }
+    return status | service_commit(service);
 }
 
 void retention_work(struct service *service) {
     bool due = is_enabled(service) && service->retention_due_us <= service->now.steady_us;
-    int status = 0;
-    if (due) {
-        service->retention_due_us = SERVICE_NO_DEADLINE;
-        service->events_since_retention = 0;
-        CHAIN_EACH (link, &service->instances)
-            status |= apply_settings(service, CHAIN_ITEM(link, struct instance, in_all));
-        status |= service_commit(service);
-    }
+    int status = due ? apply_settings(service) : 0;
     if (store_needs_sweep(service->store)) store_sweep(service->store);
     if (!(status | service_commit(service))) return;
     CHAIN_EACH (link, &service->instances) CHAIN_ITEM(link, struct instance, in_all)->oldest_us = 0;
     service->retention_due_us = service->retry_at_us = service->now.steady_us + SECOND_US;
 }
 
+struct pruning {
+    struct job job;
+    int64_t was_first, mark_us;
+};
+
+static void pack_pruned(struct call *call, int64_t was_first) {
+    struct map result = map_open(call->out);
+    map_int(result, "pruned", call->instance->timeline->first_seq - was_first);
+    map_int(result, "first_seq", call->instance->timeline->first_seq);
+}
+
+static enum rpc_error prune_a_slice(struct job *job, struct call *call, bool *done) {
+    const struct pruning *pruning = (struct pruning *)job;
+    int64_t spans_left = SPANS_IN_A_SLICE;
+    int more = prune_older(call->service, call->instance, pruning->mark_us, &spans_left);
+    if (service_commit(call->service) || more < 0) return call_storage_error(call);
+    *done = !more;
+    if (*done) pack_pruned(call, pruning->was_first);
+    return RPC_OK;
+}
+
+static void free_pruning(struct job *job) {
+    free(job);
+}
+
+static enum rpc_error start_pruning_by_time(struct call *call, int64_t mark_us) {
+    struct pruning *pruning = malloc(sizeof *pruning);
+    if (!pruning) return REFUSE_NO_MEMORY(call);
+    *pruning = (struct pruning){.job = {.step = prune_a_slice, .free = free_pruning},
+                                .was_first = call->instance->timeline->first_seq,
+                                .mark_us = mark_us > 0 ? mark_us : 0};
+    call->session->job = &pruning->job;
+    return RPC_OK;
+}
+
 enum rpc_error method_prune(struct call *call) {
-    struct service *service = call->service;
     const struct timeline *timeline = call->instance->timeline;
     if (!!OPTION(call, before) + !!OPTION(call, before_time_us) + !!OPTION(call, keep_events) != 1)
         return REFUSE(call, RPC_BAD_REQUEST,
                       "prune takes exactly one of before, before_time_us and keep_events.");
-    int64_t was_first = timeline->first_seq, first = object_int(OPTION(call, before)),
-            time_us = object_int(OPTION(call, before_time_us));
+    if (OPTION(call, before_time_us))
+        return start_pruning_by_time(call, object_int(OPTION(call, before_time_us)));
+    int64_t was_first = timeline->first_seq, first = object_int(OPTION(call, before));
     if (OPTION(call, keep_events)) first = timeline->head.seq - object_int(OPTION(call, keep_events)) + 1;
-    if (time_us > 0 && (first = store_seq_at_time(service->store, timeline, time_us - 1) + 1) == 0)
+    if (prune(call->service, call->instance, first) || service_commit(call->service))
         return call_storage_error(call);
-    if (prune(service, call->instance, first) || service_commit(service)) return call_storage_error(call);
-    struct map result = map_open(call->out);
-    map_int(result, "pruned", timeline->first_seq - was_first);
-    map_int(result, "first_seq", timeline->first_seq);
+    pack_pruned(call, was_first);
     return RPC_OK;
 }

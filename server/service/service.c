@@ -7,6 +7,8 @@
 #include <stdlib.h>
 
 #define ZONE_SIZE (64 * KIB)
+/* In the year 2255: the last that a JavaScript client can hold exactly. */
+#define LATEST_TIME_US ((int64_t)1 << 53)
 #define AUTHENTICATE_WITHIN_US (5 * SECOND_US)
 
 void service_log(struct service *service, enum log_level level, const char *format, ...) {
@@ -19,6 +21,12 @@ void service_log(struct service *service, enum log_level level, const char *form
     buffer_free(&safe);
 }
 
+void service_set_time(struct service *service, struct moment now) {
+    if (now.wall_us < 1) now.wall_us = 1;
+    if (now.wall_us > LATEST_TIME_US) now.wall_us = LATEST_TIME_US;
+    service->now = now;
+}
+
 int service_open(const struct service_options *options, struct moment now, struct service **result,
                  struct fault *fault) {
     struct service *service = calloc(1, sizeof *service);
@@ -28,7 +36,8 @@ int service_open(const struct service_options *options, struct moment now, struc
         return FAULT(fault, "Out of memory.");
     }
     service->options = *options;
-    service->now = service->started = now;
+    service_set_time(service, now);
+    service->started = service->now;
     struct chain *chains[] = {&service->instances, &service->changed_instances,
                               &service->sessions,  &service->anonymous,
                               &service->holding,   &service->busy,
@@ -43,12 +52,20 @@ int service_open(const struct service_options *options, struct moment now, struc
     return 0;
 }
 
+static void note_failure(struct service *service) {
+    if (!service->failing)
+        service_log(service, LOG_ERROR, "Changes are refused until they can be stored. %s",
+                    store_error(service->store));
+    service->failing = true;
+}
+
 void service_close(struct service *service) {
     if (!service) return;
     CHAIN_EACH (link, &service->sessions) session_close(CHAIN_ITEM(link, struct session, in_all));
     CHAIN_EACH (link, &service->instances) instance_free(CHAIN_ITEM(link, struct instance, in_all));
     table_free(&service->instance_index);
     configure_close(service);
+    if (service->store && !store_watch_now(service->store)) note_failure(service);
     store_close(service->store);
     buffer_free(&service->result);
     buffer_free(&service->text);
@@ -65,13 +82,12 @@ struct store *service_store(struct service *service) {
 static int timed_commit(struct service *service) {
     int64_t (*stopwatch)(void) = service->options.stopwatch_us;
     int64_t start = stopwatch ? stopwatch() : 0;
+    store_watch(service->store, service->now.steady_us);
     int status = store_commit(service->store);
     if (status) {
         service->meters.totals[METER_FAILED_COMMITS]++;
         service->retry_at_us = service->now.steady_us + SECOND_US;
-        if (!service->failing)
-            service_log(service, LOG_ERROR, "Changes are refused until they can be stored. %s",
-                        store_error(service->store));
+        note_failure(service);
     } else {
         meters_add_commit(&service->meters, stopwatch ? stopwatch() - start : 0);
         service->meters.totals[METER_EVENTS] += (int64_t)service->turn_events;
@@ -110,7 +126,7 @@ static int64_t authentication_deadline(const struct service *service) {
 }
 
 void service_end_turn(struct service *service, struct moment now) {
-    service->now = now;
+    service_set_time(service, now);
     meters_advance(&service->meters, now.steady_us);
     /* Only those that are busy already: each may queue itself again. */
     for (size_t count = chain_count(&service->busy); count && !chain_is_empty(&service->busy); count--)
@@ -120,12 +136,17 @@ void service_end_turn(struct service *service, struct moment now) {
         session_dismiss(CHAIN_ITEM(service->anonymous.next, struct session, in_anonymous),
                         "No hello with a right token came within the limit of 5 seconds.");
     if (retention_deadline(service) <= now.steady_us) retention_work(service);
+    if (!store_end_turn(service->store, now.steady_us)) note_failure(service);
 }
 
 int64_t service_deadline(const struct service *service) {
     if (!chain_is_empty(&service->busy)) return 0;
-    int64_t authentication = authentication_deadline(service), retention = retention_deadline(service);
-    return authentication < retention ? authentication : retention;
+    int64_t deadlines[] = {authentication_deadline(service), retention_deadline(service),
+                           store_deadline(service->store)};
+    int64_t first = SERVICE_NO_DEADLINE;
+    for (size_t i = 0; i < COUNT_OF(deadlines); i++)
+        if (deadlines[i] < first) first = deadlines[i];
+    return first;
 }
 
 struct session *service_next_ready(struct service *service) {

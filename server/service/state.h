@@ -75,6 +75,9 @@ struct service {
     struct batch batch;
 };
 
+/* Whatever the clock says, this takes a time that can be stored. */
+void service_set_time(struct service *service, struct moment now);
+
 void service_log(struct service *service, enum log_level level, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Commits now, then releases the events and the held replies, or answers those requests with a storage error.

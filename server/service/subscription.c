@@ -159,11 +159,12 @@ static int advance(struct subscription *subscription) {
     return last < 0 ? -1 : 0;
 }
 
-void subscriptions_announce_config(struct service *service) {
+void subscriptions_announce_config(struct service *service, const struct instance *only) {
     CHAIN_EACH (each, &service->sessions) {
         struct session *session = CHAIN_ITEM(each, struct session, in_all);
         CHAIN_EACH (link, &session->subscriptions) {
             struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_session);
+            if (only && subscription->instance != only) continue;
             bool live = keeps_up(subscription, subscription->instance->published_seq);
             subscription->owes_config = true;
             if (live) advance(subscription);

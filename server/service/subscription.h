@@ -9,7 +9,8 @@
 void subscriptions_publish(struct service *service, struct instance *instance);
 
 /* After a new configuration revision. */
-void subscriptions_announce_config(struct service *service);
+/* To the subscribers of one instance, or with NULL of all. */
+void subscriptions_announce_config(struct service *service, const struct instance *only);
 
 bool subscriptions_lag(const struct session *session);
 

@@ -36,11 +36,17 @@ static void write_journal(struct store *store) {
         }
     }
     if (row->failed) db_fail_memory(store);
+    if (!row->len || store->doomed) return;
     /* Usually nothing else was written, and then the row commits by itself, with no BEGIN or COMMIT to run.
-     */
-    if (row->len && !store->doomed)
-        db_step(store,
-                db_query(store, "INSERT INTO journal VALUES (NULL, ?)", PARAMS(TEXT(buffer_slice(row)))));
+     * If another writer has been at work, the id is taken or the text is NULL. */
+    struct stamps *stamps = &store->stamps;
+    if (claim_is_held(&store->claim) && (stamps->is_due || !stamps->writes) && db_begin(store)) return;
+    db_step(store,
+            db_query(store,
+                     "INSERT INTO journal VALUES (?1, CASE WHEN ?3 OR ?4 = "
+                     "(SELECT seq FROM sqlite_sequence WHERE name = '(writes)') THEN ?2 END)",
+                     PARAMS(INT(stamps->journal_rows + 1), TEXT(buffer_slice(row)),
+                            INT(stamps->counted || !claim_is_held(&store->claim)), INT(stamps->writes))));
 }
 
 static void write_chunk(struct store *store, const struct timeline *timeline, struct position *position) {
@@ -92,10 +98,17 @@ static void keep_changes(struct store *store, bool folded) {
         timeline->tail = timeline->committed_tail = (struct tail_range){0};
         timeline->recent_at = 0;
     }
-    if (folded) tail->records.len = tail->sources.len = tail->timelines = 0;
+    if (folded) {
+        tail->records.len = tail->sources.len = tail->timelines = 0;
+        store->stamps.journal_rows = 0;
+        store->span_owner = NULL;
+    } else if (tail->records.len > tail->committed_records) {
+        store->stamps.journal_rows++;
+    }
     tail->committed_records = tail->records.len;
     tail->committed_sources = tail->sources.len;
-    for (struct timeline *timeline = store->dirty_timelines; timeline; timeline = timeline->next_dirty) {
+    for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
+        next = timeline->next_dirty;
         timeline->needs_sweep |= timeline->deleted || timeline->first_seq != timeline->committed_first_seq;
         store->needs_sweep |= timeline->needs_sweep;
         tail->timelines += timeline->tail.first && !timeline->committed_tail.first;
@@ -107,16 +120,20 @@ static void keep_changes(struct store *store, bool folded) {
         timeline->dirty = timeline->added = false;
         if (!timeline->deleted) continue;
         unlink_timeline(store, timeline);
-        timeline->next = store->deleted;
-        store->deleted = timeline;
+        free(timeline);
     }
 }
 
-static void undo_changes(struct store *store) {
+static void roll_back(struct store *store) {
     /* A full disk may already have ended the transaction. */
     if (!sqlite3_get_autocommit(store->db)) sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     vfs_discard(store->db);
     store_keep_locks(store, false);
+    stamps_end(store, false);
+}
+
+static void undo_changes(struct store *store) {
+    if (store->is_sweeping) sweep_again(store);
     for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
         next = timeline->next_dirty;
         timeline->head = timeline->committed;
@@ -138,11 +155,13 @@ bool store_is_dirty(const struct store *store) {
     return store->dirty;
 }
 
-int store_commit(struct store *store) {
-    if (!store->dirty) return 0;
-    size_t events = BUFFER_COUNT(&store->tail.records, struct record);
-    bool folding = store->tail.must_fold || events >= FOLD_AT_THE_LATEST ||
-                   (events >= FOLD_AT && events >= store->tail.timelines * SPAN_EVENTS);
+static bool should_fold(const struct tail *tail) {
+    size_t events = BUFFER_COUNT(&tail->records, struct record);
+    if (tail->must_fold || events >= FOLD_AT_THE_LATEST) return true;
+    return events >= FOLD_AT && events >= tail->timelines * SPAN_EVENTS;
+}
+
+static bool try_commit(struct store *store, bool folding) {
     if (folding)
         fold(store);
     else
@@ -155,12 +174,29 @@ int store_commit(struct store *store) {
                      "This version of SQLite left the change uncommitted. Try again, and report it.");
         store->doomed = true;
     }
-    bool failed = store->doomed;
-    if (failed)
-        undo_changes(store);
-    else
+    if (store->doomed) roll_back(store);
+    return !store->doomed;
+}
+
+int store_commit(struct store *store) {
+    if (!store->dirty) return 0;
+    bool folding = should_fold(&store->tail);
+    /* Events are still in memory, so they can be written a second time. Other rows cannot. */
+    bool only_events = db_may_write(store) && sqlite3_get_autocommit(store->db);
+    bool committed = try_commit(store, folding);
+    if (!committed && store->out_of_room && wal_give_space_back(store) && only_events) {
+        store->doomed = false;
+        committed = try_commit(store, folding);
+    }
+    stamps_end(store, committed);
+    if (committed)
         keep_changes(store, folding);
+    else
+        undo_changes(store);
     store->dirty_timelines = NULL;
-    store->dirty = store->doomed = store->tail.must_fold = store->tags.has_uncommitted = false;
-    return failed ? -1 : 0;
+    store->dirty = store->doomed = store->out_of_room = store->is_sweeping = false;
+    store->tail.must_fold = store->tags.has_uncommitted = false;
+    watch_settle(store);
+    if (committed) wal_after_commit(store);
+    return committed ? 0 : -1;
 }

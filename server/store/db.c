@@ -8,8 +8,11 @@ static int doom(struct store *store) {
 }
 
 int db_fail_damaged(struct store *store, const char *what) {
-    fault_format(&store->fault,
-                 "The database is damaged (%s). Restore a backup, or move it aside to start afresh.", what);
+    fault_format(
+        &store->fault,
+        "The database is damaged (%s). Put a backup in its place with 'gameflow restore-backup FILE --to "
+        "DB', or to start afresh move it aside together with its -wal file.",
+        what);
     return doom(store);
 }
 
@@ -18,20 +21,58 @@ int db_fail_memory(struct store *store) {
     return doom(store);
 }
 
+int db_fail_second_writer(struct store *store) {
+    fault_format(&store->fault,
+                 "Another writer has changed the database, so this one may write no more. Stop "
+                 "the other, then restart this one.");
+    return doom(store);
+}
+
+int db_fail_missing(struct store *store, const char *what) {
+    if (store->options.mode != STORE_READ_ONLY) return db_fail_damaged(store, what);
+    return FAULT(
+        &store->fault,
+        "Events are missing: a daemon pruned them during this read, or the file is damaged. Try again.");
+}
+
+static const char *advice_for(int code) {
+    switch (code) {
+    case SQLITE_FULL: return "Free some space, then try again.";
+    case SQLITE_BUSY: return "Close the other program that is writing to it, then try again.";
+    case SQLITE_NOTADB: return "It is not a GameFlow database; choose another path.";
+    default: return "Check the file and its disk, then try again.";
+    }
+}
+
 int db_fail(struct store *store) {
     int code = sqlite3_errcode(store->db), system = sqlite3_system_errno(store->db);
     if (code == SQLITE_CORRUPT || code == SQLITE_ERROR)
         return db_fail_damaged(store, sqlite3_errmsg(store->db));
-    const char *detail =
-        system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) ? strerror(system) : NULL;
-    const char *advice = code == SQLITE_FULL ? "Free some space, then try again."
-                         : code == SQLITE_BUSY
-                             ? "Close the other program that is writing to it, then try again."
-                         : code == SQLITE_NOTADB ? "It is not a GameFlow database; choose another path."
-                                                 : "Check the file and its disk, then try again.";
+    if (code == SQLITE_CONSTRAINT && claim_is_held(&store->claim)) return db_fail_second_writer(store);
+    /* A quota, or a limit on a file's size, shows as a failed write. */
+    store->out_of_room = code == SQLITE_FULL || sqlite3_extended_errcode(store->db) == SQLITE_IOERR_WRITE;
+    bool has_detail = system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
     fault_format(&store->fault, "The database failed: %s%s%s. %s", sqlite3_errmsg(store->db),
-                 detail ? ", " : "", detail ? detail : "", advice);
+                 has_detail ? ", " : "", has_detail ? strerror(system) : "", advice_for(code));
     return doom(store);
+}
+
+/* Through a URI, so that no path can be mistaken for one. A game may have turned SQLite's shared cache on,
+ * under which all databases in memory would be one. */
+int db_connect(const char *path, const char *query, int flags, sqlite3 **db) {
+    struct buffer uri = {0};
+    buffer_add_text(&uri, "file:");
+    for (const char *at = path; *at; at++) buffer_printf(&uri, "%%%02x", (unsigned char)*at);
+    buffer_add_text(&uri, query);
+    flags |= SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_PRIVATECACHE;
+    int status = uri.failed ? SQLITE_NOMEM : sqlite3_open_v2(buffer_text(&uri), db, flags, NULL);
+    buffer_free(&uri);
+    if (status) return status;
+    sqlite3_db_config(*db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(*db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(*db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_limit(*db, SQLITE_LIMIT_LENGTH, (int)LIMIT_FRAME_CONFIG);
+    return SQLITE_OK;
 }
 
 const char *store_error(const struct store *store) {
@@ -87,11 +128,29 @@ int64_t db_number(struct store *store, const char *sql, const struct param *para
     return null ? otherwise : number;
 }
 
-int db_write(struct store *store, const char *sql, const struct param *params) {
+bool db_may_write(struct store *store) {
+    store->dirty = true;
+    if (!store->doomed && claim_is_held(&store->claim) && !lock_file_is_ours(&store->claim.lock)) {
+        fault_format(&store->fault, "This is a forked child of the process that has the database. Close the "
+                                    "client here, and open one on another file.");
+        store->doomed = true;
+    }
+    if (store->watch.change) store->doomed = true;
+    return !store->doomed;
+}
+
+int db_begin(struct store *store) {
     store->dirty = true;
     if (store->doomed) return -1;
-    if (sqlite3_get_autocommit(store->db) && db_step(store, db_query(store, "BEGIN", NULL)) < 0) return -1;
-    return db_step(store, db_query(store, sql, params)) < 0 ? -1 : sqlite3_changes(store->db);
+    if (!sqlite3_get_autocommit(store->db)) return 0;
+    if (!db_may_write(store) || db_step(store, db_query(store, "BEGIN", NULL)) < 0) return -1;
+    return stamps_begin(store);
+}
+
+int db_write(struct store *store, const char *sql, const struct param *params) {
+    if (db_begin(store) || db_step(store, db_query(store, sql, params)) < 0) return -1;
+    store->rows_written++;
+    return sqlite3_changes(store->db);
 }
 
 slice db_text(sqlite3_stmt *statement, int column) {

@@ -24,6 +24,36 @@ struct tail {
     bool must_fold;
 };
 
+/* stamps.c says what these are for. */
+struct stamps {
+    int64_t writes, journal_rows, base, stamp; /* as committed */
+    int64_t of_file;                           /* read without the log, at the start */
+    bool is_due;                               /* the file holds all that the log did */
+    bool counted;                              /* this and `next` belong to the open transaction */
+    int64_t next;
+};
+enum { STAMP_UNREADABLE = -1, STAMP_KEEPS_NO_LOG = -2 };
+
+struct log {
+    int pages, look_at_pages;
+    int held_pages; /* its length when a checkpoint last failed to empty it */
+    int64_t reserved_bytes;
+};
+
+struct watch {
+    enum claim_change change;
+    struct fault fault; /* what the change was, and what was saved */
+    int64_t looked_us;
+    bool has_unseen_commits, needs_rescue;
+};
+
+struct tag_sweep {
+    uint8_t *marks;             /* NULL unless one is under way */
+    int64_t newest_id, last_id; /* of all tags, and of those that the latest sweep covers */
+    int64_t chunk, last_chunk, tag;
+    int64_t rows_kept;
+};
+
 struct store {
     size_t effort;
     sqlite3 *db;
@@ -32,13 +62,19 @@ struct store {
     struct table statements; /* by their SQL */
     struct fault fault;
     bool dirty, doomed;
-    int log_pages;
+    bool out_of_room; /* that is why the transaction is doomed */
+    int64_t page_size;
+    struct stamps stamps;
+    struct log log;
+    struct watch watch;
     sqlite3_stmt *pin; /* an unfinished query that holds the read lock, or NULL */
 
     struct tag_cache tags;
     struct tail tail;
-    struct timeline *timelines, *deleted, *dirty_timelines;
-    bool needs_sweep;
+    struct timeline *timelines, *dirty_timelines;
+    bool needs_sweep, is_sweeping;
+    int64_t rows_written; /* in this turn */
+    struct tag_sweep tag_sweep;
 
     struct span span;                  /* scratch, and the last span read */
     const struct timeline *span_owner; /* NULL unless `span` is a chunk that may be used again */
@@ -63,6 +99,9 @@ struct param {
     { PARAM_BLOB, 0, value }
 #define PARAMS(...) ((const struct param[]){__VA_ARGS__, {PARAM_END, 0, {NULL, 0}}})
 
+/* Returns SQLite's status. `query` is a URI's, or "". The connection must be closed even after a failure. */
+int db_connect(const char *path, const char *query, int flags, sqlite3 **db);
+
 /* Binds a statement, which is prepared on first use, so `sql` must be a literal. NULL on failure. */
 sqlite3_stmt *db_query(struct store *store, const char *sql, const struct param *params);
 
@@ -73,6 +112,10 @@ int db_step(struct store *store, sqlite3_stmt *statement);
 /* The first column of the first row; `otherwise` if there is none or it is NULL; -1 on failure. */
 int64_t db_number(struct store *store, const char *sql, const struct param *params, int64_t otherwise);
 
+/* Dooms the transaction if this process may not write. */
+bool db_may_write(struct store *store);
+/* Begins a transaction, unless one is open. */
+int db_begin(struct store *store);
 /* Runs a statement in the open transaction, beginning one if need be. Returns the rows changed, or -1. */
 int db_write(struct store *store, const char *sql, const struct param *params);
 
@@ -82,6 +125,9 @@ slice db_text(sqlite3_stmt *statement, int column);
 int db_fail(struct store *store);
 int db_fail_damaged(struct store *store, const char *what);
 int db_fail_memory(struct store *store);
+int db_fail_second_writer(struct store *store);
+/* For a row that is not there, which a daemon may have pruned under a reader. */
+int db_fail_missing(struct store *store, const char *what);
 
 void db_finalize_all(struct store *store);
 
@@ -89,6 +135,44 @@ void db_finalize_all(struct store *store);
 int migrations_check(struct store *store);
 bool migrations_are_done(struct store *store);
 int migrations_run(struct store *store);
+int stamps_load(struct store *store);
+/* At the start of each transaction, and after its end. */
+int stamps_begin(struct store *store);
+void stamps_end(struct store *store, bool committed);
+/* The stamp, 0 if it has none, or one of the STAMP_ values. */
+int64_t stamps_read_file_alone(const char *path);
+/* Refuse another file's log: the first before connecting, and the second after. */
+int stamps_check_file(struct store *store, const char *path, const char *log);
+int stamps_check_log(struct store *store, const char *path, const char *log);
+
+void wal_start(struct store *store);
+void wal_after_commit(struct store *store);
+void wal_was_emptied(struct store *store);
+/* Each checkpoints, cuts the log to nothing, and says whether it could. The second looks at the files first.
+ */
+bool wal_truncate(struct store *store);
+bool wal_give_space_back(struct store *store);
+/* Without the frames' headers. */
+static inline int64_t wal_bytes(const struct store *store) {
+    return store->log.pages * store->page_size;
+}
+
+/* Whether the files are as we left them. If not, it saves what it can now, or in watch_settle once the open
+ * transaction has been undone. */
+bool watch_look(struct store *store);
+void watch_settle(struct store *store);
+
+/* After a sweep that was not committed. */
+void sweep_again(struct store *store);
+void tag_sweep_consider(struct store *store);
+/* Returns the rows that it looked at. */
+int64_t tag_sweep_step(struct store *store);
+void tag_sweep_mark(struct tag_sweep *sweep, int64_t id);
+void tag_sweep_end(struct tag_sweep *sweep);
+
+/* Into the store's span, from a row that starts with seq, run, time_us, sources, events and opening. */
+int chunk_decode(struct store *store, sqlite3_stmt *row);
+
 void tag_cache_clear(struct tag_cache *cache);
 int timelines_load(struct store *store);
 void timelines_free(struct timeline *first);

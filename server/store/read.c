@@ -8,15 +8,29 @@ size_t store_effort(const struct store *store) {
     return store->effort;
 }
 
-static int span_from_row(struct store *store, sqlite3_stmt *row) {
+int chunk_decode(struct store *store, sqlite3_stmt *row) {
     struct span_row stored = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
                               sqlite3_column_int64(row, 2), db_text(row, 3), db_text(row, 4)};
+    struct span *span = &store->span;
     store->span_owner = NULL;
     store->effort +=
         (size_t)(sqlite3_column_bytes(row, 3) + sqlite3_column_bytes(row, 4)) / BYTES_IN_AN_EFFORT;
-    return span_decode(&stored, &store->span, &store->span_sources)
-               ? 0
-               : db_fail_damaged(store, "a row of events cannot be read");
+    if (span_decode(&stored, span, &store->span_sources) &&
+        position_decode(db_text(row, 5), &span->opening) && span->records[0].seq == span->opening.seq + 1)
+        return 0;
+    return db_fail_damaged(store, "a row of events cannot be read");
+}
+
+/* Amending a previous state ends the chunk, so it shows as a difference from the position that follows. */
+static void find_amendments(struct span *span, const struct position *following) {
+    struct position closing = span->opening;
+    for (size_t i = 0; i < span->count; i++) position_advance(&closing, &span->records[i]);
+    span->amended_channels = 0;
+    for (int channel = 0; channel < CHANNEL_COUNT && following->seq == closing.seq; channel++) {
+        span->amended_previous[channel] = following->channels[channel].previous;
+        if (span->amended_previous[channel] != closing.channels[channel].previous)
+            span->amended_channels |= 1U << channel;
+    }
 }
 
 static bool holds(const struct span *span, int64_t seq) {
@@ -24,21 +38,21 @@ static bool holds(const struct span *span, int64_t seq) {
 }
 
 static int read_chunk(struct store *store, const struct timeline *timeline, int64_t seq) {
-    sqlite3_stmt *row = db_query(store,
-                                 "SELECT seq, run, time_us, sources, events, opening FROM chunks WHERE "
-                                 "instance = ? AND seq <= ? ORDER BY seq DESC LIMIT 1",
-                                 PARAMS(INT(timeline->id), INT(seq)));
+    sqlite3_stmt *row =
+        db_query(store,
+                 "SELECT seq, run, time_us, sources, events, opening, (SELECT opening FROM chunks "
+                 "AS next WHERE next.instance = ?1 AND next.seq = chunks.seq + chunks.count) "
+                 "FROM chunks WHERE instance = ?1 AND seq <= ?2 ORDER BY seq DESC LIMIT 1",
+                 PARAMS(INT(timeline->id), INT(seq)));
     int found = db_step(store, row);
-    if (found < 0) return -1;
-    struct span *span = &store->span;
-    bool sound = found && !span_from_row(store, row) && position_decode(db_text(row, 5), &span->opening) &&
-                 span->records[0].seq == span->opening.seq + 1 && holds(span, seq);
+    if (found <= 0) return found < 0 ? -1 : db_fail_missing(store, "events are missing");
+    struct position following;
+    int status = chunk_decode(store, row);
+    if (!position_decode(db_text(row, 6), &following)) following = timeline->folded;
     sqlite3_reset(row);
-    if (!found && store->options.mode == STORE_READ_ONLY)
-        return FAULT(
-            &store->fault,
-            "Events are missing: a daemon pruned them during this read, or the file is damaged. Try again.");
-    if (!sound) return db_fail_damaged(store, "events are missing or cannot be read");
+    if (status) return -1;
+    if (!holds(&store->span, seq)) return db_fail_damaged(store, "events are missing");
+    find_amendments(&store->span, &following);
     store->span_owner = timeline;
     return 0;
 }
@@ -112,6 +126,19 @@ int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, 
     return seq < timeline->first_seq  ? timeline->first_seq - 1
            : seq < timeline->head.seq ? seq
                                       : timeline->head.seq;
+}
+
+int store_pass_older(struct store *store, const struct timeline *timeline, int64_t time_us, int64_t last,
+                     int64_t *seq, int64_t *spans_left) {
+    while (*seq <= last) {
+        if (*spans_left <= 0) return 0;
+        --*spans_left;
+        const struct span *span = store_span(store, timeline, *seq);
+        if (!span) return -1;
+        for (; *seq <= last && holds(span, *seq); ++*seq)
+            if (span->records[*seq - span->opening.seq - 1].time_us >= time_us) return 1;
+    }
+    return 0;
 }
 
 int64_t store_skip_to_channel(struct store *store, const struct timeline *timeline, int channel, int64_t seq,

@@ -92,6 +92,11 @@ static bool in_range(int64_t value, int64_t end) {
     return value >= 0 && value < end;
 }
 
+/* Version 0.1.0 stored whatever the clock said. */
+static int64_t from_1970(int64_t time_us) {
+    return time_us < 0 ? 1 : time_us;
+}
+
 void position_encode(const struct position *position, struct buffer *out) {
     int64_t fields[POSITION_FIELDS];
     _Static_assert(sizeof fields == sizeof *position, "a position is its numbers, in the stored order");
@@ -102,8 +107,12 @@ void position_encode(const struct position *position, struct buffer *out) {
 bool position_decode(slice text, struct position *position) {
     int64_t fields[POSITION_FIELDS];
     bool sound = take_numbers(&text, fields, POSITION_FIELDS) == (1U << POSITION_FIELDS) - 1;
-    for (size_t i = 0; i < POSITION_FIELDS; i++) sound &= in_range(fields[i], SPAN_MAX_NUMBER);
     memcpy(position, fields, sizeof fields);
+    position->time_us = from_1970(position->time_us);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        position->channels[channel].since_us = from_1970(position->channels[channel].since_us);
+    memcpy(fields, position, sizeof fields);
+    for (size_t i = 0; i < POSITION_FIELDS; i++) sound &= in_range(fields[i], SPAN_MAX_NUMBER);
     return sound;
 }
 
@@ -192,7 +201,7 @@ static bool take_events(slice *text, const struct span_row *row, const uint32_t 
                         struct span *span) {
     span->count = 0;
     if (!in_range(row->seq, SPAN_MAX_NUMBER) || !in_range(row->run, SPAN_MAX_NUMBER) ||
-        !in_range(row->time_us, SPAN_MAX_NUMBER))
+        row->time_us >= SPAN_MAX_NUMBER)
         return false;
     for (; span->count < SPAN_EVENTS && take(text, span->count ? ',' : '['); span->count++) {
         int64_t fields[EVENT_FIELDS], seq = row->seq + (int64_t)span->count;
@@ -205,7 +214,7 @@ static bool take_events(slice *text, const struct span_row *row, const uint32_t 
         span->records[span->count] = (struct record){
             .seq = seq,
             .run = row->run,
-            .time_us = row->time_us + fields[AT_TIME],
+            .time_us = from_1970(row->time_us + fields[AT_TIME]),
             .from = fields[AT_FROM],
             .to = fields[AT_TO],
             .frame = fields[AT_FRAME],

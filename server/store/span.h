@@ -30,6 +30,9 @@ struct span {
     const char *sources;
     size_t count;
     struct record records[SPAN_EVENTS];
+    /* Previous states that a configuration changed after the last record: a mask, and the new ones. */
+    unsigned amended_channels;
+    int64_t amended_previous[CHANNEL_COUNT];
 };
 
 void position_advance(struct position *position, const struct record *record);

@@ -50,8 +50,10 @@ struct store_options {
  * store_open. */
 void store_own_the_process(void);
 
-/* Refuses, and leaves untouched, a file that is not ours, is damaged, or is from a newer version. */
+/* Refuses, and leaves untouched, a file that is not ours, is damaged, is from a newer version, or lies beside
+ * another file's log. */
 int store_open(const struct store_options *options, struct store **store, struct fault *fault);
+/* In a forked child this leaves the files, and the parent's hold on them, as they are. */
 void store_close(struct store *store);
 const char *store_error(const struct store *store);
 
@@ -65,7 +67,7 @@ int store_commit(struct store *store);
 
 /* The id of a full tag, stored if it is new; 0 for an empty one, or on failure. */
 int64_t store_tag_id(struct store *store, slice tag);
-/* The text lasts until store_trim_tags or a failed commit. */
+/* The text lasts until store_trim_tags, store_sweep or a failed commit. */
 int store_tag_text(struct store *store, int64_t id, slice *text);
 void store_trim_tags(struct store *store);
 
@@ -75,11 +77,12 @@ void store_trim_tags(struct store *store);
 struct timeline *store_timelines(const struct store *store);
 /* NULL on failure. */
 struct timeline *store_add_timeline(struct store *store, slice name, const struct position *start);
-/* After a successful commit the timeline is gone from the list, and its rows are left to store_sweep. */
+/* A successful commit frees the timeline, and leaves its rows to store_sweep. */
 void store_delete_timeline(struct store *store, struct timeline *timeline);
 
 /* Adds an event with the next seq, and the channel's state as `from`. */
 void store_append(struct store *store, struct timeline *timeline, const struct event *event);
+/* No event tells of this, so commit before the timeline gets another. */
 void store_amend_previous(struct store *store, struct timeline *timeline, int channel, slice previous);
 
 /* ---- Reading history. A seq must be from first_seq to the head's. */
@@ -92,6 +95,11 @@ int store_position_at(struct store *store, const struct timeline *timeline, int6
                       struct position *position);
 /* The last event at or before a time; first_seq - 1 if there is none. */
 int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us);
+/* Moves *seq on, to `last` + 1 at most, over events that are older than the time. Times may fall from one run
+ * to the next, so it reads every span, and counts them off. Returns 1 if it stopped at an event that is not
+ * older. */
+int store_pass_older(struct store *store, const struct timeline *timeline, int64_t time_us, int64_t last,
+                     int64_t *seq, int64_t *spans_left);
 /* Skips from `seq` over chunks without the channel. The result may lie outside the kept range. */
 int64_t store_skip_to_channel(struct store *store, const struct timeline *timeline, int channel, int64_t seq,
                               bool backwards);
@@ -104,7 +112,8 @@ size_t store_effort(const struct store *store);
 /* Hides the events before `first_seq` at once, and leaves their rows to store_sweep. */
 void store_prune(struct store *store, struct timeline *timeline, int64_t first_seq);
 bool store_needs_sweep(const struct store *store);
-/* Deletes a bounded number of rows. */
+/* Deletes some rows: a few, and more for each that was written since the last turn ended. Needs a store with
+ * nothing uncommitted. */
 void store_sweep(struct store *store);
 
 /* ---- The file */
@@ -118,6 +127,15 @@ bool store_checkpoint(struct store *store);
  * not affected, but outside writers and checkpoints are shut out. A checkpoint or a failed commit lets the
  * locks go. */
 void store_keep_locks(struct store *store, bool keep);
+/* These look whether the files were removed, moved or written over. If so they save what they can,
+ * store_error says what happened, and commits fail; those that return give false. Times are a steady clock's.
+ * Call the first before each commit, and the second after each turn and by the deadline, which may be
+ * INT64_MAX. */
+void store_watch(struct store *store, int64_t now_us);
+bool store_end_turn(struct store *store, int64_t now_us);
+bool store_watch_now(struct store *store);
+int64_t store_deadline(const struct store *store);
+
 int64_t store_size(struct store *store);
 
 #endif

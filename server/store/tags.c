@@ -47,9 +47,12 @@ int64_t store_tag_id(struct store *store, slice name) {
         return 0;
     if (!tag && db_write(store, "INSERT INTO tags (name) VALUES (?)", PARAMS(TEXT(name))) > 0) {
         store->tags.has_uncommitted = true;
-        tag = remember(store, sqlite3_last_insert_rowid(store->db), name);
+        store->tag_sweep.newest_id = sqlite3_last_insert_rowid(store->db);
+        tag = remember(store, store->tag_sweep.newest_id, name);
     }
-    return tag ? tag->id : 0;
+    if (!tag) return 0;
+    tag_sweep_mark(&store->tag_sweep, tag->id);
+    return tag->id;
 }
 
 int store_tag_text(struct store *store, int64_t id, slice *text) {
@@ -60,7 +63,7 @@ int store_tag_text(struct store *store, int64_t id, slice *text) {
         *recent && (*recent)->id == id ? *recent : table_find(&store->tags.by_id, key_of(&id));
     if (!tag && load(store, db_query(store, "SELECT id, name FROM tags WHERE id = ?", PARAMS(INT(id))), &tag))
         return -1;
-    if (!tag) return db_fail_damaged(store, "a tag is missing");
+    if (!tag) return db_fail_missing(store, "a tag is missing");
     *recent = tag;
     *text = tag->name;
     return 0;

@@ -10,7 +10,7 @@ struct timeline *store_timelines(const struct store *store) {
     return store->timelines;
 }
 
-static struct timeline *make_timeline(struct store *store, struct timeline **list, int64_t id, slice name,
+static struct timeline *make_timeline(struct store *store, int64_t id, slice name,
                                       const struct position *start) {
     struct timeline *timeline = malloc(sizeof *timeline);
     if (!timeline) {
@@ -23,9 +23,10 @@ static struct timeline *make_timeline(struct store *store, struct timeline **lis
                                   .head = *start,
                                   .committed = *start,
                                   .folded = *start,
-                                  .next = *list};
+                                  .next = store->timelines};
     name_set(&timeline->name, name);
-    return *list = timeline;
+    store->timelines = timeline;
+    return timeline;
 }
 
 void timelines_free(struct timeline *first) {
@@ -52,8 +53,7 @@ struct timeline *store_add_timeline(struct store *store, slice name, const struc
     if (db_write(store, "INSERT INTO instances (name, first_seq, position) VALUES (?, ?, ?)",
                  PARAMS(TEXT(name), INT(start->seq + 1), TEXT(buffer_slice(position)))) < 0)
         return NULL;
-    struct timeline *timeline =
-        make_timeline(store, &store->timelines, sqlite3_last_insert_rowid(store->db), name, start);
+    struct timeline *timeline = make_timeline(store, sqlite3_last_insert_rowid(store->db), name, start);
     if (!timeline) return NULL;
     timeline->added = true;
     timeline_touch(store, timeline);
@@ -90,6 +90,7 @@ uint32_t tail_gather(struct store *store, uint32_t at) {
     store->span_owner = NULL;
     span->sources = store->tail.sources.data;
     span->count = 0;
+    span->amended_channels = 0;
     for (int64_t run = tail_record(store, at)->run;
          at && span->count < SPAN_EVENTS && tail_record(store, at)->run == run;) {
         span->records[span->count++] = *tail_record(store, at);
@@ -127,16 +128,12 @@ static int load_instance(struct store *store, sqlite3_stmt *row, struct table *b
     struct position position;
     slice name = db_text(row, 1);
     int64_t first_seq = sqlite3_column_int64(row, 2);
-    if (!position_decode(db_text(row, 3), &position) || name.len > LIMIT_NAME || !utf8_is_text(name) ||
-        first_seq < 1 || by_id->count > 4 * (size_t)LIMIT_INSTANCES)
+    if (!position_decode(db_text(row, 3), &position) || !name.len || name.len > LIMIT_NAME ||
+        !utf8_is_text(name) || first_seq < 1 || by_id->count > 4 * (size_t)LIMIT_INSTANCES)
         return db_fail_damaged(store, "an instance cannot be read");
-    struct timeline *timeline = make_timeline(store, name.len ? &store->timelines : &store->deleted,
-                                              sqlite3_column_int64(row, 0), name, &position);
+    struct timeline *timeline = make_timeline(store, sqlite3_column_int64(row, 0), name, &position);
     if (!timeline) return -1;
     timeline->first_seq = timeline->committed_first_seq = first_seq;
-    timeline->deleted = !name.len;
-    timeline->needs_sweep = first_seq > 1 || timeline->deleted;
-    store->needs_sweep |= timeline->needs_sweep && store->options.mode == STORE_SERVE;
     return table_put(by_id, (slice){(const char *)&timeline->id, sizeof timeline->id}, timeline)
                ? 0
                : db_fail_memory(store);
@@ -148,7 +145,7 @@ static int load_journal_span(struct store *store, slice *rest, const struct tabl
         return db_fail_damaged(store, "the journal cannot be read");
     struct timeline *timeline = table_find(by_id, (slice){(const char *)&id, sizeof id});
     const struct span *span = &store->span;
-    if (!timeline || timeline->deleted || span->records[0].seq != timeline->head.seq + 1 ||
+    if (!timeline || span->records[0].seq != timeline->head.seq + 1 ||
         BUFFER_COUNT(&store->tail.records, struct record) > LONGEST_JOURNAL)
         return db_fail_damaged(store, "the journal does not follow on from the history");
     for (size_t i = 0; i < span->count; i++)
@@ -160,6 +157,9 @@ static int load_journal_span(struct store *store, slice *rest, const struct tabl
 
 static int load_journal_row(struct store *store, sqlite3_stmt *row, struct table *by_id) {
     slice rest = db_text(row, 0);
+    store->stamps.journal_rows = sqlite3_column_int64(row, 1);
+    if (store->stamps.journal_rows >= SPAN_MAX_NUMBER)
+        return db_fail_damaged(store, "the journal cannot be read");
     int status;
     do status = load_journal_span(store, &rest, by_id);
     while (!status && rest.len);
@@ -180,8 +180,9 @@ int timelines_load(struct store *store) {
     /* One transaction, as a daemon may be folding the journal of a file that we only read. */
     int status =
         db_step(store, db_query(store, "BEGIN", NULL)) ||
-        load_rows(store, "SELECT id, name, first_seq, position FROM instances", load_instance, &by_id) ||
-        load_rows(store, "SELECT spans FROM journal ORDER BY id", load_journal_row, &by_id) ||
+        load_rows(store, "SELECT id, name, first_seq, position FROM instances WHERE name IS NOT NULL",
+                  load_instance, &by_id) ||
+        load_rows(store, "SELECT spans, id FROM journal ORDER BY id", load_journal_row, &by_id) ||
         db_step(store, db_query(store, "COMMIT", NULL));
     table_free(&by_id);
     store->tail.committed_records = store->tail.records.len;
@@ -189,5 +190,7 @@ int timelines_load(struct store *store) {
     for (const struct timeline *timeline = store->timelines; timeline && !status; timeline = timeline->next)
         if (timeline->first_seq > timeline->head.seq + 1)
             status = db_fail_damaged(store, "an instance ends before it starts");
+    /* The last writer may have left rows to sweep. */
+    if (store->options.mode == STORE_SERVE) sweep_again(store);
     return status ? -1 : 0;
 }

@@ -53,7 +53,7 @@ static int log_read(sqlite3_file *file, void *bytes, int size, sqlite3_int64 off
     return status ? status : real_of(file)->pMethods->xRead(real_of(file), bytes, size, offset);
 }
 
-static int log_truncate(sqlite3_file *file, sqlite3_int64 size) {
+static int wal_truncate(sqlite3_file *file, sqlite3_int64 size) {
     int status = flush(file);
     return status ? status : real_of(file)->pMethods->xTruncate(real_of(file), size);
 }
@@ -103,7 +103,7 @@ static const sqlite3_io_methods log_methods = {
     .xClose = log_close,
     .xRead = log_read,
     .xWrite = log_write,
-    .xTruncate = log_truncate,
+    .xTruncate = wal_truncate,
     .xSync = log_sync,
     .xFileSize = log_size,
     .xLock = log_lock,

@@ -170,6 +170,7 @@ TEST(retaining_events_stops_the_file_growing_and_keeps_revert) {
     assert_matches(call(game, "revert", "[UI, {snapshot: true}]"),
                    "{snapshot: {channels: [{}, {state: PGX.Flow.UI.First}, {}, {}, {}, {}, {}, {}]}}");
     host_pass(host, SECOND_US);
+    host_pass(host, SECOND_US); /* for a last look at the files */
     assert_true(service_deadline(host->service) == SERVICE_NO_DEADLINE);
 }
 

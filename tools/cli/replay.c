@@ -59,14 +59,21 @@ static void add_event(struct player *player, const struct event *event) {
 
 /* A range that starts within a run first puts the channels as they were there. */
 static void add_opening(struct player *player, const msgpack_object *snapshot) {
+    struct amends amends = {0};
+    int last = -1;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        slice state = TEXT_OF(snapshot_channel(snapshot, channel), "state");
-        if (state.len)
-            add_event(player, &(struct event){.channel = channel,
-                                              .kind = KIND_INITIAL,
-                                              .to = state,
-                                              .batch = INT64_MAX,
-                                              .source = slice_of("replay")});
+        amends.previous[channel] = TEXT_OF(snapshot_channel(snapshot, channel), "previous");
+        if (amends.previous[channel].len) amends.channels |= 1U << channel;
+        if (TEXT_OF(snapshot_channel(snapshot, channel), "state").len) last = channel;
+    }
+    for (int channel = 0; channel <= last; channel++) {
+        struct event event = {.channel = channel,
+                              .kind = KIND_INITIAL,
+                              .to = TEXT_OF(snapshot_channel(snapshot, channel), "state"),
+                              .batch = INT64_MAX,
+                              .source = slice_of("replay")};
+        if (channel == last && amends.channels) event.amends = &amends;
+        if (event.to.len) add_event(player, &event);
     }
 }
 
