@@ -99,11 +99,9 @@ enum rpc_error instance_attach(struct call *call) {
     call->instance = table_find(&service->instance_index, name);
     if (!named && service->options.store.mode == STORE_READ_ONLY && service->instance_index.count == 1)
         call->instance = CHAIN_ITEM(service->instances.next, struct instance, in_all);
-    /* An empty database has no other instance that could have been meant. */
-    bool first = !service->instance_index.count && slice_is(name, DEFAULT_INSTANCE);
     enum rpc_error error = RPC_OK;
     if (!call->instance) {
-        bool may_create = !session_may_write(call) && (first || !session->must_exist);
+        bool may_create = !session_may_write(call) && !session->must_exist;
         error = may_create ? create(call, name) : instance_refuse_missing(call, name);
     }
     session->instance = call->instance;

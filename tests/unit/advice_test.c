@@ -35,10 +35,11 @@ TEST(a_connection_that_must_not_create_finds_an_instance_only_once_it_exists) {
     assert_matches(call(game, "hello", "[{instance: server}]"), "{new_instance: null}");
 }
 
-TEST(an_empty_database_gives_its_default_instance_to_anyone) {
+TEST(an_empty_database_makes_even_its_default_instance_only_for_those_who_may) {
     struct peer *reader = peer_join(host_start(NULL), false);
     assert_matches(call(reader, "hello", "[]"), "{new_instance: true}");
-    assert_matches(call(reader, "hello", "[{create: false}]"), "{instance: default, new_instance: true}");
+    call_fails(reader, "hello", "[{create: false}]", RPC_NOT_FOUND);
+    assert_matches(call(reader, "hello", "[{create: true}]"), "{instance: default, new_instance: true}");
     assert_matches(call(reader, "hello", "[]"), "{new_instance: null}");
 }
 
@@ -132,7 +133,7 @@ TEST(whole_floats_are_integers_anywhere_in_a_request) {
 }
 
 RUN_TESTS(CASE(a_connection_that_must_not_create_finds_an_instance_only_once_it_exists),
-          CASE(an_empty_database_gives_its_default_instance_to_anyone),
+          CASE(an_empty_database_makes_even_its_default_instance_only_for_those_who_may),
           CASE(a_subscriber_learns_the_redirects_and_its_old_name_goes_on_matching),
           CASE(a_short_under_means_that_branch_in_each_selected_channel),
           CASE(states_that_a_strict_channel_lacks_are_named_and_logged_once),

@@ -114,11 +114,9 @@ static gf_result try_open(const gf_options *options, const char *path, bool bare
                           struct fault *fault) {
     struct transport *transport = NULL;
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error with a message */
-    gf_result result = options->must_exist ? daemon_spare_default(options, fault) : GF_OK;
-    if (result) return result;
-    result = path ? embed_transport_open(&(gf_embed_options){.db = path, .read_only = true}, false,
-                                         &transport, fault)
-                  : socket_transport_open(options->address, &transport, fault);
+    gf_result result = path ? embed_transport_open(&(gf_embed_options){.db = path, .read_only = true}, false,
+                                                   &transport, fault)
+                            : socket_transport_open(options->address, &transport, fault);
     if (!result) result = client_open(transport, options, bare, client, fault);
     if (!result) hold((struct held){.client = *client, .is_file = path != NULL});
     return result;

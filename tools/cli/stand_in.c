@@ -43,18 +43,6 @@ bool daemon_is_empty(gf_client *daemon) {
            !object_count(object_get(answer, "instances"));
 }
 
-gf_result daemon_spare_default(const gf_options *options, struct fault *fault) {
-    if (strcmp(options->instance, DEFAULT_INSTANCE) != 0) return GF_OK;
-    gf_client *daemon = NULL;
-    gf_result result = daemon_open_unattached(options, &daemon, fault);
-    if (result) return result;
-    bool empty = daemon_is_empty(daemon);
-    gf_close(daemon);
-    if (!empty) return GF_OK;
-    fault_format(fault, "There is no instance '" DEFAULT_INSTANCE "' yet, nor any other.");
-    return GF_ERR_NOT_FOUND;
-}
-
 static gf_result start_service(const msgpack_object *stored, struct transport **transport,
                                struct fault *fault) {
     size_t count = object_count(stored);

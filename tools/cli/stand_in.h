@@ -17,10 +17,6 @@ gf_result daemon_open_unattached(const gf_options *options, gf_client **client, 
 /* Whether the daemon answers that it has no instance at all. */
 bool daemon_is_empty(gf_client *daemon);
 
-/* Call it before opening with must_exist, for which an empty daemon would still make the default instance.
- * GF_ERR_NOT_FOUND in that case. */
-gf_result daemon_spare_default(const gf_options *options, struct fault *fault);
-
 /* A full client of a new service, with the configuration that is in force at `source`, whose number there is
  * stored in `revision`. */
 gf_result stand_in_open(gf_client *source, const gf_options *options, gf_client **client, int64_t *revision,

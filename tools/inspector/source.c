@@ -54,10 +54,7 @@ gf_result source_open(struct source *source, gf_error *error) {
     if (result) return client_report_open(&(gf_options){.error = error}, result, &fault);
     const char *named = instance_named(source->instance);
     source->instance = named ? named : DEFAULT_INSTANCE;
-    options.instance = source->instance;
-    result =
-        client_report_open(&(gf_options){.error = error}, daemon_spare_default(&options, &fault), &fault);
-    if (!result) result = open_client(source, source->instance, &first->client, error);
+    result = open_client(source, source->instance, &first->client, error);
     return result == GF_ERR_NOT_FOUND ? renew_stand_in(source, error) : result;
 }
 
@@ -157,11 +154,6 @@ void source_tick(struct source *source) {
     for (size_t i = 0; i < MOST_VIEWS; i++) {
         struct view *view = &source->views[i];
         gf_poll(view->client);
-        /* Reconnecting by itself, it would make the default instance on an empty daemon. */
-        if (source->daemon && !gf_is_connected(view->client)) {
-            gf_close(view->client);
-            view->client = NULL;
-        }
         if (!i || !view->client || ++view->idle_ticks < IDLE_TICKS) continue;
         gf_close(view->client);
         view->client = NULL;
