@@ -23,6 +23,7 @@ size_t suggest_distance(slice a, slice b, size_t limit) {
         if (last < b.len) row[last + 1] = limit + 1;
         for (size_t j = first; j <= last; j++) {
             char x = ascii_lower(a.ptr[i - 1]), y = ascii_lower(b.ptr[j - 1]);
+            /* NOLINTNEXTLINE(clang-analyzer-core.*): the row above was filled as far as `last` */
             row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (x != y));
             if (i > 1 && j > 1 && x == ascii_lower(b.ptr[j - 2]) && y == ascii_lower(a.ptr[i - 2]))
                 row[j] = least(row[j], twice_above[j - 2] + 1);

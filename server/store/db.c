@@ -1,5 +1,6 @@
 #include "server/store/db.h"
 
+#define QUERY_EFFORT 12
 #define STEP_EFFORT 4
 
 static int doom(struct store *store) {
@@ -93,6 +94,7 @@ static sqlite3_stmt *prepare(struct store *store, const char *sql) {
 }
 
 sqlite3_stmt *db_query(struct store *store, const char *sql, const struct param *params) {
+    store->effort += QUERY_EFFORT;
     sqlite3_stmt *statement = prepare(store, sql);
     for (int i = 0; statement && params && params[i].type != PARAM_END; i++) {
         slice bytes = params[i].bytes.len ? params[i].bytes : slice_of("");
