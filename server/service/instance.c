@@ -15,6 +15,12 @@ struct instance *instance_adopt(struct service *service, struct timeline *timeli
     int64_t start =
         service->now.wall_us > timeline->head.time_us ? service->now.wall_us : timeline->head.time_us;
     instance->anchor_us = start - service->now.steady_us;
+    if (start - service->now.wall_us > DAY_US && service->options.store.mode == STORE_SERVE)
+        service_log(service, LOG_WARNING,
+                    "The instance '%s' is dated %" PRId64
+                    " days ahead of the system's clock, and time never goes back "
+                    "within a run. If the clock is right, 'gameflow reset' starts a run that follows it.",
+                    instance->name.text, (start - service->now.wall_us) / DAY_US);
     instance->misdated_last = timeline->head.seq;
     instance->timeline = timeline;
     instance->published_seq = timeline->head.seq;

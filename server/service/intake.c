@@ -112,6 +112,7 @@ void session_receive(struct session *session, slice bytes, struct moment now) {
     if (session->dismissed) return;
     service_set_time(service, now);
     meters_advance(&service->meters, now.steady_us);
+    if (service->failing) store_look_again(service->store);
     if (session->input.len) {
         keep_input(session, bytes);
         session_resume_input(session);

@@ -90,6 +90,12 @@ static int apply_age(struct service *service, struct instance *instance, int64_t
             *spans_left >= FEWEST_SPANS ? prune_older(service, instance, cutoff_us + 1, spans_left) : 1;
         if (more < 0 || find_oldest(service, instance)) return -1;
         if (more) come_back_in(service, 0);
+        if (!instance->oldest_us &&
+            instance->timeline->head.time_us < service->started.wall_us - service->options.retain_us)
+            service_log(
+                service, LOG_INFO,
+                "By the system's clock, all events of the instance '%s' were too old to keep at this start.",
+                instance->name.text);
     }
     int64_t wait_us = instance->oldest_us - cutoff_us;
     if (instance->oldest_us) come_back_in(service, wait_us > SECOND_US ? wait_us : SECOND_US);

@@ -48,6 +48,7 @@ int service_open(const struct service_options *options, struct moment now, struc
         service_close(service);
         return -1;
     }
+    if (store_warning(service->store)) service_log(service, LOG_WARNING, "%s", store_warning(service->store));
     *result = service;
     return 0;
 }
@@ -86,7 +87,6 @@ static int timed_commit(struct service *service) {
     int status = store_commit(service->store);
     if (status) {
         service->meters.totals[METER_FAILED_COMMITS]++;
-        service->retry_at_us = service->now.steady_us + SECOND_US;
         note_failure(service);
     } else {
         meters_add_commit(&service->meters, stopwatch ? stopwatch() - start : 0);

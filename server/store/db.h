@@ -60,9 +60,10 @@ struct store {
     struct store_options options;
     struct claim claim;      /* held by a writer of a file */
     struct table statements; /* by their SQL */
-    struct fault fault;
+    struct fault fault, warning;
     bool dirty, doomed;
     bool out_of_room; /* that is why the transaction is doomed */
+    bool is_short_of_space;
     int64_t page_size;
     struct stamps stamps;
     struct log log;

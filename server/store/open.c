@@ -1,6 +1,7 @@
 /* Opens and closes the database file. */
 #include "server/store/db.h"
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -80,6 +81,22 @@ static int configure(struct store *store) {
     return migrations_run(store);
 }
 
+static void warn_of_rescue(struct store *store) {
+    const char *path = store->claim.path.data;
+    char rescued[4128];
+    snprintf(rescued, sizeof rescued, "%s.rescued", path);
+    if (store->timelines || access(rescued, F_OK) != 0) return;
+    fault_format(
+        &store->warning,
+        "The database is empty, and %s holds one that was removed while in use. To go on from that, stop "
+        "and run 'gameflow restore-backup %s --to %s'.",
+        rescued, rescued, path);
+}
+
+const char *store_warning(const struct store *store) {
+    return *store->warning.message ? store->warning.message : NULL;
+}
+
 static int start(struct store *store) {
     if ((!in_memory(store) && claim_file(store)) || open_checked(store)) return -1;
     bool writes = store->options.mode != STORE_READ_ONLY;
@@ -97,6 +114,7 @@ static int start(struct store *store) {
     store->page_size = db_number(store, "PRAGMA page_size", NULL, 0);
     if (store->page_size < 0) return -1;
     wal_start(store);
+    warn_of_rescue(store);
     return 0;
 }
 

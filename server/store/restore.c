@@ -44,11 +44,11 @@ static int swap_in(struct claim *claim, const char *copy, struct restore_report 
     const char *target = buffer_text(&claim->path);
     bool moved = false;
     backup_name_beside(target, "replaced", report->kept, sizeof report->kept);
-    if (move_aside(target, report->kept, "", &moved, fault) ||
+    if (move_aside(target, report->kept, "", &report->has_file, fault) ||
         move_aside(target, report->kept, "-wal", &moved, fault) ||
         move_aside(target, report->kept, "-journal", &moved, fault))
         return -1;
-    if (!moved) report->kept[0] = '\0';
+    if (!moved && !report->has_file) report->kept[0] = '\0';
     unlink(buffer_text(&claim->index_path));
     if (rename(copy, target) != 0) return FAULT(fault, "Cannot write %s: %s.", target, strerror(errno));
     sync_folder_of(target);
@@ -69,7 +69,7 @@ int restore_backup(const char *backup, const char *target, struct restore_report
                    struct fault *fault) {
     struct store *store = NULL;
     struct claim claim = {0};
-    report->kept[0] = '\0';
+    *report = (struct restore_report){0};
     int status = check_target(backup, target, fault);
     if (!status) status = open_sound_backup(backup, &store, fault);
     if (!status) status = make_parent_folders(target, 0700, fault);

@@ -5,6 +5,7 @@
 
 struct restore_report {
     char kept[4128]; /* the new name of what was replaced, with its "-wal" beside it; empty if nothing was */
+    bool has_file;   /* false if there was only a log */
 };
 
 /* Checks every page of the backup first. Fails, with the target untouched, if the backup is not sound or the

@@ -134,6 +134,11 @@ void store_keep_locks(struct store *store, bool keep);
 void store_watch(struct store *store, int64_t now_us);
 bool store_end_turn(struct store *store, int64_t now_us);
 bool store_watch_now(struct store *store);
+/* After a failed commit, and before the next write: sees whether the file is back, or the disk has room
+ * again. */
+void store_look_again(struct store *store);
+/* What should be said once the file is open, or NULL. */
+const char *store_warning(const struct store *store);
 int64_t store_deadline(const struct store *store);
 
 int64_t store_size(struct store *store);

@@ -117,7 +117,15 @@ TEST(a_watch_does_not_make_its_instance_in_a_replaced_database) {
     assert_int_equal(process_end(watch, SIGINT), 0);
 }
 
-RUN_TESTS(CASE(a_mistyped_instance_is_named_and_not_stored),
+TEST(pruning_a_misspelt_instance_says_so_and_does_not_make_it) {
+    daemon_start("");
+    assert_contains(run(0, "gameflow set AI A && gameflow --instance defualt prune --keep-events 4"),
+                    "no instance");
+    assert_lacks(run(0, "gameflow instances"), "defualt");
+}
+
+RUN_TESTS(CASE(pruning_a_misspelt_instance_says_so_and_does_not_make_it),
+          CASE(a_mistyped_instance_is_named_and_not_stored),
           CASE(reading_does_not_store_the_default_instance_either),
           CASE(the_answer_has_the_daemons_config_revision_and_error),
           CASE(wait_and_watch_go_on_waiting_and_miss_no_early_change),

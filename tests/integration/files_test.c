@@ -191,10 +191,9 @@ TEST(a_database_that_is_moved_back_takes_writes_again) {
     rename("db", "away");
     next_write_fails(game);
     rename("away", "db");
-    host_pass(game->host, 1000);
-    churn(game, 2);
+    call(game, "set", "[UI, NeverSeen]");
     stop(game);
-    assert_int_equal(stored_seq("db"), 22);
+    assert_int_equal(stored_seq("db"), 21);
 }
 
 TEST(a_file_written_over_is_an_error_and_is_not_written_to_again) {
@@ -279,6 +278,14 @@ TEST(restoring_keeps_the_replaced_database_whole_with_its_log) {
     assert_int_equal(stored_seq("new/db"), 4);
 }
 
+TEST(restoring_beside_a_lone_log_says_how_to_get_its_events) {
+    make_killed_database_and_backups();
+    assert_contains(run(0, "mv db aside && gameflow restore-backup aside --to db"),
+                    "log without its database");
+    run(0, "cp aside db.replaced && gameflow restore-backup db.replaced --to db");
+    assert_int_equal(stored_seq("db"), 24);
+}
+
 TEST(restoring_refuses_a_bad_backup_and_a_database_in_use) {
     struct restore_report report;
     struct fault fault;
@@ -313,13 +320,44 @@ TEST(a_log_that_cannot_grow_is_emptied_and_the_write_goes_through) {
     assert_int_equal(stored_seq("db"), 3000);
 }
 
-/* Serves from a disk of 2 MiB, which its ballast file fills at a word from the test. */
-TEST(a_small_disk_serves_for_ever_under_retention_even_if_others_fill_it) {
+static struct process *daemon_on_small_disk(const char *flags) {
     if (process_end(process_start("unshare -rm mount -t tmpfs none ."), 0) != 0) skip();
-    struct process *daemon = process_start(
-        "mkdir disk && exec unshare -rm sh -c 'mount -t tmpfs -o size=2m none disk && exec gameflowd "
-        "--db disk/db --socket socket --retain-events 1000'");
+    struct process *daemon =
+        process_start(text("mkdir disk && exec unshare -rm sh -c 'mount -t tmpfs -o size=2m none disk && "
+                           "exec gameflowd --db disk/db --socket socket %s'",
+                           flags));
     process_await(daemon, "ready");
+    return daemon;
+}
+
+static bool batch_is_stored(struct peer *game, unsigned source_bytes) {
+    const char *source = text("%u%s", pick(1000000), repeat("s", source_bytes));
+    send_call(game, "batch",
+              text("[sequential, [%s], {source: x%s}]", repeat("[AI, A], [AI, B], ", 1 + pick(128)), source));
+    return object_is_nil(at(next_reply(game), "2"));
+}
+
+TEST(pruning_makes_room_on_a_disk_that_history_has_filled) {
+    daemon_on_small_disk("");
+    struct peer *game = peer_connect("socket");
+    for (unsigned round = 0; round < 3; round++) {
+        UNTIL(!batch_is_stored(game, round * 100)) continue;
+        assert_between(int_at(call(game, "prune", "[{keep_events: 100}]"), "pruned"), 1000, 1000000);
+        /* Writes that fail while the rows are still being swept must not hold the sweep up. */
+        for (int stored = 0; stored < 40; stored++) UNTIL(batch_is_stored(game, 0)) continue;
+    }
+}
+
+TEST(a_start_on_an_empty_database_names_the_one_that_was_rescued) {
+    struct peer *game = game_with_events("db", 2);
+    unlink("db");
+    stop(game);
+    assert_contains(process_await(process_start("exec gameflowd --db db --socket socket"), "Listening"),
+                    "db.rescued holds one that was removed");
+}
+
+TEST(a_small_disk_serves_for_ever_under_retention_even_if_others_fill_it) {
+    struct process *daemon = daemon_on_small_disk("--retain-events 1000");
     struct peer *game = peer_connect("socket");
     for (int i = 0; i < 4000; i++) churn(game, 2);
     run(1, text("cat /dev/zero > /proc/%d/cwd/disk/ballast", (int)daemon->id));
@@ -327,7 +365,10 @@ TEST(a_small_disk_serves_for_ever_under_retention_even_if_others_fill_it) {
     assert_matches(call(game, "prune", "[{keep_events: 10}]"), "{first_seq: 9991}");
 }
 
-RUN_TESTS(CASE(a_second_writer_is_refused_without_the_lock_file_and_through_any_link),
+RUN_TESTS(CASE(restoring_beside_a_lone_log_says_how_to_get_its_events),
+          CASE(pruning_makes_room_on_a_disk_that_history_has_filled),
+          CASE(a_start_on_an_empty_database_names_the_one_that_was_rescued),
+          CASE(a_second_writer_is_refused_without_the_lock_file_and_through_any_link),
           CASE(a_writer_that_has_missed_a_commit_may_write_no_more),
           CASE(another_programs_checkpoint_or_table_disturbs_nothing),
           CASE(a_forked_child_can_neither_write_nor_end_its_parents_hold),

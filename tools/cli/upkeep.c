@@ -100,7 +100,8 @@ int command_prune(const struct cli *cli) {
     if (!!FLAG(cli, keep_events) + !!FLAG(cli, keep_days) + !!FLAG(cli, before) + !!FLAG(cli, until) != 1)
         fail(STATUS_USAGE,
              "Say what to prune, with one of --keep-events N, --keep-days N, --before SEQ and --until TIME.");
-    gf_client *client = session_for_writing(cli);
+    /* Pruning an instance that does not exist must not make it. */
+    gf_client *client = FLAG(cli, db) ? session_for_writing(cli) : session_for_reading(cli);
     struct map options = request_with_options(client, "prune");
     if (FLAG(cli, keep_events)) map_int(options, "keep_events", flag_count(cli, FLAG_keep_events));
     if (FLAG(cli, before)) map_int(options, "before", flag_count(cli, FLAG_before));
@@ -151,7 +152,13 @@ int command_restore_backup(const struct cli *cli) {
         return STATUS_DONE;
     }
     print(STYLE_PLAIN, "Restored %s to %s.\n", backup, target);
-    if (*report.kept)
+    if (*report.kept && !report.has_file)
+        print(STYLE_WARNING,
+              "There was a log without its database, which is kept as %s-wal. It may hold newer events. To "
+              "get them, "
+              "copy the database that it belongs to as %s, and restore that.\n",
+              report.kept, report.kept);
+    if (report.has_file)
         print(STYLE_PLAIN, "What was there is kept as %s, and any -wal file beside it belongs to it.\n",
               report.kept);
     return STATUS_DONE;
