@@ -78,10 +78,10 @@ $(BUILD)/gen/%.o: $(BUILD)/gen/%.c
 	$(call say,cc  ) $(COMPILE) -c $< -o $@
 
 # An archive, so that each program takes only the parts that it uses.
-$(PROTO): $(call objects,proto proto/base)
+$(PROTO): $(call objects,$(addprefix proto/,base os model wire))
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/bin/gameflowd: $(call objects,server/daemon) $(SERVICE) $(PROTO)
+$(BUILD)/bin/gameflowd: $(call objects,server/daemon server/host) $(SERVICE) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
 $(BUILD)/bin/gameflow: $(call objects,tools/cli) $(EMBED) $(BUILD)/gen/starter_files.o \
 		$(BUILD)/gen/completion_scripts.o $(PROTO)

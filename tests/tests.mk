@@ -17,10 +17,10 @@ $(BUILD)/tests/%_test: $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(EMBED) $(PR
 	$$(call say,link) $$(LINK) $$(WRAPPED_$$(@F):%=-Wl,--wrap=%) $$^ $$(SERVICE_LIBS) $$(call libs,cmocka) -o $$@
 endef
 $(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
-$(BUILD)/tests/spin_test: $(BUILD)/obj/server/daemon/spin.o
+$(BUILD)/tests/spin_test: $(BUILD)/obj/server/host/spin.o
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \
-		$(BUILD)/obj/tests/support/disk.o $(call objects,server/daemon) $(SERVICE) $(PROTO)
+		$(BUILD)/obj/tests/support/disk.o $(call objects,server/daemon server/host) $(SERVICE) $(PROTO)
 	$(call say,link) $(LINK) -Wl,--wrap=vfs_register $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
 $(BUILD)/tests/replay-%: $(BUILD)/obj/tests/support/programs/replay_corpus.o $(BUILD)/obj/tests/fuzz/%.o \
 		$(SUPPORT) $(EMBED) $(PROTO)

@@ -1,5 +1,6 @@
 /* Set, revert and batch: blocking, async, and as questions. */
 #include "client/src/client.h"
+#include "proto/wire/event_codec.h"
 #include <unistd.h>
 
 enum verb { VERB_SET, VERB_REVERT, VERB_BATCH };

@@ -8,8 +8,8 @@
 #include "client/src/pending.h"
 #include "client/src/raw.h"
 #include "client/src/sized.h"
-#include "proto/base/clock.h"
-#include "proto/frame.h"
+#include "proto/os/clock.h"
+#include "proto/wire/frame.h"
 #include <sys/types.h>
 
 #define OUTCOME_UNKNOWN_FORMAT                                                                               \

@@ -2,8 +2,8 @@
 #ifndef CLIENT_EVENT_QUEUE_H
 #define CLIENT_EVENT_QUEUE_H
 
-#include "proto/event.h"
-#include "proto/limits.h"
+#include "proto/base/limits.h"
+#include "proto/wire/event_codec.h"
 
 struct event_queue {
     struct buffer records; /* never grows */

@@ -1,5 +1,6 @@
 #include "client/src/client.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
+#include "proto/wire/event_codec.h"
 #include <stdlib.h>
 
 #define POLL_EVENTS 1024

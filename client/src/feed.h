@@ -9,7 +9,7 @@
 #include "client/src/event_queue.h"
 #include "proto/base/chain.h"
 #include "proto/base/name.h"
-#include "proto/event.h"
+#include "proto/wire/event_codec.h"
 #include <gameflow.h>
 
 /* Of an event that this library cannot read. It keeps its place in the order, and no one hears it. */

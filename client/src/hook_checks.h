@@ -3,7 +3,7 @@
 #define CLIENT_HOOK_CHECKS_H
 
 #include "proto/base/chain.h"
-#include "proto/unpack.h"
+#include "proto/wire/unpack.h"
 #include <gameflow.h>
 
 #define REMEMBERED_CHECKS 64

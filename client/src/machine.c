@@ -2,7 +2,7 @@
 #include "client/src/machine.h"
 
 #include "client/src/client.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 #include <stdlib.h>
 
 #define LONGEST_CHAIN 64

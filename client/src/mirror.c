@@ -1,5 +1,5 @@
 #include "client/src/client.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 
 void mirror_init(struct mirror *mirror) {
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)

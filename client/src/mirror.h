@@ -3,7 +3,7 @@
 #define CLIENT_MIRROR_H
 
 #include "client/src/redirects.h"
-#include "proto/event.h"
+#include "proto/wire/event_codec.h"
 
 struct mirror {
     bool filled;

@@ -1,6 +1,6 @@
 /* The words for the public enums, which have the protocol's own numbers. */
-#include "proto/codes.h"
-#include "proto/limits.h"
+#include "proto/base/limits.h"
+#include "proto/model/codes.h"
 #include <gameflow.h>
 
 #define SAME(a, b) ((int)(a) == (int)(b))

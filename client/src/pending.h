@@ -2,7 +2,7 @@
 #ifndef CLIENT_PENDING_H
 #define CLIENT_PENDING_H
 
-#include "proto/unpack.h"
+#include "proto/wire/unpack.h"
 #include <gameflow.h>
 
 struct pending_write {

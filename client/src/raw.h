@@ -3,8 +3,8 @@
 #define CLIENT_RAW_H
 
 #include "client/src/transport.h"
-#include "proto/pack.h"
-#include "proto/unpack.h"
+#include "proto/wire/pack.h"
+#include "proto/wire/unpack.h"
 
 /* Takes the transport over, also on failure. A `bare` client has no mirror, and makes no instance by opening.
  */

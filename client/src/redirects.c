@@ -1,6 +1,6 @@
 #include "client/src/redirects.h"
 
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 
 void redirects_free(struct redirects *redirects) {
     table_free(&redirects->new_names);

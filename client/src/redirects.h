@@ -5,8 +5,8 @@
 #include "proto/base/arena.h"
 #include "proto/base/name.h"
 #include "proto/base/table.h"
-#include "proto/codes.h"
-#include "proto/unpack.h"
+#include "proto/model/codes.h"
+#include "proto/wire/unpack.h"
 
 /* Zero-initialise one to start. */
 struct redirects {

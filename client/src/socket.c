@@ -1,6 +1,6 @@
 /* The transport to a daemon. All of the library's calls to the network are here. */
 #include "client/src/transport.h"
-#include "proto/address.h"
+#include "proto/os/address.h"
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/in.h>

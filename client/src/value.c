@@ -1,6 +1,7 @@
 /* A gf_value is a decoded MessagePack object, copied into one allocation with a NUL after each text. */
 #include "client/src/client.h"
-#include "proto/object_json.h"
+#include "proto/wire/event_codec.h"
+#include "proto/wire/object_json.h"
 #include <stdlib.h>
 
 #define OBJECT(value) ((const msgpack_object *)(value))

@@ -1,6 +1,6 @@
 #include "proto/base/arena.h"
 
-#include "proto/limits.h"
+#include "proto/base/limits.h"
 #include <stdlib.h>
 
 #define BLOCK_SIZE (32 * KIB)

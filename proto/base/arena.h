@@ -1,6 +1,6 @@
 /* Memory for many small things that are freed together. Zero-initialise one to start. */
-#ifndef PROTO_ARENA_H
-#define PROTO_ARENA_H
+#ifndef PROTO_BASE_ARENA_H
+#define PROTO_BASE_ARENA_H
 
 #include "proto/base/slice.h"
 

@@ -1,7 +1,7 @@
 /* Growable bytes. Zero-initialise one to start. A failed allocation sets `failed` and drops that write, so a
  * caller may write many times and check once. */
-#ifndef PROTO_BUFFER_H
-#define PROTO_BUFFER_H
+#ifndef PROTO_BASE_BUFFER_H
+#define PROTO_BASE_BUFFER_H
 
 #include "proto/base/slice.h"
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* A sentence that says what went wrong and what to do about it. */
-#ifndef PROTO_FAULT_H
-#define PROTO_FAULT_H
+#ifndef PROTO_BASE_FAULT_H
+#define PROTO_BASE_FAULT_H
 
 #include "proto/base/buffer.h"
 

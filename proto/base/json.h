@@ -1,6 +1,6 @@
 /* JSON strings. */
-#ifndef PROTO_JSON_H
-#define PROTO_JSON_H
+#ifndef PROTO_BASE_JSON_H
+#define PROTO_BASE_JSON_H
 
 #include "proto/base/buffer.h"
 

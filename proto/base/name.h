@@ -1,9 +1,9 @@
 /* A tag or a name held by value: at most 255 bytes, and always followed by a NUL. */
-#ifndef PROTO_NAME_H
-#define PROTO_NAME_H
+#ifndef PROTO_BASE_NAME_H
+#define PROTO_BASE_NAME_H
 
+#include "proto/base/limits.h"
 #include "proto/base/slice.h"
-#include "proto/limits.h"
 
 struct name {
     uint8_t len;

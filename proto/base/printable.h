@@ -1,6 +1,6 @@
 /* Users' text on its way to a terminal or a log. */
-#ifndef PROTO_PRINTABLE_H
-#define PROTO_PRINTABLE_H
+#ifndef PROTO_BASE_PRINTABLE_H
+#define PROTO_BASE_PRINTABLE_H
 
 #include "proto/base/buffer.h"
 

@@ -1,6 +1,6 @@
 /* Borrowed text. A slice owns nothing and need not end in NUL; an empty one stands for "none". */
-#ifndef PROTO_SLICE_H
-#define PROTO_SLICE_H
+#ifndef PROTO_BASE_SLICE_H
+#define PROTO_BASE_SLICE_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 #include "proto/base/suggest.h"
 
-#include "proto/limits.h"
+#include "proto/base/limits.h"
 #include <stdio.h>
 
 static size_t least(size_t a, size_t b) {

@@ -1,6 +1,6 @@
 /* "Did you mean": picks the candidate that is the fewest typos away from a word. */
-#ifndef PROTO_SUGGEST_H
-#define PROTO_SUGGEST_H
+#ifndef PROTO_BASE_SUGGEST_H
+#define PROTO_BASE_SUGGEST_H
 
 #include "proto/base/slice.h"
 

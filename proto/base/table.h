@@ -1,6 +1,6 @@
 /* A hash table from borrowed text to pointers. Zero-initialise one to start. */
-#ifndef PROTO_TABLE_H
-#define PROTO_TABLE_H
+#ifndef PROTO_BASE_TABLE_H
+#define PROTO_BASE_TABLE_H
 
 #include "proto/base/slice.h"
 

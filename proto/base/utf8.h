@@ -1,6 +1,6 @@
 /* Checking and cutting UTF-8. */
-#ifndef PROTO_UTF8_H
-#define PROTO_UTF8_H
+#ifndef PROTO_BASE_UTF8_H
+#define PROTO_BASE_UTF8_H
 
 #include "proto/base/slice.h"
 

@@ -3,7 +3,7 @@
 #ifndef CONFIG_AUDIT_H
 #define CONFIG_AUDIT_H
 
-#include "proto/event.h"
+#include "proto/model/event.h"
 #include "server/config/config.h"
 
 /* Zero-initialise, then set `rules`. */

@@ -1,6 +1,6 @@
 #include "server/config/copy_names.h"
 
-#include "proto/limits.h"
+#include "proto/base/limits.h"
 #include <fnmatch.h>
 
 static const char *const conflict_patterns[] = {

@@ -2,7 +2,7 @@
 #ifndef CONFIG_DIAGNOSTICS_H
 #define CONFIG_DIAGNOSTICS_H
 
-#include "proto/pack.h"
+#include "proto/wire/pack.h"
 #include "server/flow/rules.h"
 
 /* Of each severity; the rest are counted but not kept. */

@@ -5,7 +5,7 @@
 
 #include "proto/base/arena.h"
 #include "proto/base/table.h"
-#include "proto/codes.h"
+#include "proto/model/codes.h"
 
 /* Things that are found by their case-sensitive name and listed in the order written. Each starts with its
  * name. */

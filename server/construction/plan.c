@@ -1,6 +1,6 @@
 #include "server/construction/plan.h"
 
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 
 const char *const asset_origin_words[] = {"none", "project", "world", "request", NULL};
 const char *const skip_words[] = {"injected", "invalid_class", "capability", "role", "already_present", NULL};

@@ -2,7 +2,7 @@
 #ifndef CONSTRUCTION_TYPES_H
 #define CONSTRUCTION_TYPES_H
 
-#include "proto/codes.h"
+#include "proto/model/codes.h"
 
 enum value_kind {
     /* A studio type may declare these; they index value_kind_words. */

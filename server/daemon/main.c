@@ -1,13 +1,13 @@
 /* gameflowd: the service on a libuv loop. */
-#include "proto/base/whole_file.h"
-#include "server/daemon/checkpoint.h"
-#include "server/daemon/listeners.h"
+#include "proto/os/whole_file.h"
 #include "server/daemon/log.h"
-#include "server/daemon/offload.h"
 #include "server/daemon/output.h"
-#include "server/daemon/reload.h"
 #include "server/daemon/settings.h"
-#include "server/daemon/spin.h"
+#include "server/host/checkpoint.h"
+#include "server/host/listeners.h"
+#include "server/host/offload.h"
+#include "server/host/reload.h"
+#include "server/host/spin.h"
 #include <sched.h>
 #include <stdlib.h>
 

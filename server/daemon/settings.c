@@ -1,6 +1,6 @@
 #include "server/daemon/settings.h"
 
-#include "proto/base/clock.h"
+#include "proto/os/clock.h"
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef DAEMON_SETTINGS_H
 #define DAEMON_SETTINGS_H
 
-#include "proto/address.h"
-#include "proto/base/token_file.h"
+#include "proto/os/address.h"
+#include "proto/os/token_file.h"
 
 struct settings {
     struct address socket, listen; /* listen.tcp tells whether to */

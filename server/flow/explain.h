@@ -3,7 +3,7 @@
 #define FLOW_EXPLAIN_H
 
 #include "proto/base/suggest.h"
-#include "proto/pack.h"
+#include "proto/wire/pack.h"
 #include "server/flow/judge.h"
 
 /* Adds `code`, and for a refusal `reason`, `message`, `error_code` and `rule`, to an outcome. Returns how

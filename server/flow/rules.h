@@ -5,7 +5,7 @@
 
 #include "proto/base/arena.h"
 #include "proto/base/table.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 
 /* A place in a config file. */
 struct origin {

@@ -2,7 +2,7 @@
 #ifndef SERVICE_CALL_H
 #define SERVICE_CALL_H
 
-#include "proto/unpack.h"
+#include "proto/wire/unpack.h"
 #include "server/service/instance.h"
 
 /* What an argument or option must be. */

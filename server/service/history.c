@@ -1,10 +1,11 @@
 /* Pages of history. A filter may have to pass over millions of events, so the scan is a job. */
+#include "proto/wire/event_codec.h"
 #include "server/service/filter.h"
 #include "server/service/methods.h"
 #include "server/store/ledger.h"
 #include <stdlib.h>
 
-#define SPAN_EFFORT 8
+#define BLOCK_EFFORT 8
 #define ENVELOPE_BYTES 64
 
 struct scan {
@@ -49,30 +50,30 @@ static int skip_other_channels(struct scan *scan, struct store *store, const str
     return 0;
 }
 
-static int scan_span(struct scan *scan, struct call *call) {
+static int scan_block(struct scan *scan, struct call *call) {
     struct service *service = call->service;
     int64_t *cursor = scan->backwards ? &scan->last : &scan->first;
     if (skip_other_channels(scan, service->store, call->instance->timeline)) return -1;
     if (scan->first > scan->last) return 0;
-    const struct span *span = store_span(service->store, call->instance->timeline, *cursor);
-    if (!span) return -1;
+    const struct block *block = store_block(service->store, call->instance->timeline, *cursor);
+    if (!block) return -1;
     slice renamed[CHANNEL_COUNT] = {0};
     if (scan->redirected) filter_renamed(&scan->filter, &service->config->rules, renamed);
-    call->effort += SPAN_EFFORT;
-    int64_t low = span->opening.seq + 1, high = span->opening.seq + (int64_t)span->count;
+    call->effort += BLOCK_EFFORT;
+    int64_t low = block->opening.seq + 1, high = block->opening.seq + (int64_t)block->count;
     for (bool spent = false;
          scan->first <= scan->last && *cursor >= low && *cursor <= high && !scan->more && !spent;
          *cursor += scan->backwards ? -1 : 1) {
-        const struct record *record = &span->records[*cursor - low];
+        const struct record *record = &block->records[*cursor - low];
         if (!(scan->filter.channels >> record->channel & 1)) continue;
-        if (scan->by_source && !slice_equal(span_source(span, record), name_slice(&scan->source))) continue;
+        if (scan->by_source && !slice_equal(block_source(block, record), name_slice(&scan->source))) continue;
         call->effort++;
         spent = call_is_spent(call);
         struct event event;
         struct amends amends;
-        if (instance_event(service, call->instance, span, record, &event)) return -1;
-        if (*cursor == high && span->amended_channels) {
-            if (instance_amends(service, span, &amends)) return -1;
+        if (instance_event(service, call->instance, block, record, &event)) return -1;
+        if (*cursor == high && block->amended_channels) {
+            if (instance_amends(service, block, &amends)) return -1;
             event.amends = &amends;
         }
         if (filter_matches(&scan->filter, &service->config->rules, &event) ||
@@ -99,7 +100,7 @@ static enum rpc_error step(struct job *job, struct call *call, bool *done) {
     struct scan *scan = (struct scan *)job;
     if (scan->first < call->instance->timeline->first_seq) scan->first = call->instance->timeline->first_seq;
     while (scan->first <= scan->last && !scan->more && !call_is_spent(call))
-        if (scan_span(scan, call)) return call_storage_error(call);
+        if (scan_block(scan, call)) return call_storage_error(call);
     *done = scan->more || scan->first > scan->last;
     if (*done) pack_page(scan, call->out);
     return RPC_OK;

@@ -1,13 +1,14 @@
 /* Fills a new recording with what another service's queries gave, keeping every seq and time. Only a service
  * on a draft file has this method. */
 #include "proto/base/utf8.h"
+#include "proto/wire/event_codec.h"
 #include "server/service/methods.h"
 #include "server/service/replay.h"
 #include "server/store/ledger.h"
 
 static bool read_number(const msgpack_object *map, const char *key, int64_t *number) {
     *number = object_int(object_get(map, key));
-    return *number >= 0 && *number < SPAN_MAX_NUMBER;
+    return *number >= 0 && *number < STORE_MAX_NUMBER;
 }
 
 static slice text_of(const msgpack_object *map, const char *key) {
@@ -51,10 +52,10 @@ static bool import_config(struct call *call, const msgpack_object *content) {
 static bool import_event(struct service *service, struct timeline *timeline, const msgpack_object *item) {
     struct event event;
     if (!event_unpack(item, &event) || event.kind == KIND_OTHER || event.seq != timeline->head.seq + 1 ||
-        event.run < timeline->head.run || event.run >= SPAN_MAX_NUMBER)
+        event.run < timeline->head.run || event.run >= STORE_MAX_NUMBER)
         return false;
     bool first = event.seq == timeline->first_seq;
-    if (event.time_us < (first ? 0 : timeline->head.time_us) || event.time_us >= SPAN_MAX_NUMBER)
+    if (event.time_us < (first ? 0 : timeline->head.time_us) || event.time_us >= STORE_MAX_NUMBER)
         return false;
     if (event.batch && (event.batch > event.seq || event.batch <= event.seq - LIMIT_BATCH)) return false;
     struct amends amends;

@@ -194,11 +194,11 @@ void instance_start_run(struct service *service, struct instance *instance, slic
     }
 }
 
-int instance_event(struct service *service, const struct instance *instance, const struct span *span,
+int instance_event(struct service *service, const struct instance *instance, const struct block *block,
                    const struct record *record, struct event *event) {
     *event = (struct event){
         .instance = name_slice(&instance->name),
-        .source = span_source(span, record),
+        .source = block_source(block, record),
         .seq = record->seq,
         .run = record->run,
         .time_us = record->time_us,
@@ -214,22 +214,22 @@ int instance_event(struct service *service, const struct instance *instance, con
                : 0;
 }
 
-int instance_amends(struct service *service, const struct span *span, struct amends *amends) {
-    amends->channels = span->amended_channels;
+int instance_amends(struct service *service, const struct block *block, struct amends *amends) {
+    amends->channels = block->amended_channels;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (amends->channels >> channel & 1 &&
-            instance_tag(service, span->amended_previous[channel], &amends->previous[channel]))
+            instance_tag(service, block->amended_previous[channel], &amends->previous[channel]))
             return -1;
     return 0;
 }
 
 int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq) {
-    const struct span *span = NULL;
+    const struct block *block = NULL;
     for (int64_t start = seq; seq < instance->timeline->head.seq; seq++) {
-        if (!span || seq - span->opening.seq == (int64_t)span->count)
-            span = store_span(service->store, instance->timeline, seq + 1);
-        if (!span) return -1;
-        const struct record *next = &span->records[seq - span->opening.seq];
+        if (!block || seq - block->opening.seq == (int64_t)block->count)
+            block = store_block(service->store, instance->timeline, seq + 1);
+        if (!block) return -1;
+        const struct record *next = &block->records[seq - block->opening.seq];
         if (!next->batch || next->batch > start) break;
     }
     return seq;

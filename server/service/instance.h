@@ -56,11 +56,11 @@ void instance_start_run(struct service *service, struct instance *instance, slic
                         bool replayed);
 
 /* A stored record as an event. Its tags last until the request or slice of work ends. */
-int instance_event(struct service *service, const struct instance *instance, const struct span *span,
+int instance_event(struct service *service, const struct instance *instance, const struct block *block,
                    const struct record *record, struct event *event);
 
-/* What was amended after the span's last record. */
-int instance_amends(struct service *service, const struct span *span, struct amends *amends);
+/* What was amended after the block's last record. */
+int instance_amends(struct service *service, const struct block *block, struct amends *amends);
 
 /* The last event of the parallel batch that holds `seq`, or `seq`. -1 on failure. */
 int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq);

@@ -1,6 +1,6 @@
 #include "server/service/meters.h"
 
-#include "proto/base/clock.h"
+#include "proto/os/clock.h"
 #include <stdlib.h>
 
 static const char *const meter_words[METER_COUNT] = {"requests", "events", "refusals", "commits",

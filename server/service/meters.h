@@ -2,7 +2,7 @@
 #ifndef SERVICE_METERS_H
 #define SERVICE_METERS_H
 
-#include "proto/pack.h"
+#include "proto/wire/pack.h"
 
 enum meter { METER_REQUESTS, METER_EVENTS, METER_REFUSALS, METER_COMMITS, METER_FAILED_COMMITS, METER_COUNT };
 

@@ -1,6 +1,7 @@
 /* Plays recorded events into an instance, without asking the rules. */
 #include "server/service/replay.h"
 #include "proto/base/utf8.h"
+#include "proto/wire/event_codec.h"
 #include "server/service/methods.h"
 #include "server/service/subscription.h"
 

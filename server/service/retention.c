@@ -5,9 +5,9 @@
 
 /* A burst of so many events is pruned at once; a trickle waits a second, to share one commit. */
 #define PRUNE_AT_ONCE 8192
-#define SPANS_IN_A_SLICE 32
+#define BLOCKS_IN_A_SLICE 32
 /* Enough to get past a parallel batch, which is kept whole. */
-#define FEWEST_SPANS 8
+#define FEWEST_BLOCKS 8
 
 static bool is_enabled(const struct service *service) {
     return service->options.retain_events || service->options.retain_us;
@@ -44,9 +44,9 @@ static int prune(struct service *service, struct instance *instance, int64_t fir
 }
 
 /* Prunes the events before the first that is not older than the mark, whatever times follow that one. Returns
- * 1 if the spans ran out first, 0 once it is done, or -1. */
+ * 1 if the blocks ran out first, 0 once it is done, or -1. */
 static int prune_older(struct service *service, struct instance *instance, int64_t mark_us,
-                       int64_t *spans_left) {
+                       int64_t *blocks_left) {
     const struct timeline *timeline = instance->timeline;
     instance_check_clock(service, instance);
     const struct {
@@ -58,7 +58,7 @@ static int prune_older(struct service *service, struct instance *instance, int64
     int found = 0;
     for (size_t i = 0; i < COUNT_OF(stretches) && !found; i++) {
         int64_t last = stretches[i].last < timeline->head.seq ? stretches[i].last : timeline->head.seq;
-        found = store_pass_older(service->store, timeline, stretches[i].mark_us, last, &seq, spans_left);
+        found = store_pass_older(service->store, timeline, stretches[i].mark_us, last, &seq, blocks_left);
     }
     if (found < 0 || prune(service, instance, seq)) return -1;
     return !found && seq <= timeline->head.seq;
@@ -79,7 +79,7 @@ static void come_back_in(struct service *service, int64_t wait_us) {
     if (due_us < service->retention_due_us) service->retention_due_us = due_us;
 }
 
-static int apply_age(struct service *service, struct instance *instance, int64_t *spans_left) {
+static int apply_age(struct service *service, struct instance *instance, int64_t *blocks_left) {
     /* A run whose clock is a little behind the system's must not lose its events the sooner for it. */
     int64_t now_us = instance_time(service, instance);
     if (now_us > service->now.wall_us) now_us = service->now.wall_us;
@@ -87,7 +87,7 @@ static int apply_age(struct service *service, struct instance *instance, int64_t
     if (find_oldest(service, instance)) return -1;
     if (instance->oldest_us && instance->oldest_us <= cutoff_us) {
         int more =
-            *spans_left >= FEWEST_SPANS ? prune_older(service, instance, cutoff_us + 1, spans_left) : 1;
+            *blocks_left >= FEWEST_BLOCKS ? prune_older(service, instance, cutoff_us + 1, blocks_left) : 1;
         if (more < 0 || find_oldest(service, instance)) return -1;
         if (more) come_back_in(service, 0);
         if (!instance->oldest_us &&
@@ -104,8 +104,8 @@ static int apply_age(struct service *service, struct instance *instance, int64_t
 
 static int apply_settings(struct service *service) {
     const struct service_options *options = &service->options;
-    /* A span may be as short as a new run, and pruning must outrun the writers. */
-    int64_t spans_left = SPANS_IN_A_SLICE + (int64_t)service->events_since_retention / (CHANNEL_COUNT / 2);
+    /* A block may be as short as a new run, and pruning must outrun the writers. */
+    int64_t blocks_left = BLOCKS_IN_A_SLICE + (int64_t)service->events_since_retention / (CHANNEL_COUNT / 2);
     int status = 0;
     service->retention_due_us = SERVICE_NO_DEADLINE;
     service->events_since_retention = 0;
@@ -113,7 +113,7 @@ static int apply_settings(struct service *service) {
         struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
         if (options->retain_events)
             status |= prune(service, instance, instance->timeline->head.seq - options->retain_events + 1);
-        if (options->retain_us) status |= apply_age(service, instance, &spans_left);
+        if (options->retain_us) status |= apply_age(service, instance, &blocks_left);
     }
     return status | service_commit(service);
 }
@@ -140,8 +140,8 @@ static void pack_pruned(struct call *call, int64_t was_first) {
 
 static enum rpc_error prune_a_slice(struct job *job, struct call *call, bool *done) {
     const struct pruning *pruning = (struct pruning *)job;
-    int64_t spans_left = SPANS_IN_A_SLICE;
-    int more = prune_older(call->service, call->instance, pruning->mark_us, &spans_left);
+    int64_t blocks_left = BLOCKS_IN_A_SLICE;
+    int more = prune_older(call->service, call->instance, pruning->mark_us, &blocks_left);
     if (service_commit(call->service) || more < 0) return call_storage_error(call);
     *done = !more;
     if (*done) pack_pruned(call, pruning->was_first);

@@ -6,7 +6,7 @@
 #ifndef SERVICE_SERVICE_H
 #define SERVICE_SERVICE_H
 
-#include "proto/base/clock.h"
+#include "proto/os/clock.h"
 #include "server/config/folder.h"
 #include "server/store/store.h"
 

@@ -3,7 +3,7 @@
 #define SERVICE_STATE_H
 
 #include "proto/base/chain.h"
-#include "proto/frame.h"
+#include "proto/wire/frame.h"
 #include "server/config/config.h"
 #include "server/flow/judge.h"
 #include "server/service/meters.h"

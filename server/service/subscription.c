@@ -1,4 +1,5 @@
 #include "server/service/subscription.h"
+#include "proto/wire/event_codec.h"
 
 #include "server/service/filter.h"
 #include "server/service/methods.h"
@@ -36,18 +37,18 @@ static int64_t fill_page(struct service *service, const struct instance *instanc
     size_t effort_before = store_effort(service->store);
     int64_t seq = after;
     while (seq < timeline->head.seq) {
-        const struct span *span = store_span(service->store, timeline, seq + 1);
-        if (!span) return -1;
-        for (size_t i = (size_t)(seq - span->opening.seq); i < span->count && seq < timeline->head.seq;
+        const struct block *block = store_block(service->store, timeline, seq + 1);
+        if (!block) return -1;
+        for (size_t i = (size_t)(seq - block->opening.seq); i < block->count && seq < timeline->head.seq;
              i++, seq++) {
-            const struct record *record = &span->records[i];
+            const struct record *record = &block->records[i];
             bool inside_batch =
                 record->batch && record->batch <= seq && seq - after < PAGE_EVENTS + LIMIT_BATCH;
             bool full = seq - after >= PAGE_EVENTS ||
                         (seq > after && store_effort(service->store) - effort_before >= SLICE_EFFORT);
             if (full && !inside_batch) return seq;
             struct event event;
-            if (instance_event(service, instance, span, record, &event)) return -1;
+            if (instance_event(service, instance, block, record, &event)) return -1;
             event_pack(&service->page, &event);
             struct page_entry entry = {service->page.len, event.channel, event.from, event.to};
             buffer_add(&service->page_index, &entry, sizeof entry);

@@ -1,6 +1,6 @@
 #include "server/store/backup.h"
 
-#include "proto/base/whole_file.h"
+#include "proto/os/whole_file.h"
 #include "server/store/db.h"
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
  * process. So take it before the connection opens, and release it after that has closed. */
 #ifndef STORE_CLAIM_H
 #define STORE_CLAIM_H
-#include "proto/base/lock_file.h"
+#include "proto/os/lock_file.h"
 #include <sys/stat.h>
 
 /* Zero-initialised, it holds nothing. */

@@ -10,10 +10,10 @@
 
 enum { SOURCES, EVENTS, POSITION };
 
-static int encode(struct store *store, const struct span *span, const struct position *position) {
+static int encode(struct store *store, const struct block *block, const struct position *position) {
     struct buffer *encoded = store->encoded;
     for (size_t i = 0; i < COUNT_OF(store->encoded); i++) buffer_clear(&encoded[i]);
-    if (span) span_encode(span, &encoded[SOURCES], &encoded[EVENTS]);
+    if (block) block_encode(block, &encoded[SOURCES], &encoded[EVENTS]);
     if (position) position_encode(position, &encoded[POSITION]);
     return encoded[SOURCES].failed || encoded[EVENTS].failed || encoded[POSITION].failed
                ? db_fail_memory(store)
@@ -32,7 +32,7 @@ static void write_journal(struct store *store) {
          timeline = timeline->next_dirty) {
         for (uint32_t at = first_uncommitted(store, timeline); at;) {
             at = tail_gather(store, at);
-            span_add_to_journal(row, timeline->id, &store->span, &store->encoded[EVENTS]);
+            block_add_to_journal(row, timeline->id, &store->block, &store->encoded[EVENTS]);
         }
     }
     if (row->failed) db_fail_memory(store);
@@ -50,18 +50,18 @@ static void write_journal(struct store *store) {
 }
 
 static void write_chunk(struct store *store, const struct timeline *timeline, struct position *position) {
-    const struct span *span = &store->span;
-    const struct record *first = span->records;
+    const struct block *block = &store->block;
+    const struct record *first = block->records;
     const struct buffer *encoded = store->encoded;
-    if (encode(store, span, position)) return;
+    if (encode(store, block, position)) return;
     db_write(store, "INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-             PARAMS(INT(timeline->id), INT(first->seq), INT((int64_t)span->count), INT(first->run),
+             PARAMS(INT(timeline->id), INT(first->seq), INT((int64_t)block->count), INT(first->run),
                     INT(first->time_us), TEXT(buffer_slice(&encoded[POSITION])),
                     TEXT(buffer_slice(&encoded[SOURCES])), TEXT(buffer_slice(&encoded[EVENTS]))));
     unsigned channels = 0;
-    for (size_t i = 0; i < span->count; i++) {
-        channels |= 1U << span->records[i].channel;
-        position_advance(position, &span->records[i]);
+    for (size_t i = 0; i < block->count; i++) {
+        channels |= 1U << block->records[i].channel;
+        position_advance(position, &block->records[i]);
     }
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (channels >> channel & 1)
@@ -101,7 +101,7 @@ static void keep_changes(struct store *store, bool folded) {
     if (folded) {
         tail->records.len = tail->sources.len = tail->timelines = 0;
         store->stamps.journal_rows = 0;
-        store->span_owner = NULL;
+        store->block_owner = NULL;
     } else if (tail->records.len > tail->committed_records) {
         store->stamps.journal_rows++;
     }
@@ -147,7 +147,7 @@ static void undo_changes(struct store *store) {
     }
     store->tail.records.len = store->tail.committed_records;
     store->tail.sources.len = store->tail.committed_sources;
-    store->span_owner = NULL;
+    store->block_owner = NULL;
     if (store->tags.has_uncommitted) tag_cache_clear(&store->tags);
 }
 
@@ -158,7 +158,7 @@ bool store_is_dirty(const struct store *store) {
 static bool should_fold(const struct tail *tail) {
     size_t events = BUFFER_COUNT(&tail->records, struct record);
     if (tail->must_fold || events >= FOLD_AT_THE_LATEST) return true;
-    return events >= FOLD_AT && events >= tail->timelines * SPAN_EVENTS;
+    return events >= FOLD_AT && events >= tail->timelines * BLOCK_EVENTS;
 }
 
 static bool try_commit(struct store *store, bool folding) {

@@ -126,7 +126,7 @@ int64_t db_number(struct store *store, const char *sql, const struct param *para
     bool null = sqlite3_column_type(row, 0) == SQLITE_NULL;
     int64_t number = sqlite3_column_int64(row, 0);
     sqlite3_reset(row);
-    if (number < 0 || number >= SPAN_MAX_NUMBER) return db_fail_damaged(store, "a number is out of range");
+    if (number < 0 || number >= STORE_MAX_NUMBER) return db_fail_damaged(store, "a number is out of range");
     return null ? otherwise : number;
 }
 

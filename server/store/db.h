@@ -77,9 +77,9 @@ struct store {
     int64_t rows_written; /* in this turn */
     struct tag_sweep tag_sweep;
 
-    struct span span;                  /* scratch, and the last span read */
-    const struct timeline *span_owner; /* NULL unless `span` is a chunk that may be used again */
-    struct buffer span_sources, encoded[3];
+    struct block block;                 /* scratch, and the last block read */
+    const struct timeline *block_owner; /* NULL unless `block` is a chunk that may be used again */
+    struct buffer block_sources, encoded[3];
 };
 
 /* A statement's parameter. */
@@ -171,7 +171,7 @@ int64_t tag_sweep_step(struct store *store);
 void tag_sweep_mark(struct tag_sweep *sweep, int64_t id);
 void tag_sweep_end(struct tag_sweep *sweep);
 
-/* Into the store's span, from a row that starts with seq, run, time_us, sources, events and opening. */
+/* Into the store's block, from a row that starts with seq, run, time_us, sources, events and opening. */
 int chunk_decode(struct store *store, sqlite3_stmt *row);
 
 void tag_cache_clear(struct tag_cache *cache);
@@ -179,7 +179,7 @@ int timelines_load(struct store *store);
 void timelines_free(struct timeline *first);
 void timeline_touch(struct store *store, struct timeline *timeline);
 bool tail_add(struct store *store, struct timeline *timeline, struct record record, slice source);
-/* Copies a span's worth of a timeline's records, from index `at`, into the store's span. Returns the next
+/* Copies a block's worth of a timeline's records, from index `at`, into the store's block. Returns the next
  * index. */
 uint32_t tail_gather(struct store *store, uint32_t at);
 

@@ -37,7 +37,7 @@ static int walk_end(const struct walk *walk) {
 /* A damaged file may hold anything, so what leaves here is in range and is text. */
 static int64_t count_at(sqlite3_stmt *row, int column) {
     int64_t number = sqlite3_column_int64(row, column);
-    return number < 0 || number >= SPAN_MAX_NUMBER ? 0 : number;
+    return number < 0 || number >= STORE_MAX_NUMBER ? 0 : number;
 }
 
 static slice note_at(sqlite3_stmt *row, int column) {

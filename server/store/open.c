@@ -1,5 +1,6 @@
 /* Opens and closes the database file. */
 #include "server/store/db.h"
+#include "server/store/vfs.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,12 @@
 #include <unistd.h>
 
 #define BUSY_WAIT_MS 2000
+
+void store_own_the_process(void) {
+    sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    vfs_register();
+}
 
 static bool in_memory(const struct store *store) {
     return strcmp(store->options.path, ":memory:") == 0;
@@ -154,7 +161,7 @@ void store_close(struct store *store) {
     tag_cache_clear(&store->tags);
     buffer_free(&store->tail.records);
     buffer_free(&store->tail.sources);
-    buffer_free(&store->span_sources);
+    buffer_free(&store->block_sources);
     for (size_t i = 0; i < COUNT_OF(store->encoded); i++) buffer_free(&store->encoded[i]);
     free(store);
 }

@@ -9,32 +9,32 @@ size_t store_effort(const struct store *store) {
 }
 
 int chunk_decode(struct store *store, sqlite3_stmt *row) {
-    struct span_row stored = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
-                              sqlite3_column_int64(row, 2), db_text(row, 3), db_text(row, 4)};
-    struct span *span = &store->span;
-    store->span_owner = NULL;
+    struct block_row stored = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
+                               sqlite3_column_int64(row, 2), db_text(row, 3), db_text(row, 4)};
+    struct block *block = &store->block;
+    store->block_owner = NULL;
     store->effort +=
         (size_t)(sqlite3_column_bytes(row, 3) + sqlite3_column_bytes(row, 4)) / BYTES_IN_AN_EFFORT;
-    if (span_decode(&stored, span, &store->span_sources) &&
-        position_decode(db_text(row, 5), &span->opening) && span->records[0].seq == span->opening.seq + 1)
+    if (block_decode(&stored, block, &store->block_sources) &&
+        position_decode(db_text(row, 5), &block->opening) && block->records[0].seq == block->opening.seq + 1)
         return 0;
     return db_fail_damaged(store, "a row of events cannot be read");
 }
 
 /* Amending a previous state ends the chunk, so it shows as a difference from the position that follows. */
-static void find_amendments(struct span *span, const struct position *following) {
-    struct position closing = span->opening;
-    for (size_t i = 0; i < span->count; i++) position_advance(&closing, &span->records[i]);
-    span->amended_channels = 0;
+static void find_amendments(struct block *block, const struct position *following) {
+    struct position closing = block->opening;
+    for (size_t i = 0; i < block->count; i++) position_advance(&closing, &block->records[i]);
+    block->amended_channels = 0;
     for (int channel = 0; channel < CHANNEL_COUNT && following->seq == closing.seq; channel++) {
-        span->amended_previous[channel] = following->channels[channel].previous;
-        if (span->amended_previous[channel] != closing.channels[channel].previous)
-            span->amended_channels |= 1U << channel;
+        block->amended_previous[channel] = following->channels[channel].previous;
+        if (block->amended_previous[channel] != closing.channels[channel].previous)
+            block->amended_channels |= 1U << channel;
     }
 }
 
-static bool holds(const struct span *span, int64_t seq) {
-    return seq > span->opening.seq && seq - span->opening.seq <= (int64_t)span->count;
+static bool holds(const struct block *block, int64_t seq) {
+    return seq > block->opening.seq && seq - block->opening.seq <= (int64_t)block->count;
 }
 
 static int read_chunk(struct store *store, const struct timeline *timeline, int64_t seq) {
@@ -51,20 +51,20 @@ static int read_chunk(struct store *store, const struct timeline *timeline, int6
     if (!position_decode(db_text(row, 6), &following)) following = timeline->folded;
     sqlite3_reset(row);
     if (status) return -1;
-    if (!holds(&store->span, seq)) return db_fail_damaged(store, "events are missing");
-    find_amendments(&store->span, &following);
-    store->span_owner = timeline;
+    if (!holds(&store->block, seq)) return db_fail_damaged(store, "events are missing");
+    find_amendments(&store->block, &following);
+    store->block_owner = timeline;
     return 0;
 }
 
-/* Walks the tail to the event, and starts the span at a multiple of its size so that readers in either
- * direction get whole spans. */
+/* Walks the tail to the event, and starts the block at a multiple of its size so that readers in either
+ * direction get whole blocks. */
 static void read_tail(struct store *store, const struct timeline *timeline, int64_t seq) {
     bool recent = timeline->recent_at && seq > timeline->recent.seq;
     struct position position = recent ? timeline->recent : timeline->folded;
     uint32_t at = recent ? timeline->recent_at : timeline->tail.first;
-    store->effort += (size_t)(seq - position.seq + SPAN_EVENTS) / LINKS_IN_AN_EFFORT;
-    int64_t start = seq - (seq - position.seq - 1) % SPAN_EVENTS;
+    store->effort += (size_t)(seq - position.seq + BLOCK_EVENTS) / LINKS_IN_AN_EFFORT;
+    int64_t start = seq - (seq - position.seq - 1) % BLOCK_EVENTS;
     for (uint32_t i = at; i && tail_record(store, i)->seq < seq; i = tail_record(store, i)->next) {
         const struct record *record = tail_record(store, i);
         if (record->seq >= start && tail_record(store, record->next)->run != record->run)
@@ -73,30 +73,31 @@ static void read_tail(struct store *store, const struct timeline *timeline, int6
     for (; position.seq + 1 < start; at = tail_record(store, at)->next)
         position_advance(&position, tail_record(store, at));
     tail_gather(store, at);
-    store->span.opening = position;
+    store->block.opening = position;
 }
 
-const struct span *store_span(struct store *store, const struct timeline *timeline, int64_t seq) {
+const struct block *store_block(struct store *store, const struct timeline *timeline, int64_t seq) {
     if (seq > timeline->folded.seq)
         read_tail(store, timeline, seq);
-    else if ((store->span_owner != timeline || !holds(&store->span, seq)) && read_chunk(store, timeline, seq))
+    else if ((store->block_owner != timeline || !holds(&store->block, seq)) &&
+             read_chunk(store, timeline, seq))
         return NULL;
-    return &store->span;
+    return &store->block;
 }
 
 const struct record *store_record(struct store *store, const struct timeline *timeline, int64_t seq) {
-    const struct span *span = store_span(store, timeline, seq);
-    return span ? &span->records[seq - span->opening.seq - 1] : NULL;
+    const struct block *block = store_block(store, timeline, seq);
+    return block ? &block->records[seq - block->opening.seq - 1] : NULL;
 }
 
 int store_position_at(struct store *store, const struct timeline *timeline, int64_t seq,
                       struct position *position) {
     *position = timeline->head;
     if (seq == timeline->head.seq) return 0;
-    const struct span *span = store_span(store, timeline, seq + 1);
-    if (!span) return -1;
-    *position = span->opening;
-    for (size_t i = 0; position->seq < seq; i++) position_advance(position, &span->records[i]);
+    const struct block *block = store_block(store, timeline, seq + 1);
+    if (!block) return -1;
+    *position = block->opening;
+    for (size_t i = 0; position->seq < seq; i++) position_advance(position, &block->records[i]);
     return 0;
 }
 
@@ -107,11 +108,11 @@ static int64_t chunk_seq_at_time(struct store *store, const struct timeline *tim
         PARAMS(INT(timeline->id), INT(time_us)), 0);
     if (start <= 0) return start;
     if (start > timeline->folded.seq) return timeline->folded.seq;
-    const struct span *span = store_span(store, timeline, start);
-    if (!span) return -1;
+    const struct block *block = store_block(store, timeline, start);
+    if (!block) return -1;
     size_t count = 0;
-    while (count < span->count && span->records[count].time_us <= time_us) count++;
-    return span->opening.seq + (int64_t)count;
+    while (count < block->count && block->records[count].time_us <= time_us) count++;
+    return block->opening.seq + (int64_t)count;
 }
 
 int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us) {
@@ -129,14 +130,14 @@ int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, 
 }
 
 int store_pass_older(struct store *store, const struct timeline *timeline, int64_t time_us, int64_t last,
-                     int64_t *seq, int64_t *spans_left) {
+                     int64_t *seq, int64_t *blocks_left) {
     while (*seq <= last) {
-        if (*spans_left <= 0) return 0;
-        --*spans_left;
-        const struct span *span = store_span(store, timeline, *seq);
-        if (!span) return -1;
-        for (; *seq <= last && holds(span, *seq); ++*seq)
-            if (span->records[*seq - span->opening.seq - 1].time_us >= time_us) return 1;
+        if (*blocks_left <= 0) return 0;
+        --*blocks_left;
+        const struct block *block = store_block(store, timeline, *seq);
+        if (!block) return -1;
+        for (; *seq <= last && holds(block, *seq); ++*seq)
+            if (block->records[*seq - block->opening.seq - 1].time_us >= time_us) return 1;
     }
     return 0;
 }

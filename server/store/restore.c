@@ -1,5 +1,5 @@
 #include "server/store/restore.h"
-#include "proto/base/whole_file.h"
+#include "proto/os/whole_file.h"
 #include "server/store/backup.h"
 #include "server/store/claim.h"
 #include "server/store/db.h"

@@ -52,7 +52,7 @@ int stamps_begin(struct store *store) {
     if (!stamps->is_due) return 0;
     uint64_t random;
     sqlite3_randomness(sizeof random, &random);
-    stamps->next = (int64_t)(random % (uint64_t)(SPAN_MAX_NUMBER - 1)) + 1;
+    stamps->next = (int64_t)(random % (uint64_t)(STORE_MAX_NUMBER - 1)) + 1;
     int changed = execute(store,
                           "UPDATE sqlite_sequence SET seq = CASE name WHEN '(base)' THEN ? ELSE ? END "
                           "WHERE name IN ('(base)', '(stamp)')",

@@ -9,8 +9,8 @@
 #include "proto/base/arena.h"
 #include "proto/base/fault.h"
 #include "proto/base/name.h"
-#include "proto/event.h"
-#include "server/store/span.h"
+#include "proto/model/event.h"
+#include "server/store/block.h"
 
 struct store;
 
@@ -87,8 +87,8 @@ void store_amend_previous(struct store *store, struct timeline *timeline, int ch
 
 /* ---- Reading history. A seq must be from first_seq to the head's. */
 
-/* The span that holds the event. It lasts until the next read, append or commit. */
-const struct span *store_span(struct store *store, const struct timeline *timeline, int64_t seq);
+/* The block that holds the event. It lasts until the next read, append or commit. */
+const struct block *store_block(struct store *store, const struct timeline *timeline, int64_t seq);
 const struct record *store_record(struct store *store, const struct timeline *timeline, int64_t seq);
 /* Also takes first_seq - 1. */
 int store_position_at(struct store *store, const struct timeline *timeline, int64_t seq,
@@ -96,10 +96,10 @@ int store_position_at(struct store *store, const struct timeline *timeline, int6
 /* The last event at or before a time; first_seq - 1 if there is none. */
 int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us);
 /* Moves *seq on, to `last` + 1 at most, over events that are older than the time. Times may fall from one run
- * to the next, so it reads every span, and counts them off. Returns 1 if it stopped at an event that is not
+ * to the next, so it reads every block, and counts them off. Returns 1 if it stopped at an event that is not
  * older. */
 int store_pass_older(struct store *store, const struct timeline *timeline, int64_t time_us, int64_t last,
-                     int64_t *seq, int64_t *spans_left);
+                     int64_t *seq, int64_t *blocks_left);
 /* Skips from `seq` over chunks without the channel. The result may lie outside the kept range. */
 int64_t store_skip_to_channel(struct store *store, const struct timeline *timeline, int channel, int64_t seq,
                               bool backwards);

@@ -41,7 +41,7 @@ static int64_t sweep_rows(struct store *store, int64_t instance, int64_t first_s
 }
 
 static int64_t sweep_deleted(struct store *store, int64_t instance) {
-    int64_t deleted = sweep_rows(store, instance, SPAN_MAX_NUMBER);
+    int64_t deleted = sweep_rows(store, instance, STORE_MAX_NUMBER);
     if (deleted) return deleted;
     db_write(store, "DELETE FROM runs WHERE instance = ?", PARAMS(INT(instance)));
     db_write(store, "DELETE FROM adoptions WHERE instance = ?", PARAMS(INT(instance)));
@@ -72,7 +72,7 @@ static int64_t sweep_pruned_events(struct store *store, int64_t budget) {
 
 void store_sweep(struct store *store) {
     int64_t budget = ROWS_IN_A_SLICE + ROWS_FOR_EACH_WRITTEN * store->rows_written;
-    store->span_owner = NULL;
+    store->block_owner = NULL;
     /* Tags have a budget of their own, so that neither kind of work can starve the other. */
     for (int64_t left = budget; left > 0 && store->tag_sweep.marks && !store->doomed;)
         left -= tag_sweep_step(store) + 1;

@@ -64,8 +64,8 @@ static int mark_chunks(struct store *store) {
                                  PARAMS(INT(sweep->chunk), INT(sweep->last_chunk), INT(CHUNKS_IN_A_SLICE)));
     int status, count = 0;
     while ((status = db_step(store, row)) > 0 && (status = chunk_decode(store, row)) == 0) {
-        mark_position(sweep, &store->span.opening);
-        mark_records(sweep, store->span.records, store->span.count);
+        mark_position(sweep, &store->block.opening);
+        mark_records(sweep, store->block.records, store->block.count);
         sweep->chunk = sqlite3_column_int64(row, 6);
         count++;
     }

@@ -1,5 +1,5 @@
 /* The `tags` table behind a bounded cache. */
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 #include "server/store/db.h"
 
 #define MOST_CACHED 16384

@@ -86,14 +86,14 @@ bool tail_add(struct store *store, struct timeline *timeline, struct record reco
 }
 
 uint32_t tail_gather(struct store *store, uint32_t at) {
-    struct span *span = &store->span;
-    store->span_owner = NULL;
-    span->sources = store->tail.sources.data;
-    span->count = 0;
-    span->amended_channels = 0;
+    struct block *block = &store->block;
+    store->block_owner = NULL;
+    block->sources = store->tail.sources.data;
+    block->count = 0;
+    block->amended_channels = 0;
     for (int64_t run = tail_record(store, at)->run;
-         at && span->count < SPAN_EVENTS && tail_record(store, at)->run == run;) {
-        span->records[span->count++] = *tail_record(store, at);
+         at && block->count < BLOCK_EVENTS && tail_record(store, at)->run == run;) {
+        block->records[block->count++] = *tail_record(store, at);
         at = tail_record(store, at)->next;
     }
     return at;
@@ -139,17 +139,17 @@ static int load_instance(struct store *store, sqlite3_stmt *row, struct table *b
                : db_fail_memory(store);
 }
 
-static int load_journal_span(struct store *store, slice *rest, const struct table *by_id) {
+static int load_journal_block(struct store *store, slice *rest, const struct table *by_id) {
     int64_t id;
-    if (!span_take_from_journal(rest, &id, &store->span, &store->span_sources))
+    if (!block_take_from_journal(rest, &id, &store->block, &store->block_sources))
         return db_fail_damaged(store, "the journal cannot be read");
     struct timeline *timeline = table_find(by_id, (slice){(const char *)&id, sizeof id});
-    const struct span *span = &store->span;
-    if (!timeline || span->records[0].seq != timeline->head.seq + 1 ||
+    const struct block *block = &store->block;
+    if (!timeline || block->records[0].seq != timeline->head.seq + 1 ||
         BUFFER_COUNT(&store->tail.records, struct record) > LONGEST_JOURNAL)
         return db_fail_damaged(store, "the journal does not follow on from the history");
-    for (size_t i = 0; i < span->count; i++)
-        if (!tail_add(store, timeline, span->records[i], span_source(span, &span->records[i]))) return -1;
+    for (size_t i = 0; i < block->count; i++)
+        if (!tail_add(store, timeline, block->records[i], block_source(block, &block->records[i]))) return -1;
     timeline->committed = timeline->head;
     timeline->committed_tail = timeline->tail;
     return 0;
@@ -158,10 +158,10 @@ static int load_journal_span(struct store *store, slice *rest, const struct tabl
 static int load_journal_row(struct store *store, sqlite3_stmt *row, struct table *by_id) {
     slice rest = db_text(row, 0);
     store->stamps.journal_rows = sqlite3_column_int64(row, 1);
-    if (store->stamps.journal_rows >= SPAN_MAX_NUMBER)
+    if (store->stamps.journal_rows >= STORE_MAX_NUMBER)
         return db_fail_damaged(store, "the journal cannot be read");
     int status;
-    do status = load_journal_span(store, &rest, by_id);
+    do status = load_journal_block(store, &rest, by_id);
     while (!status && rest.len);
     return status;
 }

@@ -1,6 +1,6 @@
 /* Bytes from a client, cut at odd places, while another client subscribes. The session is remote, so no input
  * can name a file. */
-#include "proto/frame.h"
+#include "proto/wire/frame.h"
 #include "server/service/state.h"
 #include "tests/support/fuzzing.h"
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "tests/support/check.h"
 
-#include "proto/base/whole_file.h"
+#include "proto/os/whole_file.h"
 #include <ftw.h>
 #include <signal.h>
 #include <unistd.h>

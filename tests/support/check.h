@@ -9,8 +9,8 @@
 #include <stdint.h>
 /* cmocka needs the four above first. */
 #include "proto/base/buffer.h"
-#include "proto/base/clock.h"
-#include "proto/limits.h"
+#include "proto/base/limits.h"
+#include "proto/os/clock.h"
 #include <cmocka.h>
 #include <inttypes.h>
 #include <stdio.h>

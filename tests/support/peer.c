@@ -1,7 +1,7 @@
 #include "tests/support/peer.h"
 
 #include "client/src/transport.h"
-#include "proto/frame.h"
+#include "proto/wire/frame.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/socket.h>

@@ -1,7 +1,7 @@
 #include "tests/support/values.h"
 
 #include "client/src/raw.h"
-#include "proto/object_json.h"
+#include "proto/wire/object_json.h"
 #include "server/config/read_value.h"
 #include "server/config/yaml_tree.h"
 

@@ -3,8 +3,8 @@
 #ifndef TESTS_VALUES_H
 #define TESTS_VALUES_H
 
-#include "proto/pack.h"
-#include "proto/unpack.h"
+#include "proto/wire/pack.h"
+#include "proto/wire/unpack.h"
 #include "tests/support/check.h"
 
 typedef const msgpack_object *doc;

@@ -1,5 +1,5 @@
 /* Time travel, filters, pruning and backups. */
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 #include "tests/support/peer.h"
 #include "tests/support/process.h"
 #include <unistd.h>

@@ -1,6 +1,7 @@
 /* The library against scripted daemons of other versions, and maps that outgrow a one-byte header. */
 #include "client/src/feed.h"
 #include "client/src/raw.h"
+#include "proto/wire/event_codec.h"
 #include "tests/support/listener.h"
 #include "tests/support/values.h"
 

@@ -1,10 +1,10 @@
-#include "proto/address.h"
 #include "proto/base/json.h"
 #include "proto/base/printable.h"
 #include "proto/base/suggest.h"
 #include "proto/base/table.h"
-#include "proto/frame.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
+#include "proto/os/address.h"
+#include "proto/wire/frame.h"
 #include "tests/support/values.h"
 
 static const struct frame_limits limits = {LIMIT_FRAME, LIMIT_FRAME, LIMIT_DEPTH};

@@ -1,5 +1,5 @@
-/* server/daemon/spin.c: when the loop polls rather than sleeps. */
-#include "server/daemon/spin.h"
+/* server/host/spin.c: when the loop polls rather than sleeps. */
+#include "server/host/spin.h"
 #include "tests/support/check.h"
 
 #define WORK_US 20

@@ -2,9 +2,9 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "proto/codes.h"
-#include "proto/limits.h"
-#include "proto/pack.h"
+#include "proto/base/limits.h"
+#include "proto/model/codes.h"
+#include "proto/wire/pack.h"
 #include <inttypes.h>
 #include <stdnoreturn.h>
 

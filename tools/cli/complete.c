@@ -1,7 +1,7 @@
 /* Shell completion. The scripts only pass the words here, and fall back on file names when we offer nothing.
  */
 #include "proto/base/embedded_file.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 #include "server/config/graph.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/session.h"

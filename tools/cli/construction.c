@@ -1,5 +1,5 @@
 /* resolve, construct, assets and world. */
-#include "proto/object_json.h"
+#include "proto/wire/object_json.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"

@@ -1,4 +1,5 @@
 /* diff: where two runs first part. Only channels and states count, not times, sources or seq numbers. */
+#include "proto/wire/event_codec.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/pager.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_DURATIONS_H
 #define CLI_DURATIONS_H
 
-#include "proto/base/clock.h"
+#include "proto/os/clock.h"
 #include "tools/cli/cli.h"
 
 /* Every number needs its unit. False for anything else, or for more than a million days. */

@@ -1,4 +1,5 @@
 #include "tools/cli/event_lines.h"
+#include "proto/wire/event_codec.h"
 
 #include "proto/base/printable.h"
 #include "tools/cli/times.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_EVENT_LINES_H
 #define CLI_EVENT_LINES_H
 
-#include "proto/event.h"
+#include "proto/wire/event_codec.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"
 

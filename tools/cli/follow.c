@@ -1,6 +1,6 @@
 /* watch and wait: the two commands that follow a daemon through the public library. */
 #include "client/src/feed.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/pager.h"

@@ -1,5 +1,6 @@
 /* history: the filtered events, with their markers and how long each state lasted. */
-#include "proto/tag.h"
+#include "proto/model/tag.h"
+#include "proto/wire/event_codec.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/extent.h"

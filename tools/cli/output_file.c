@@ -1,6 +1,6 @@
 #include "tools/cli/output_file.h"
 
-#include "proto/base/whole_file.h"
+#include "proto/os/whole_file.h"
 #include "tools/cli/cli.h"
 #include <errno.h>
 #include <signal.h>

@@ -1,4 +1,5 @@
 #include "tools/cli/pager.h"
+#include "proto/wire/event_codec.h"
 
 #include "tools/cli/terminal.h"
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CLI_PAGER_H
 #define CLI_PAGER_H
 
-#include "proto/event.h"
+#include "proto/wire/event_codec.h"
 #include "tools/cli/session.h"
 
 /* Zero leaves a part out. The bounds exclude themselves. */

@@ -1,4 +1,5 @@
 /* replay: plays a run into another instance, at its own pace or ours. */
+#include "proto/wire/event_codec.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/pager.h"

@@ -1,5 +1,5 @@
 /* rules, allowed and refusals: why a change would or would not go through. */
-#include "proto/tag.h"
+#include "proto/model/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"

@@ -1,8 +1,8 @@
 #include "tools/cli/session.h"
 
 #include "client/src/client.h"
-#include "proto/base/token_file.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
+#include "proto/os/token_file.h"
 #include "server/embed/embed.h"
 #include "tools/cli/durations.h"
 #include "tools/cli/stand_in.h"

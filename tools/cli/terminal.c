@@ -2,8 +2,8 @@
 
 #include "proto/base/printable.h"
 #include "proto/base/utf8.h"
-#include "proto/object_json.h"
-#include "proto/tag.h"
+#include "proto/model/tag.h"
+#include "proto/wire/object_json.h"
 #include <errno.h>
 #include <locale.h>
 #include <poll.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "proto/unpack.h"
+#include "proto/wire/unpack.h"
 #include "tools/cli/cli.h"
 
 /* Channel numbers are styles too: each has its own colour. */

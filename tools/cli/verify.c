@@ -1,4 +1,5 @@
 /* verify: which recorded playthroughs would these rules break? */
+#include "proto/wire/event_codec.h"
 #include "server/config/audit.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"

@@ -1,0 +1,33 @@
+/* The protocol's version and the limits that both ends know. */
+#ifndef PROTO_BASE_LIMITS_H
+#define PROTO_BASE_LIMITS_H
+
+#include <stddef.h>
+
+#define KIB ((size_t)1024)
+#define MIB (KIB * KIB)
+
+#define PROTOCOL_VERSION 1
+
+#define LIMIT_NAME 255
+#define LIMIT_NOTE 4096
+#define LIMIT_BATCH 256
+#define LIMIT_DEPTH 16
+#define LIMIT_FRAME MIB
+#define LIMIT_FRAME_CONFIG (16 * MIB)
+#define LIMIT_FRAME_ANONYMOUS (4 * KIB)
+#define LIMIT_UNFINISHED_INPUT (64 * MIB)
+#define LIMIT_UNSENT_OUTPUT (128 * MIB)
+#define LIMIT_CONFIG_BYTES (8 * MIB)
+#define LIMIT_CONFIG_FILES 4096
+#define LIMIT_PAGE_EVENTS 10000
+#define LIMIT_PAGE_BYTES MIB
+#define LIMIT_CONNECTIONS 4096
+#define LIMIT_INSTANCES 4096
+#define LIMIT_SUBSCRIPTIONS 256
+#define LIMIT_WORLDS 256
+#define LIMIT_REFUSALS 256
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

@@ -1,0 +1,25 @@
+/* One owner at a time for a path, through a lock on "PATH.lock" that the system drops if the owner dies. */
+#ifndef PROTO_OS_LOCK_FILE_H
+#define PROTO_OS_LOCK_FILE_H
+#include "proto/base/fault.h"
+#include <sys/types.h>
+
+/* Zero-initialised, it holds nothing. */
+struct lock_file {
+    struct buffer path;
+    int fd;
+    pid_t owner;
+};
+
+/* `what` names the guarded thing in the message: "socket" or "database". */
+int lock_file_take(struct lock_file *lock, const char *guarded, const char *what, struct fault *fault);
+/* In a forked child this leaves the parent's lock as it is. */
+void lock_file_release(struct lock_file *lock);
+
+/* False in a forked child for as long as the process that took the lock lives. */
+bool lock_file_is_ours(struct lock_file *lock);
+
+/* Says that another process has it, and gives -1. */
+int lock_file_refuse(const char *guarded, const char *what, struct fault *fault);
+
+#endif

@@ -1,0 +1,126 @@
+#include "proto/wire/event_codec.h"
+
+#include "proto/base/limits.h"
+
+enum key {
+    KEY_INSTANCE,
+    KEY_SEQ,
+    KEY_RUN,
+    KEY_TIME,
+    KEY_CHANNEL,
+    KEY_FROM,
+    KEY_TO,
+    KEY_KIND,
+    KEY_SOURCE,
+    KEY_FRAME,
+    KEY_BATCH,
+    KEY_REPLAYED,
+    KEY_COUNT
+};
+
+#define WORD(text)                                                                                           \
+    { text, sizeof(text) - 1 }
+
+static const slice key_words[KEY_COUNT] = {WORD("instance"), WORD("seq"),   WORD("run"),   WORD("time_us"),
+                                           WORD("channel"),  WORD("from"),  WORD("to"),    WORD("kind"),
+                                           WORD("source"),   WORD("frame"), WORD("batch"), WORD("replayed")};
+
+/* Its index, or -1. Keys mostly come in the order above, so the search starts at a guess. */
+static int find_key(slice key, size_t guess) {
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        size_t index = (guess + i) % KEY_COUNT;
+        if (slice_equal(key, key_words[index])) return (int)index;
+    }
+    return -1;
+}
+
+static void pack_unknown_keys(struct map map, const msgpack_object_map *raw) {
+    for (size_t i = 0; i < raw->size; i++) {
+        slice key = object_text(&raw->ptr[i].key);
+        if (key.len && find_key(key, i) < 0) pack_object(map_key_slice(map, key), &raw->ptr[i].val);
+    }
+}
+
+void event_pack(struct buffer *out, const struct event *event) {
+    struct map map = map_open(out);
+    map_slice(map, "instance", event->instance);
+    map_int(map, "seq", event->seq);
+    map_int(map, "run", event->run);
+    map_int(map, "time_us", event->time_us);
+    map_text(map, "channel", channel_words[event->channel]);
+    map_optional(map, "from", event->from);
+    map_optional(map, "to", event->to);
+    map_slice(map, "kind", event_kind_word(event));
+    if (event->source.len) map_slice(map, "source", event->source);
+    if (event->has_frame) map_int(map, "frame", event->frame);
+    if (event->batch) map_int(map, "batch", event->batch);
+    if (event->replayed) map_bool(map, "replayed", true);
+    if (event->raw) pack_unknown_keys(map, &((const msgpack_object *)event->raw)->via.map);
+    if (!event->amends) return;
+    struct map amends = map_open(map_key(map, "amends"));
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (event->amends->channels >> channel & 1)
+            map_optional(amends, channel_words[channel], event->amends->previous[channel]);
+}
+
+static bool read_name(const msgpack_object *value, slice *name) {
+    *name = object_text(value);
+    return !value || (object_is_text(value) && name->len <= LIMIT_NAME);
+}
+
+/* Nil values stay NULL. Returns whether there are other keys too. */
+static bool find_values(const msgpack_object *object, const msgpack_object *values[KEY_COUNT]) {
+    bool has_others = false;
+    for (size_t i = 0; object_is_map(object) && i < object->via.map.size; i++) {
+        const msgpack_object_kv *entry = &object->via.map.ptr[i];
+        int key = find_key(object_text(&entry->key), i);
+        if (key < 0)
+            has_others = true;
+        else if (!values[key] && !object_is_nil(&entry->val))
+            values[key] = &entry->val;
+    }
+    return has_others;
+}
+
+static bool read_kind(const msgpack_object *value, struct event *event) {
+    if (!value) return true;
+    int kind = word_index(kind_words, object_text(value));
+    event->kind = kind < 0 ? KIND_OTHER : (enum kind)kind;
+    return kind >= 0 || read_name(value, &event->other_kind);
+}
+
+bool event_unpack(const msgpack_object *object, struct event *event) {
+    const msgpack_object *values[KEY_COUNT] = {0};
+    bool has_others = find_values(object, values);
+    *event = (struct event){
+        .raw = has_others ? object : NULL,
+        .seq = object_int(values[KEY_SEQ]),
+        .run = object_int(values[KEY_RUN]),
+        .time_us = object_int(values[KEY_TIME]),
+        .frame = object_int(values[KEY_FRAME]),
+        .batch = object_int(values[KEY_BATCH]),
+        .channel = object_channel(values[KEY_CHANNEL]),
+        .kind = KIND_SET,
+        .has_frame = object_is_int(values[KEY_FRAME]),
+        .replayed = object_bool(values[KEY_REPLAYED]),
+    };
+    return event->channel >= 0 && event->seq >= 0 && event->seq < INT64_MAX &&
+           read_kind(values[KEY_KIND], event) && read_name(values[KEY_INSTANCE], &event->instance) &&
+           read_name(values[KEY_FROM], &event->from) && read_name(values[KEY_TO], &event->to) &&
+           read_name(values[KEY_SOURCE], &event->source);
+}
+
+bool event_unpack_amends(const msgpack_object *event, struct amends *amends) {
+    const msgpack_object *map = object_get(event, "amends");
+    amends->channels = 0;
+    if (!map) return true;
+    if (map->type != MSGPACK_OBJECT_MAP) return false;
+    for (uint32_t i = 0; i < map->via.map.size; i++) {
+        const msgpack_object_kv *entry = &map->via.map.ptr[i];
+        int channel = object_channel(&entry->key);
+        if (channel < 0 || !(object_is_text(&entry->val) || object_is_nil(&entry->val))) return false;
+        amends->channels |= 1U << channel;
+        amends->previous[channel] = object_text(&entry->val);
+    }
+    return true;
+}

@@ -1,0 +1,27 @@
+/* Empties SQLite's log without making a writer wait for the disk: a worker thread syncs the log through a
+ * descriptor of its own, and only then does the loop run the checkpoint, between commits. SQLite itself is
+ * never used off the loop, as a checkpoint that overlaps a write can corrupt older versions' files. */
+#ifndef HOST_CHECKPOINT_H
+#define HOST_CHECKPOINT_H
+
+#include "server/service/service.h"
+#include <uv.h>
+
+struct checkpoint {
+    struct store *store;
+    uv_loop_t *loop;
+    uv_work_t request;
+    off_t sync_bytes;
+    int log_fd, due_at_pages;
+    enum { CHECKPOINT_IDLE, CHECKPOINT_SYNCING, CHECKPOINT_SYNCED } stage;
+};
+
+void checkpoint_init(struct checkpoint *checkpoint, uv_loop_t *loop, struct store *store);
+
+/* Call after each turn's commit. */
+void checkpoint_advance(struct checkpoint *checkpoint);
+
+/* Call once the loop has ended. */
+void checkpoint_close(struct checkpoint *checkpoint);
+
+#endif

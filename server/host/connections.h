@@ -1,0 +1,32 @@
+/* Moves bytes between sockets and their sessions, and keeps their number within bounds. */
+#ifndef HOST_CONNECTIONS_H
+#define HOST_CONNECTIONS_H
+
+#include "proto/base/chain.h"
+#include "server/service/service.h"
+#include <uv.h>
+
+struct connections {
+    struct service *service;
+    struct chain all, awaiting_ack, gathering;
+    size_t count, remote_count, limit;
+    int64_t read_at_us; /* when this turn first read something, or 0 */
+    int64_t gathering_since_us;
+    uv_timer_t peer_check;
+    char incoming[64 * KIB];
+};
+
+/* Also raises the process's descriptor limit as far as is useful. */
+void connections_init(struct connections *connections, uv_loop_t *loop, struct service *service);
+
+/* A listener's callback. Its `data` is the struct connections. */
+void connections_accept(uv_stream_t *listener, int status);
+
+/* Sends the output of every session that is ready. With `gather`, a flood of events for a mere listener may
+ * wait up to a millisecond, to share one write with the next turns'. Returns whether there was a flood; the
+ * caller must then flush without `gather` before it sleeps. */
+bool connections_flush(struct connections *connections, bool gather);
+
+void connections_close(struct connections *connections);
+
+#endif

@@ -1,0 +1,229 @@
+#include "server/host/folder_watch.h"
+
+#include "server/config/files.h"
+#include <dirent.h>
+#include <limits.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MOST_LINKS 40 /* on one path, as in Linux */
+
+#define ITSELF (IN_MOVE_SELF | IN_DELETE_SELF)
+#define ENTRY_CHANGES (IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE)
+
+enum interest_kind { ABOUT_ITSELF, ABOUT_ONE_ENTRY, ABOUT_ALL_ENTRIES };
+
+/* One watch may serve several. */
+struct interest {
+    int watch_id;
+    enum interest_kind kind;
+    size_t text; /* where in `texts` the one entry's name is, or the folder's path */
+};
+
+/* ---- Events */
+
+static bool is_link(const char *folder, const char *name) {
+    char path[PATH_MAX];
+    struct stat status;
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && lstat(path, &status) == 0 &&
+           S_ISLNK(status.st_mode);
+}
+
+static bool may_be_config(const char *folder, const struct inotify_event *event) {
+    if (event->name[0] == '.') return false;
+    if (config_file_format(slice_of(event->name)) || (event->mask & (IN_ISDIR | IN_MOVED_TO))) return true;
+    /* A name such as flow.yaml.txt draws a warning. */
+    const char *ending = strrchr(event->name, '.');
+    if (ending && config_file_format((slice){event->name, (size_t)(ending - event->name)})) return true;
+    return (event->mask & IN_CREATE) && is_link(folder, event->name);
+}
+
+static bool matters(const struct folder_watch *watch, const struct inotify_event *event) {
+    /* With no name it is about a watched file itself, or says that the queue overflowed. */
+    if (!event->len) return true;
+    const struct interest *interests = BUFFER_ITEMS(&watch->interests, struct interest);
+    for (size_t i = 0; i < BUFFER_COUNT(&watch->interests, struct interest); i++) {
+        if (interests[i].watch_id != event->wd) continue;
+        const char *text = watch->texts.data + interests[i].text;
+        if (interests[i].kind == ABOUT_ONE_ENTRY && strcmp(text, event->name) == 0) return true;
+        if (interests[i].kind == ABOUT_ALL_ENTRIES && may_be_config(text, event)) return true;
+    }
+    return false;
+}
+
+static void on_readable(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    struct folder_watch *watch = poll->data;
+    _Alignas(struct inotify_event) char bytes[8192];
+    ssize_t count = read(watch->fd, bytes, sizeof bytes);
+    for (ssize_t at = 0; at < count;) {
+        const struct inotify_event *event = (const struct inotify_event *)(bytes + at);
+        if (matters(watch, event)) {
+            watch->on_change(watch->context);
+            return;
+        }
+        at += (ssize_t)(sizeof *event + event->len);
+    }
+}
+
+/* ---- Watches */
+
+/* False if the path may not be read. One that has just gone is no failure: the watch before it tells. */
+static bool add(struct folder_watch *watch, const char *path, uint32_t mask, enum interest_kind kind,
+                const char *text) {
+    int id = inotify_add_watch(watch->fd, path, mask | IN_MASK_ADD);
+    if (id < 0) {
+        if (errno == EACCES) return false;
+        if (errno != ENOENT && errno != ENOTDIR) watch->error = errno;
+        return true;
+    }
+    struct interest interest = {id, kind, watch->texts.len};
+    buffer_add(&watch->texts, text, strlen(text) + 1);
+    if (!watch->texts.failed) buffer_add(&watch->interests, &interest, sizeof interest);
+    if (watch->texts.failed || watch->interests.failed) watch->error = ENOMEM;
+    return true;
+}
+
+static bool watch_itself(struct folder_watch *watch, const char *path, uint32_t also) {
+    return add(watch, path, ITSELF | IN_DONT_FOLLOW | also, ABOUT_ITSELF, "");
+}
+
+/* `path` has a slash. */
+static bool watch_from_parent(struct folder_watch *watch, const char *path, uint32_t mask) {
+    char parent[PATH_MAX];
+    const char *name = strrchr(path, '/') + 1;
+    snprintf(parent, sizeof parent, "%.*s", (int)(name - path), path);
+    return add(watch, parent, mask | IN_ONLYDIR, ABOUT_ONE_ENTRY, name);
+}
+
+/* While a program stands in a folder, only its parent hears of its removal. A folder that the way goes on
+ * through needs none of this, as it must be emptied first. */
+static void watch_last_folder(struct folder_watch *watch, const char *path) {
+    if (strchr(path, '/')) watch_from_parent(watch, path, IN_DELETE | IN_MOVED_TO);
+}
+
+/* A walk along a path, a name at a time, as the system resolves it. */
+struct way {
+    char here[PATH_MAX]; /* a folder: "" for the root, "." for the working directory */
+    char ahead[PATH_MAX];
+    int links;
+};
+
+static bool take_link(struct way *way, const char *link) {
+    char target[PATH_MAX];
+    ssize_t len = readlink(link, target, sizeof target - 1);
+    if (len <= 0 || ++way->links > MOST_LINKS) return false;
+    size_t room = sizeof target - (size_t)len;
+    if ((size_t)snprintf(target + len, room, "/%s", way->ahead) >= room) return false;
+    memcpy(way->ahead, target, sizeof target);
+    if (target[0] == '/') way->here[0] = '\0';
+    return true;
+}
+
+/* Moves the next name from `ahead` to the end of a copy of `here`. False if there is none. */
+static bool next_path(struct way *way, char path[PATH_MAX]) {
+    const char *name = way->ahead + strspn(way->ahead, "/");
+    size_t len = strcspn(name, "/");
+    if (!len || snprintf(path, PATH_MAX, "%s/%.*s", way->here, (int)len, name) >= PATH_MAX) return false;
+    memmove(way->ahead, name + len, strlen(name + len) + 1);
+    return true;
+}
+
+/* Returns whether the way goes on. Each thing is watched before it is looked at, and by a watch on itself, so
+ * that its neighbours in a busy folder such as /tmp wake no one. */
+static bool step(struct folder_watch *watch, struct way *way, const char *path, uint32_t file_changes) {
+    const char *name = strrchr(path, '/') + 1;
+    if (strcmp(name, ".") == 0) return true;
+    if (strcmp(name, "..") == 0) watch_last_folder(watch, way->here);
+
+    struct stat before, status;
+    bool existed = lstat(path, &before) == 0;
+    if (!existed) {
+        if (!watch_from_parent(watch, path, IN_CREATE | IN_MOVED_TO | IN_ATTRIB)) watch->error = EACCES;
+    } else if (!watch_itself(watch, path, S_ISDIR(before.st_mode) ? 0 : IN_ATTRIB)) {
+        watch_from_parent(watch, path, IN_DELETE | IN_MOVE | IN_ATTRIB);
+    }
+    bool exists = lstat(path, &status) == 0;
+    if (exists != existed || (exists && status.st_ino != before.st_ino)) watch->on_change(watch->context);
+    if (!exists) return false;
+
+    if (S_ISLNK(status.st_mode)) return take_link(way, path);
+    if (!S_ISDIR(status.st_mode)) {
+        watch_itself(watch, path, file_changes);
+        way->here[0] = '\0'; /* its folder is not empty */
+        return false;
+    }
+    snprintf(way->here, sizeof way->here, "%s", path);
+    return true;
+}
+
+static void watch_way(struct folder_watch *watch, const char *folder, const char *path) {
+    struct way way = {0};
+    char next[PATH_MAX];
+    snprintf(way.here, sizeof way.here, "%s", folder);
+    snprintf(way.ahead, sizeof way.ahead, "%s", path);
+    uint32_t file_changes = config_file_format(slice_of(path)) ? IN_CLOSE_WRITE : 0;
+    while (next_path(&way, next) && step(watch, &way, next, file_changes)) continue;
+    watch_last_folder(watch, way.here);
+    /* It may have gone before its parent was watched. */
+    if (way.here[0] && access(way.here, F_OK) != 0 && errno == ENOENT) watch->on_change(watch->context);
+}
+
+void folder_watch_add(const char *path, void *context) {
+    struct folder_watch *watch = context;
+    if (watch->fd < 0) return;
+    add(watch, path, ENTRY_CHANGES | IN_ONLYDIR, ABOUT_ALL_ENTRIES, path);
+    DIR *folder = opendir(path);
+    if (!folder) {
+        if (errno == EMFILE || errno == ENFILE || errno == ENOMEM) watch->error = errno;
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (entry->d_name[0] != '.' && is_link(path, entry->d_name)) watch_way(watch, path, entry->d_name);
+    closedir(folder);
+}
+
+static int start(struct folder_watch *watch) {
+    int fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    if (fd < 0) return errno;
+    int error = uv_poll_init(watch->loop, &watch->poll, fd);
+    if (error) {
+        close(fd);
+        return -error;
+    }
+    watch->fd = fd;
+    watch->poll.data = watch;
+    return -uv_poll_start(&watch->poll, UV_READABLE, on_readable);
+}
+
+static void forget(struct folder_watch *watch) {
+    const struct interest *interests = BUFFER_ITEMS(&watch->interests, struct interest);
+    for (size_t i = 0; i < BUFFER_COUNT(&watch->interests, struct interest); i++)
+        inotify_rm_watch(watch->fd, interests[i].watch_id);
+    buffer_clear(&watch->interests);
+    buffer_clear(&watch->texts);
+    /* Each removal is an event too. */
+    char bytes[8192];
+    while (read(watch->fd, bytes, sizeof bytes) > 0) continue;
+}
+
+void folder_watch_renew(struct folder_watch *watch, const char *path) {
+    watch->error = watch->fd < 0 ? start(watch) : 0;
+    if (watch->error) return;
+    forget(watch);
+    watch_way(watch, path[0] == '/' ? "" : ".", path);
+}
+
+void folder_watch_init(struct folder_watch *watch, uv_loop_t *loop, void (*on_change)(void *),
+                       void *context) {
+    *watch = (struct folder_watch){.on_change = on_change, .context = context, .loop = loop, .fd = -1};
+}
+
+void folder_watch_close(struct folder_watch *watch) {
+    if (watch->fd < 0) return;
+    uv_close((uv_handle_t *)&watch->poll, NULL);
+    close(watch->fd);
+    buffer_free(&watch->interests);
+    buffer_free(&watch->texts);
+}

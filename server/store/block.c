@@ -1,0 +1,271 @@
+#include "server/store/block.h"
+
+#include "proto/base/json.h"
+#include "proto/base/limits.h"
+#include "proto/base/utf8.h"
+
+enum {
+    AT_TIME,
+    AT_CHANNEL,
+    AT_KIND,
+    AT_FROM,
+    AT_TO,
+    AT_SOURCE,
+    AT_FRAME,
+    AT_BATCH,
+    AT_REPLAYED,
+    EVENT_FIELDS
+};
+#define POSITION_FIELDS (3 + 3 * CHANNEL_COUNT)
+#define LONGEST_NUMBER ((size_t)21)
+
+void position_advance(struct position *position, const struct record *record) {
+    position->seq = record->seq;
+    position->run = record->run;
+    position->time_us = record->time_us;
+    /* A rename leaves the previous state to be amended by the configuration that caused it. */
+    if (record->kind != KIND_RENAME)
+        position->channels[record->channel].previous = record->kind == KIND_INITIAL ? 0 : record->from;
+    position->channels[record->channel].state = record->to;
+    position->channels[record->channel].since_us = record->time_us;
+}
+
+static inline char *write_number(char *at, int64_t value) {
+    if ((uint64_t)value < 10) { /* most are */
+        *at = (char)('0' + value);
+        return at + 1;
+    }
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    if (value < 0) *at++ = '-';
+    size_t digits = 1;
+    for (uint64_t power = 10; digits < 19 && rest >= power; power *= 10) digits++;
+    for (size_t i = digits; i-- > 0; rest /= 10) at[i] = (char)('0' + rest % 10);
+    return at + digits;
+}
+
+/* `present` has a bit for each field that is not null. */
+static void add_numbers(struct buffer *out, const int64_t *fields, size_t count, uint32_t present) {
+    if (!buffer_reserve(out, count * LONGEST_NUMBER + 1)) return;
+    char *at = out->data + out->len;
+    for (size_t i = 0; present >> i; i++) {
+        *at++ = i ? ',' : '[';
+        at = present >> i & 1 ? write_number(at, fields[i]) : stpcpy(at, "null");
+    }
+    *at++ = ']';
+    out->len = (size_t)(at - out->data);
+}
+
+static bool take(slice *text, char c) {
+    if (!text->len || text->ptr[0] != c) return false;
+    *text = slice_from(*text, 1);
+    return true;
+}
+
+static bool take_number(slice *text, int64_t *value) {
+    bool negative = take(text, '-');
+    uint64_t sum = 0;
+    size_t digits = 0;
+    for (; digits < text->len && digits < 19 && text->ptr[digits] >= '0' && text->ptr[digits] <= '9';
+         digits++)
+        sum = sum * 10 + (uint64_t)(text->ptr[digits] - '0');
+    *text = slice_from(*text, digits);
+    *value = (int64_t)(negative ? 0 - sum : sum);
+    return digits > 0;
+}
+
+/* Absent fields become 0. Returns the bits of those present, or 0 if the text is no such array. */
+static uint32_t take_numbers(slice *text, int64_t *fields, size_t count) {
+    uint32_t present = 0;
+    memset(fields, 0, count * sizeof *fields);
+    for (size_t i = 0; i < count && take(text, i ? ',' : '['); i++) {
+        if (take_number(text, &fields[i]))
+            present |= 1U << i;
+        else if (text->len >= 4 && memcmp(text->ptr, "null", 4) == 0)
+            *text = slice_from(*text, 4);
+        else
+            return 0;
+    }
+    return take(text, ']') ? present : 0;
+}
+
+static bool in_range(int64_t value, int64_t end) {
+    return value >= 0 && value < end;
+}
+
+/* Version 0.1.0 stored whatever the clock said. */
+static int64_t from_1970(int64_t time_us) {
+    return time_us < 0 ? 1 : time_us;
+}
+
+void position_encode(const struct position *position, struct buffer *out) {
+    int64_t fields[POSITION_FIELDS];
+    _Static_assert(sizeof fields == sizeof *position, "a position is its numbers, in the stored order");
+    memcpy(fields, position, sizeof fields);
+    add_numbers(out, fields, POSITION_FIELDS, (1U << POSITION_FIELDS) - 1);
+}
+
+bool position_decode(slice text, struct position *position) {
+    int64_t fields[POSITION_FIELDS];
+    bool sound = take_numbers(&text, fields, POSITION_FIELDS) == (1U << POSITION_FIELDS) - 1;
+    memcpy(position, fields, sizeof fields);
+    position->time_us = from_1970(position->time_us);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        position->channels[channel].since_us = from_1970(position->channels[channel].since_us);
+    memcpy(fields, position, sizeof fields);
+    for (size_t i = 0; i < POSITION_FIELDS; i++) sound &= in_range(fields[i], STORE_MAX_NUMBER);
+    return sound;
+}
+
+struct dictionary {
+    size_t count;
+    slice words[BLOCK_EVENTS];
+};
+
+static int64_t index_of(struct dictionary *dictionary, slice source, struct buffer *out) {
+    for (size_t i = dictionary->count; i-- > 0;)
+        if (slice_equal(dictionary->words[i], source)) return (int64_t)i;
+    buffer_add_char(out, dictionary->count ? ',' : '[');
+    json_add_string(out, source);
+    dictionary->words[dictionary->count] = source;
+    return (int64_t)dictionary->count++;
+}
+
+void block_encode(const struct block *block, struct buffer *sources, struct buffer *events) {
+    struct dictionary dictionary;
+    dictionary.count = 0;
+    for (size_t i = 0; i < block->count; i++) {
+        const struct record *record = &block->records[i];
+        int64_t fields[EVENT_FIELDS] = {record->time_us - block->records[0].time_us,
+                                        record->channel,
+                                        record->kind,
+                                        record->from,
+                                        record->to,
+                                        index_of(&dictionary, block_source(block, record), sources),
+                                        record->frame,
+                                        record->seq - record->batch,
+                                        1};
+        uint32_t present = ((1U << AT_FRAME) - 1) | (uint32_t)record->has_frame << AT_FRAME |
+                           (uint32_t)(record->batch != 0) << AT_BATCH |
+                           (uint32_t)record->replayed << AT_REPLAYED;
+        buffer_add_char(events, i ? ',' : '[');
+        add_numbers(events, fields, EVENT_FIELDS, present);
+    }
+    buffer_add_char(sources, ']');
+    buffer_add_char(events, ']');
+}
+
+static int hex_digit(char digit) {
+    if (digit >= '0' && digit <= '9') return digit - '0';
+    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
+}
+
+/* Reads the escapes that json_add_string writes. */
+static bool take_escape(slice *text, struct buffer *pool) {
+    if (text->len && (text->ptr[0] == '"' || text->ptr[0] == '\\')) {
+        buffer_add_char(pool, text->ptr[0]);
+        *text = slice_from(*text, 1);
+        return true;
+    }
+    if (text->len < 5 || memcmp(text->ptr, "u00", 3) != 0) return false;
+    int high = hex_digit(text->ptr[3]), low = hex_digit(text->ptr[4]);
+    if (high < 0 || high > 9 || low < 0) return false;
+    if (high >= 8) buffer_add_char(pool, (char)0xc2);
+    buffer_add_char(pool, (char)(high << 4 | low));
+    *text = slice_from(*text, 5);
+    return true;
+}
+
+/* Fills `ends` with where each source ends in the pool, after a leading 0. Returns how many, or 0. */
+static size_t take_sources(slice *text, struct buffer *pool, uint32_t *ends) {
+    size_t count = 0;
+    ends[0] = 0;
+    buffer_clear(pool);
+    while (count < BLOCK_EVENTS && take(text, count ? ',' : '[') && take(text, '"')) {
+        while (!take(text, '"')) {
+            if (!text->len || pool->len - ends[count] >= LIMIT_NAME) return 0;
+            if (!take(text, '\\')) {
+                buffer_add_char(pool, text->ptr[0]);
+                *text = slice_from(*text, 1);
+            } else if (!take_escape(text, pool)) {
+                return 0;
+            }
+        }
+        slice source = slice_from(buffer_slice(pool), ends[count]);
+        if (source.len > LIMIT_NAME || !utf8_is_text(source)) return 0;
+        ends[++count] = (uint32_t)pool->len;
+    }
+    return take(text, ']') && !pool->failed ? count : 0;
+}
+
+static bool take_events(slice *text, const struct block_row *row, const uint32_t *ends, size_t source_count,
+                        struct block *block) {
+    block->count = 0;
+    if (!in_range(row->seq, STORE_MAX_NUMBER) || !in_range(row->run, STORE_MAX_NUMBER) ||
+        row->time_us >= STORE_MAX_NUMBER)
+        return false;
+    for (; block->count < BLOCK_EVENTS && take(text, block->count ? ',' : '['); block->count++) {
+        int64_t fields[EVENT_FIELDS], seq = row->seq + (int64_t)block->count;
+        uint32_t present = take_numbers(text, fields, EVENT_FIELDS);
+        if (!present || !in_range(fields[AT_TIME], STORE_MAX_NUMBER) ||
+            !in_range(fields[AT_CHANNEL], CHANNEL_COUNT) || !in_range(fields[AT_KIND], KIND_COUNT) ||
+            !in_range(fields[AT_SOURCE], (int64_t)source_count) || !in_range(fields[AT_BATCH], LIMIT_BATCH))
+            return false;
+        const uint32_t *source = &ends[fields[AT_SOURCE]];
+        block->records[block->count] = (struct record){
+            .seq = seq,
+            .run = row->run,
+            .time_us = from_1970(row->time_us + fields[AT_TIME]),
+            .from = fields[AT_FROM],
+            .to = fields[AT_TO],
+            .frame = fields[AT_FRAME],
+            .batch = present >> AT_BATCH & 1 ? seq - fields[AT_BATCH] : 0,
+            .source_at = source[0],
+            .source_len = (uint8_t)(source[1] - source[0]),
+            .channel = (uint8_t)fields[AT_CHANNEL],
+            .kind = (uint8_t)fields[AT_KIND],
+            .has_frame = present >> AT_FRAME & 1,
+            .replayed = fields[AT_REPLAYED] != 0,
+        };
+    }
+    return block->count && take(text, ']');
+}
+
+bool block_decode(const struct block_row *row, struct block *block, struct buffer *pool) {
+    uint32_t ends[BLOCK_EVENTS + 1];
+    slice sources = row->sources, events = row->events;
+    size_t source_count = take_sources(&sources, pool, ends);
+    block->sources = pool->data;
+    return take_events(&events, row, ends, source_count, block);
+}
+
+void block_add_to_journal(struct buffer *row, int64_t instance, const struct block *block,
+                          struct buffer *scratch) {
+    const struct record *first = block->records;
+    if (row->len) row->data[row->len - 1] = ',';
+    buffer_add_text(row, row->len ? "[" : "[[");
+    add_numbers(row, (int64_t[]){instance, first->seq, first->run, first->time_us}, 4, 0xf);
+    buffer_add_char(row, ',');
+    buffer_clear(scratch);
+    block_encode(block, row, scratch);
+    buffer_add_char(row, ',');
+    buffer_add_slice(row, buffer_slice(scratch));
+    buffer_add_text(row, "]]");
+    row->failed |= scratch->failed;
+}
+
+bool block_take_from_journal(slice *rest, int64_t *instance, struct block *block, struct buffer *pool) {
+    uint32_t ends[BLOCK_EVENTS + 1];
+    int64_t head[4];
+    if (!(take(rest, '[') || take(rest, ',')) || !take(rest, '[') || !take_numbers(rest, head, 4) ||
+        !take(rest, ','))
+        return false;
+    size_t source_count = take_sources(rest, pool, ends);
+    *instance = head[0];
+    block->sources = pool->data;
+    if (!take(rest, ',') ||
+        !take_events(rest, &(struct block_row){.seq = head[1], .run = head[2], .time_us = head[3]}, ends,
+                     source_count, block) ||
+        !take(rest, ']'))
+        return false;
+    return take(rest, ']') ? rest->len == 0 : rest->len > 0;
+}
