@@ -59,7 +59,7 @@ static gf_result change_now(gf_client *client, struct change change, gf_outcome 
         outcome_from_error(error, gf_last_error(client), &outcome);
     } else {
         outcome_from_result(result, &outcome);
-        if (outcome.seq > client->mirror.seq)
+        if (outcome.seq > client->mirror.state.seq)
             mirror_load(&client->mirror, object_get(result, "snapshot"), false);
         if (outcome.result) fault_format(&client->error, "%s", outcome.message);
     }

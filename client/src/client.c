@@ -35,7 +35,7 @@ static void free_client(gf_client *client) {
     client->transport->free(client->transport);
     feed_free(&client->feed);
     worlds_free(client);
-    redirects_free(&client->mirror.redirects);
+    mirror_free(&client->mirror);
     free(client->pending.ring);
     buffer_free(&client->texts);
     buffer_free(&client->request);
@@ -54,8 +54,8 @@ static gf_client *make_client(struct transport *transport, const gf_options *opt
     client->transport = transport;
     chain_init(&client->worlds);
     chain_init(&client->hook_checks.machines);
-    mirror_init(&client->mirror);
-    if (feed_init(&client->feed) && keep_options(client, options) &&
+    bool has_mirror = mirror_init(&client->mirror);
+    if (feed_init(&client->feed) && has_mirror && keep_options(client, options) &&
         buffer_reserve(&client->request, FIRST_BUFFER) && buffer_reserve(&client->output, FIRST_BUFFER)) {
         client->pending.capacity = (size_t)client->options.async_limit;
         client->pending.ring = calloc(client->pending.capacity, sizeof *client->pending.ring);
@@ -218,11 +218,11 @@ gf_result gf_wait(gf_client *client, int timeout_ms) {
     if (!client) return GF_ERR_ARGUMENT;
     if (client->in_callbacks)
         return CLIENT_FAIL(client, GF_ERR_NESTED, "gf_wait cannot be called from a callback.");
-    int64_t seq = client->mirror.seq,
+    int64_t seq = client->mirror.state.seq,
             end_us = timeout_ms < 0 ? INT64_MAX : clock_steady_us() + (int64_t)timeout_ms * 1000;
     for (bool last = false;;) {
         link_service(client);
-        if (has_callbacks(client) || client->mirror.seq != seq) return GF_OK;
+        if (has_callbacks(client) || client->mirror.state.seq != seq) return GF_OK;
         if (last) return GF_ERR_TIMEOUT;
         int64_t wake_us = has_io_to_do(client)             ? 0
                           : link_deadline(client) < end_us ? link_deadline(client)

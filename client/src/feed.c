@@ -269,16 +269,16 @@ gf_result gf_subscribe_sized(gf_client *client, const gf_subscribe_options *give
 
     struct feed *feed = &client->feed;
     if (!options.channels) options.channels = ALL_CHANNELS;
-    if (chain_is_empty(&feed->subscriptions)) feed_note_gap(feed, GAP_NONE, client->mirror.seq);
+    if (chain_is_empty(&feed->subscriptions)) feed_note_gap(feed, GAP_NONE, client->mirror.state.seq);
     subscription->client = client;
     subscription->options = options;
-    subscription->seen = options.has_after && !start ? options.after : client->mirror.seq;
+    subscription->seen = options.has_after && !start ? options.after : client->mirror.state.seq;
     subscription->after_gap = feed->gap != GAP_NONE;
     subscription->owes_gap = start != GF_OK;
     feed->owes_gaps |= subscription->owes_gap;
     memcpy(subscription->under, under.text, under.len);
     chain_add(&feed->subscriptions, &subscription->link);
-    if (subscription->seen < client->mirror.seq) rewind_to_slowest(feed);
+    if (subscription->seen < client->mirror.state.seq) rewind_to_slowest(feed);
     if (result) *result = subscription;
     return GF_OK;
 }

@@ -12,9 +12,6 @@
 #include "proto/wire/event_codec.h"
 #include <gameflow.h>
 
-/* Of an event that this library cannot read. It keeps its place in the order, and no one hears it. */
-#define NO_CHANNEL (-1)
-
 struct gf_subscription {
     gf_client *client;
     gf_subscribe_options options;

@@ -54,8 +54,8 @@ static void take_notification(gf_client *client, slice method, slice rest) {
         link_take_redirects(client, snapshot);
     } else if (slice_is(method, "gap")) {
         mirror_load(&client->mirror, snapshot, true);
-        client->feed.wire_seq = client->mirror.seq;
-        feed_note_gap(&client->feed, GAP_PRUNED, client->mirror.seq);
+        client->feed.wire_seq = client->mirror.state.seq;
+        feed_note_gap(&client->feed, GAP_PRUNED, client->mirror.state.seq);
         link_take_redirects(client, snapshot);
     }
 }

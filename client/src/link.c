@@ -55,8 +55,8 @@ static void join(gf_client *client) {
     }
     struct map subscribe = request_with_options(client, "subscribe");
     if (client->mirror.filled) {
-        map_int(subscribe, "after", client->mirror.seq);
-        map_int(subscribe, "after_time_us", client->mirror.time_us);
+        map_int(subscribe, "after", client->mirror.state.seq);
+        map_int(subscribe, "after_time_us", client->mirror.state.time_us);
     }
     queue_greeting(client, GREETING_SUBSCRIBE);
 }
@@ -89,11 +89,11 @@ static void resume(gf_client *client, const msgpack_object *result) {
     enum gap gap = !mirror->filled                          ? GAP_FIRST_FILL
                    : object_bool(object_get(result, "gap")) ? GAP_OTHER_HISTORY
                                                             : GAP_NONE;
-    int64_t revision = mirror->config_revision, after = mirror->seq;
+    int64_t revision = mirror->config_revision, after = mirror->state.seq;
     mirror_load(mirror, object_get(result, "snapshot"), true);
-    client->feed.wire_seq = gap ? mirror->seq : after;
+    client->feed.wire_seq = gap ? mirror->state.seq : after;
     client->feed.config_changed |= gap != GAP_FIRST_FILL && revision != mirror->config_revision;
-    if (gap) feed_note_gap(&client->feed, gap, mirror->seq);
+    if (gap) feed_note_gap(&client->feed, gap, mirror->state.seq);
 }
 
 /* The link counts as up only once its worlds are, so that the game's first request finds them. */

@@ -1,31 +1,28 @@
 #include "client/src/client.h"
 #include "proto/model/tag.h"
+#include "proto/wire/state_codec.h"
 
-void mirror_init(struct mirror *mirror) {
+bool mirror_init(struct mirror *mirror) {
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         tag_default_root(channel, &mirror->roots[channel]);
+    return state_texts_reserve(&mirror->texts, sizeof(struct name) * 2 * CHANNEL_COUNT);
+}
+
+void mirror_free(struct mirror *mirror) {
+    state_texts_free(&mirror->texts);
+    redirects_free(&mirror->redirects);
 }
 
 void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool replace) {
-    const msgpack_object *channels = object_get(snapshot, "channels");
-    int64_t seq = object_int(object_get(snapshot, "seq"));
-    if (object_count(channels) < CHANNEL_COUNT || seq < 0 || seq == INT64_MAX ||
-        (seq < mirror->seq && !replace))
-        return;
+    struct state state;
+    if (!state_unpack(snapshot, &state) || (state.seq < mirror->state.seq && !replace)) return;
+    if (!state_texts_assign(&mirror->texts, &mirror->state, &state)) return;
     mirror->filled = true;
-    mirror->seq = seq;
-    mirror->run = object_int(object_get(snapshot, "run"));
-    mirror->time_us = object_int(object_get(snapshot, "time_us"));
     mirror->config_revision = object_int(object_get(snapshot, "config_revision"));
     name_set(&mirror->instance, object_text(object_get(snapshot, "instance")));
-    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const msgpack_object *entry = object_at(channels, channel);
-        struct mirrored *own = &mirror->channels[channel];
-        name_set(&mirror->roots[channel], object_text(object_get(entry, "root")));
-        name_set(&own->state, object_text(object_get(entry, "state")));
-        name_set(&own->previous, object_text(object_get(entry, "previous")));
-        own->since_us = object_int(object_get(entry, "since_us"));
-    }
+    const msgpack_object *channels = object_get(snapshot, "channels");
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+        name_set(&mirror->roots[channel], object_text(object_get(object_at(channels, channel), "root")));
 }
 
 bool mirror_load_redirects(struct mirror *mirror, const msgpack_object *snapshot) {
@@ -33,18 +30,9 @@ bool mirror_load_redirects(struct mirror *mirror, const msgpack_object *snapshot
 }
 
 void mirror_advance(struct mirror *mirror, const struct event *event) {
-    if (event->seq != mirror->seq + 1) return;
-    mirror->seq = event->seq;
-    mirror->run = event->run;
-    mirror->time_us = event->time_us;
-    if (event->channel == NO_CHANNEL || !event_moves_channel(event)) return;
-    struct mirrored *own = &mirror->channels[event->channel];
-    own->since_us = event->time_us;
-    /* After a rename, the configuration's own snapshot brings the previous state. */
-    if (event->kind != KIND_RENAME)
-        name_set(&own->previous, event->kind == KIND_INITIAL ? NO_SLICE : event->from);
-    name_set(&own->state, event->to);
-    /* That snapshot also brings the redirect, but the old name must not fail in between. */
+    if (event->seq != mirror->state.seq + 1 || !state_texts_apply(&mirror->texts, &mirror->state, event))
+        return;
+    /* The configuration's own snapshot brings the redirect, but the old name must not fail in between. */
     if (event->kind == KIND_RENAME && !event->replayed)
         redirects_add(&mirror->redirects, mirror->roots, event->from, event->to);
 }
@@ -54,17 +42,21 @@ bool mirror_is_under(const struct mirror *mirror, int channel, slice tag, slice 
            tag_is_under(tag, branch) || tag_is_under(tag, mirror_new_name(mirror, channel, branch));
 }
 
-static const struct mirrored *channel_of(const gf_client *client, gf_channel channel) {
-    static const struct mirrored none;
-    return client && (unsigned)channel < CHANNEL_COUNT ? &client->mirror.channels[channel] : &none;
+static const struct channel_state *channel_of(const gf_client *client, gf_channel channel) {
+    static const struct channel_state none;
+    return client && (unsigned)channel < CHANNEL_COUNT ? &client->mirror.state.channels[channel] : &none;
+}
+
+static const char *text_of(slice tag) {
+    return tag.len ? tag.ptr : "";
 }
 
 const char *gf_current(const gf_client *client, gf_channel channel) {
-    return channel_of(client, channel)->state.text;
+    return text_of(channel_of(client, channel)->state);
 }
 
 const char *gf_previous(const gf_client *client, gf_channel channel) {
-    return channel_of(client, channel)->previous.text;
+    return text_of(channel_of(client, channel)->previous);
 }
 
 int64_t gf_since_us(const gf_client *client, gf_channel channel) {
@@ -72,11 +64,11 @@ int64_t gf_since_us(const gf_client *client, gf_channel channel) {
 }
 
 int64_t gf_seq(const gf_client *client) {
-    return client ? client->mirror.seq : 0;
+    return client ? client->mirror.state.seq : 0;
 }
 
 int64_t gf_run(const gf_client *client) {
-    return client ? client->mirror.run : 0;
+    return client ? client->mirror.state.run : 0;
 }
 
 const char *gf_short_tag(const gf_client *client, gf_channel channel, const char *tag) {
@@ -86,7 +78,7 @@ const char *gf_short_tag(const gf_client *client, gf_channel channel, const char
 }
 
 static inline bool state_matches(const struct mirror *mirror, int channel, slice query, bool exactly) {
-    slice state = name_slice(&mirror->channels[channel].state);
+    slice state = mirror->state.channels[channel].state;
     size_t root_len = mirror->roots[channel].len;
     slice below_root =
         state.len > root_len && state.ptr[root_len] == '.' ? slice_from(state, root_len + 1) : state;

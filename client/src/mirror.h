@@ -3,21 +3,22 @@
 #define CLIENT_MIRROR_H
 
 #include "client/src/redirects.h"
+#include "proto/model/state_texts.h"
 #include "proto/wire/event_codec.h"
 
 struct mirror {
     bool filled;
-    int64_t seq, run, time_us, config_revision;
+    struct state state;
+    struct state_texts texts;
+    int64_t config_revision;
     struct name instance;
     struct name roots[CHANNEL_COUNT];
     struct redirects redirects;
-    struct mirrored {
-        struct name state, previous;
-        int64_t since_us;
-    } channels[CHANNEL_COUNT];
 };
 
-void mirror_init(struct mirror *mirror);
+/* Takes all the memory that states will need. False if there is none. */
+bool mirror_init(struct mirror *mirror);
+void mirror_free(struct mirror *mirror);
 
 /* Takes a snapshot that is not older than the mirror, or with `replace` any. */
 void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool replace);

@@ -47,6 +47,18 @@ void arena_free(struct arena *arena) {
     *arena = (struct arena){0};
 }
 
+void arena_clear(struct arena *arena) {
+    struct arena_block *kept = arena->blocks;
+    arena->failed = false;
+    if (!kept || (!kept->used && !kept->next)) return;
+    arena->blocks = kept->next;
+    arena_free(arena);
+    memset(kept->data, 0, kept->used);
+    kept->used = 0;
+    kept->next = NULL;
+    arena->blocks = kept;
+}
+
 bool list_add(struct list *list, struct arena *arena, void *item) {
     /* The capacity is the next power of two, so it needs no field. */
     if ((list->count & (list->count - 1)) == 0) {

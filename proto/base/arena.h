@@ -15,6 +15,8 @@ void *arena_alloc(struct arena *arena, size_t size);
 /* A copy followed by a NUL. Empty if memory ran out. */
 slice arena_copy(struct arena *arena, slice text);
 
+/* Frees all that was allocated, and forgets a failure, but keeps one block for what comes next. */
+void arena_clear(struct arena *arena);
 void arena_free(struct arena *arena);
 
 /* A growable list of pointers that lives in an arena. */

@@ -5,6 +5,7 @@
 #include "proto/base/slice.h"
 
 #define CHANNEL_COUNT 8
+#define NO_CHANNEL (-1)
 #define ALL_CHANNELS 0xffU
 #define CHANNEL_LIST "Global, UI, Characters, AI, Cameras, Systems, LevelLogic, Actors"
 #define TYPE_LIST "Actor, GameMode, PlayerController, GameState, PlayerState, Character, Pawn, HUD"

@@ -24,8 +24,9 @@ struct event {
 
 slice event_kind_word(const struct event *event);
 
-/* An event of an unknown kind that names no state leaves its channel as it is. */
+/* False for a newer peer's event that is on an unknown channel, or of an unknown kind and names no state. */
 static inline bool event_moves_channel(const struct event *event) {
+    if (event->channel == NO_CHANNEL) return false;
     return event->kind != KIND_OTHER || event->from.len || event->to.len;
 }
 

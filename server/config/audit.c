@@ -1,7 +1,5 @@
 #include "server/config/audit.h"
 
-#include "server/flow/explain.h"
-
 struct pair {
     const struct rule *rule;
     const struct known_tag *entry;
@@ -27,17 +25,21 @@ static slice redirected(const struct rules *rules, slice tag) {
     return known && known->redirect ? known->redirect->name : tag;
 }
 
-bool audit_event(struct audit *audit, const struct event *event, struct map outcome) {
+bool audit_event(struct audit *audit, const struct event *event) {
     struct change change = {
         .channel = event->channel, .tag = event->to, .revert = event->kind == KIND_REVERT};
+    struct state state = {0};
     slice from = redirected(audit->rules, event->from);
-    struct verdict verdict;
-    judge_change(audit->rules, &change, from, redirected(audit->rules, event->to), &verdict);
-    if (verdict.code)
-        explain_verdict(audit->rules, &verdict, outcome, &audit->scratch);
+    state.channels[event->channel] = (struct channel_state){.state = from, .previous = event->to};
+    const struct verdict *verdict = &audit->step.verdict;
+    if (flow_step(audit->rules, &state, &(struct flow_command){.changes = &change, .count = 1},
+                  event->time_us, &audit->step))
+        audit->arena.failed = true;
+    if (verdict->code)
+        explain_refusal(audit->rules, verdict, &audit->scratch, &audit->explanation);
     else if (!change.revert)
-        note_exercised(audit, from, name_slice(&verdict.to));
-    return !verdict.code;
+        note_exercised(audit, from, name_slice(&verdict->to));
+    return !verdict->code;
 }
 
 static void visit_rule(const struct audit *audit, int channel, const struct rule *rule,
@@ -68,4 +70,5 @@ void audit_free(struct audit *audit) {
     table_free(&audit->exercised);
     arena_free(&audit->arena);
     buffer_free(&audit->scratch);
+    step_free(&audit->step);
 }

@@ -5,6 +5,8 @@
 
 #include "proto/model/event.h"
 #include "server/config/config.h"
+#include "server/flow/explain.h"
+#include "server/flow/step.h"
 
 /* Zero-initialise, then set `rules`. */
 struct audit {
@@ -12,11 +14,13 @@ struct audit {
     struct table exercised;
     struct arena arena; /* arena.failed tells of any failed allocation */
     struct buffer scratch;
+    struct step step; /* the latest event's */
+    struct explanation explanation;
 };
 
-/* Judges a `set` or `revert` from its recorded `from`. If it would be refused, adds why to `outcome` and
- * returns false. */
-bool audit_event(struct audit *audit, const struct event *event, struct map outcome);
+/* Judges a `set` or `revert` from its recorded `from`. If it would be refused this is false, and the step's
+ * verdict and the explanation say why. */
+bool audit_event(struct audit *audit, const struct event *event);
 
 /* One entry of an `allow` list. */
 struct audit_entry {

@@ -2,12 +2,12 @@
 
 #include "proto/base/printable.h"
 #include "proto/base/utf8.h"
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 #define MOST_NAMES 12
 #define MOST_ORIGINS 4
-#define MOST_LISTED_ORIGINS 64
 #define MOST_VETO_CHECKS 4096
 
 struct sentence {
@@ -163,14 +163,16 @@ static void add_message(struct sentence *sentence) {
     }
 }
 
-void explain_pack_origin(const struct origin *origin, void *items) {
-    char place[LIMIT_NAME + 16];
-    snprintf(place, sizeof place, "%s:%" PRIu32, origin->file, origin->line);
-    pack_text(items_next(items), place);
+struct place explain_place(const struct origin *origin) {
+    struct place place;
+    snprintf(place.text, sizeof place.text, "%s:%" PRIu32, origin->file, origin->line);
+    return place;
 }
 
-static void list_origin(const struct origin *origin, void *items) {
-    if (((struct items *)items)->count < MOST_LISTED_ORIGINS) explain_pack_origin(origin, items);
+static void list_origin(const struct origin *origin, void *context) {
+    struct explanation *explanation = context;
+    if (explanation->origin_count < EXPLAIN_MOST_ORIGINS)
+        explanation->origins[explanation->origin_count++] = *origin;
 }
 
 static bool is_ruling(enum reason reason) {
@@ -178,21 +180,21 @@ static bool is_ruling(enum reason reason) {
            reason == REASON_REVERT_FORBIDDEN;
 }
 
-size_t explain_verdict(const struct rules *rules, const struct verdict *verdict, struct map outcome,
-                       struct buffer *scratch) {
-    map_text(outcome, "code", code_words[verdict->code]);
-    if (verdict->code == CODE_SUCCESS) return 0;
-    struct sentence sentence = {.rules = rules, .verdict = verdict, .out = scratch};
+void explain_refusal(const struct rules *rules, const struct verdict *verdict, struct buffer *text,
+                     struct explanation *explanation) {
+    assert(verdict->code != CODE_SUCCESS);
+    struct sentence sentence = {.rules = rules, .verdict = verdict, .out = text};
+    const struct policy *policy = &sentence.policy;
     policy_of(rules, verdict->from, &sentence.policy);
-    buffer_clear(scratch);
+    buffer_clear(text);
     add_message(&sentence);
-    if (verdict->reason) map_text(outcome, "reason", reason_words[verdict->reason]);
-    map_slice(outcome, "message", buffer_slice(scratch));
-    if (!is_ruling(verdict->reason)) return sentence.steps;
-    if (sentence.policy.error_code) map_int(outcome, "error_code", sentence.policy.error_code->error_code);
-    struct items origins = items_open(map_key(outcome, "rule"));
-    policy_each_origin(&sentence.policy, verdict->reason, list_origin, &origins);
-    return sentence.steps + origins.count;
+    explanation->message = buffer_slice(text);
+    explanation->is_ruling = is_ruling(verdict->reason);
+    explanation->has_error_code = explanation->is_ruling && policy->error_code;
+    if (explanation->has_error_code) explanation->error_code = policy->error_code->error_code;
+    explanation->origin_count = 0;
+    if (explanation->is_ruling) policy_each_origin(policy, verdict->reason, list_origin, explanation);
+    explanation->steps = sentence.steps + explanation->origin_count;
 }
 
 static bool is_declared(const struct rules *rules, slice tag) {
@@ -200,25 +202,25 @@ static bool is_declared(const struct rules *rules, slice tag) {
     return known && known->declared;
 }
 
-bool explain_other_root(const struct rules *rules, const struct change *change, const struct verdict *verdict,
-                        struct buffer *out) {
-    if (!verdict->to.len || !change->tag.len || !memchr(change->tag.ptr, '.', change->tag.len)) return false;
-    slice to = name_slice(&verdict->to), given = tag_short(to, name_slice(&rules->roots[verdict->channel]));
-    if (given.len == to.len || is_declared(rules, to)) return false;
-    const struct known_tag *known = rules_find_nearest(rules, given);
-    while (known && !known->declared) known = known->parent;
-    struct name typed;
-    if (!known || !known->parent || tag_normalize(change->tag, &typed) ||
-        !slice_equal_fold(name_slice(&typed), given))
+bool explain_other_root(const struct rules *rules, const struct change *change, struct buffer *out) {
+    struct name typed, to;
+    if (change->channel == NO_CHANNEL || !change->tag.len || !memchr(change->tag.ptr, '.', change->tag.len) ||
+        tag_normalize(change->tag, &typed))
         return false;
+    const struct known_tag *known = rules_find_nearest(rules, name_slice(&typed));
+    while (known && !known->declared) known = known->parent;
+    if (!known || !known->parent || judge_resolve(rules, change->channel, change->tag, &to)) return false;
+    slice given = rules_short(rules, change->channel, name_slice(&to));
+    bool was_taken_as_short = given.len < to.len && slice_equal_fold(name_slice(&typed), given);
+    if (!was_taken_as_short || is_declared(rules, name_slice(&to))) return false;
     bool itself = known->name.len == given.len;
-    const char *channel = channel_words[verdict->channel];
+    const char *channel = channel_words[change->channel];
     const char *root = itself ? known->parent->name.ptr : known->name.ptr;
     buffer_printf(
         out,
         "'%s' is %s declared full tag, but it lies outside the root of %s, so it is taken as short for "
         "%s. If the states of %s lie below %s, give the channel 'root: %s'.",
-        typed.text, itself ? "a" : "under a", channel, verdict->to.text, channel, root, root);
+        typed.text, itself ? "a" : "under a", channel, to.text, channel, root, root);
     return true;
 }
 

@@ -14,7 +14,7 @@ const char *judge_resolve(const struct rules *rules, int channel, slice input, s
     return resolve(rules, channel, input, tag, &known);
 }
 
-static bool refuse(struct verdict *verdict, enum code code, enum reason reason) {
+bool verdict_refuse(struct verdict *verdict, enum code code, enum reason reason) {
     verdict->code = code;
     verdict->reason = reason;
     return false;
@@ -23,7 +23,7 @@ static bool refuse(struct verdict *verdict, enum code code, enum reason reason) 
 static bool well_formed(struct verdict *verdict, slice given, const char *problem) {
     verdict->given = given;
     verdict->problem = problem;
-    return !problem || refuse(verdict, CODE_INVALID_CONTEXT, REASON_MALFORMED_TAG);
+    return !problem || verdict_refuse(verdict, CODE_INVALID_CONTEXT, REASON_MALFORMED_TAG);
 }
 
 static bool meets_expectation(const struct rules *rules, const struct change *change,
@@ -35,26 +35,26 @@ static bool meets_expectation(const struct rules *rules, const struct change *ch
         change->expect.len ? judge_resolve(rules, change->channel, change->expect, &expected) : NULL;
     if (!well_formed(verdict, change->expect, problem)) return false;
     return slice_equal_fold(name_slice(&expected), verdict->from) ||
-           refuse(verdict, CODE_CONFLICT, REASON_UNEXPECTED_STATE);
+           verdict_refuse(verdict, CODE_CONFLICT, REASON_UNEXPECTED_STATE);
 }
 
 static bool judge_set(const struct rules *rules, const struct change *change, struct verdict *verdict) {
-    const struct known_tag *known;
-    if (!well_formed(verdict, change->tag,
-                     resolve(rules, change->channel, change->tag, &verdict->to, &known)))
-        return false;
+    const char *problem = resolve(rules, change->channel, change->tag, &verdict->to, &verdict->known);
+    if (!well_formed(verdict, change->tag, problem)) return false;
+    const struct known_tag *known = verdict->known;
     slice to = name_slice(&verdict->to);
     if (!tag_is_below(to, name_slice(&rules->roots[change->channel])))
-        return refuse(verdict, CODE_VALIDATION_ERROR, REASON_OUTSIDE_CHANNEL);
+        return verdict_refuse(verdict, CODE_VALIDATION_ERROR, REASON_OUTSIDE_CHANNEL);
     if (rules->channels[change->channel].strict && !(known && known->declared))
-        return refuse(verdict, CODE_VALIDATION_ERROR, REASON_UNDECLARED);
+        return verdict_refuse(verdict, CODE_VALIDATION_ERROR, REASON_UNDECLARED);
     if (!meets_expectation(rules, change, verdict)) return false;
-    if (slice_equal_fold(to, verdict->from)) return refuse(verdict, CODE_REDUNDANT_STATE, REASON_NONE);
+    if (slice_equal_fold(to, verdict->from))
+        return verdict_refuse(verdict, CODE_REDUNDANT_STATE, REASON_NONE);
     if (change->force) return true;
     struct policy policy;
     policy_of(rules, verdict->from, &policy);
     enum reason reason = policy_check(&policy, known ? known : rules_find_nearest(rules, to));
-    return !reason || refuse(verdict, CODE_VALIDATION_ERROR, reason);
+    return !reason || verdict_refuse(verdict, CODE_VALIDATION_ERROR, reason);
 }
 
 static bool judge_revert(const struct rules *rules, const struct change *change, slice previous,
@@ -64,60 +64,39 @@ static bool judge_revert(const struct rules *rules, const struct change *change,
     if (known && known->redirect) previous = known->redirect->name;
     name_set(&verdict->to, previous);
     if (!meets_expectation(rules, change, verdict)) return false;
-    if (!previous.len) return refuse(verdict, CODE_INVALID_CONTEXT, REASON_NO_PREVIOUS);
+    if (!previous.len) return verdict_refuse(verdict, CODE_INVALID_CONTEXT, REASON_NO_PREVIOUS);
     struct policy policy;
     policy_of(rules, verdict->from, &policy);
-    if (!policy_may_revert(&policy)) return refuse(verdict, CODE_VALIDATION_ERROR, REASON_REVERT_FORBIDDEN);
+    if (!policy_may_revert(&policy))
+        return verdict_refuse(verdict, CODE_VALIDATION_ERROR, REASON_REVERT_FORBIDDEN);
     /* Redirects can fold the previous state and the current one into one name. */
-    return !slice_equal_fold(previous, verdict->from) || refuse(verdict, CODE_REDUNDANT_STATE, REASON_NONE);
+    return !slice_equal_fold(previous, verdict->from) ||
+           verdict_refuse(verdict, CODE_REDUNDANT_STATE, REASON_NONE);
 }
 
-static void begin(struct verdict *verdict, int channel, slice current) {
+void verdict_begin(struct verdict *verdict, int channel, slice from) {
     verdict->code = CODE_SUCCESS;
     verdict->reason = REASON_NONE;
     verdict->channel = channel;
-    verdict->from = current;
+    verdict->from = from;
+    verdict->known = NULL;
     verdict->revert = false;
     name_set(&verdict->to, NO_SLICE);
 }
 
-void judge_change(const struct rules *rules, const struct change *change, slice current, slice previous,
+void judge_change(const struct rules *rules, const struct state *state, const struct change *change,
                   struct verdict *verdict) {
-    begin(verdict, change->channel, current);
+    const struct channel_state *channel =
+        change->channel == NO_CHANNEL ? NULL : &state->channels[change->channel];
+    verdict_begin(verdict, change->channel, channel ? channel->state : NO_SLICE);
     verdict->revert = change->revert;
     verdict->given = change->channel_name;
-    if (change->channel < 0)
-        refuse(verdict, CODE_INVALID_CONTEXT, REASON_UNKNOWN_CHANNEL);
+    if (!channel)
+        verdict_refuse(verdict, CODE_INVALID_CONTEXT, REASON_UNKNOWN_CHANNEL);
     else if (change->revert)
-        judge_revert(rules, change, previous, verdict);
+        judge_revert(rules, change, channel->previous, verdict);
     else
         judge_set(rules, change, verdict);
-}
-
-void judge_batch(const struct rules *rules, const slice states[CHANNEL_COUNT], struct batch *batch) {
-    slice after[CHANNEL_COUNT];
-    memcpy(after, states, sizeof after);
-    batch->passed = batch->applied = 0;
-    batch->refusal = NULL;
-    if (!batch->count) {
-        begin(batch->verdicts, -1, NO_SLICE);
-        refuse(batch->verdicts, CODE_INVALID_CONTEXT, REASON_EMPTY_BATCH);
-        batch->refusal = batch->verdicts;
-    }
-    for (; batch->passed < batch->count; batch->passed++) {
-        const struct change *change = &batch->changes[batch->passed];
-        struct verdict *verdict = &batch->verdicts[batch->passed];
-        judge_change(rules, change, change->channel < 0 ? NO_SLICE : after[change->channel], NO_SLICE,
-                     verdict);
-        if (verdict->code == CODE_SUCCESS) {
-            after[change->channel] = name_slice(&verdict->to);
-            batch->applied++;
-        } else if (verdict->code != CODE_REDUNDANT_STATE || !batch->skip_redundant) {
-            batch->refusal = verdict;
-            if (batch->parallel) batch->passed = batch->applied = 0;
-            return;
-        }
-    }
 }
 
 slice judge_carry_over(const struct rules *rules, int channel, slice state) {

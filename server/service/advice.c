@@ -17,11 +17,10 @@ void advice_log(struct session *session, slice warning) {
                     MOST_LOGGED);
 }
 
-bool advice_on_change(struct session *session, const struct change *change, const struct verdict *verdict,
-                      struct map outcome) {
+bool advice_on_change(struct session *session, const struct change *change, struct map outcome) {
     struct buffer *text = &session->service->text;
     buffer_clear(text);
-    if (!explain_other_root(&session->service->config->rules, change, verdict, text)) return false;
+    if (!explain_other_root(&session->service->config->rules, change, text)) return false;
     map_slice(outcome, "warning", buffer_slice(text));
     advice_log(session, buffer_slice(text));
     return true;

@@ -8,8 +8,7 @@
 void advice_log(struct session *session, slice warning);
 
 /* Adds `warning` to an outcome, and logs it, if the change's short tag looks meant as a full one. */
-bool advice_on_change(struct session *session, const struct change *change, const struct verdict *verdict,
-                      struct map outcome);
+bool advice_on_change(struct session *session, const struct change *change, struct map outcome);
 
 void advice_forget(struct service *service);
 

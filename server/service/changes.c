@@ -21,18 +21,6 @@ static struct change change_of(const struct call *call, const msgpack_object *ch
                            .revert = !tag};
 }
 
-static void apply(struct call *call, const struct verdict *verdict, int64_t batch) {
-    enum kind kind = verdict->revert ? KIND_REVERT : object_bool(OPTION(call, force)) ? KIND_FORCE : KIND_SET;
-    struct event event = {.channel = verdict->channel,
-                          .to = name_slice(&verdict->to),
-                          .kind = kind,
-                          .source = call_source(call),
-                          .frame = object_int(OPTION(call, frame)),
-                          .has_frame = OPTION(call, frame) != NULL,
-                          .batch = batch};
-    instance_append(call->service, call->instance, &event);
-}
-
 /* Keeps the outcome packed so far, with who asked for what. */
 static void remember_refusal(struct call *call, const struct verdict *verdict, struct map outcome) {
     struct instance *instance = call->instance;
@@ -61,17 +49,39 @@ void instance_settle_refusals(struct instance *instance, bool committed) {
     instance->uncommitted_refusals = 0;
 }
 
-/* `refusal` is NULL for a success. */
-static struct map pack_outcome(struct call *call, const struct verdict *refusal) {
-    const struct rules *rules = &call->service->config->rules;
+static void pack_refusal(struct call *call, const struct verdict *verdict, struct map outcome) {
+    struct explanation explanation;
+    explain_refusal(&call->service->config->rules, verdict, &call->service->text, &explanation);
+    call->effort += REFUSAL_EFFORT + explanation.steps / 4;
+    if (verdict->reason) map_text(outcome, "reason", reason_words[verdict->reason]);
+    map_slice(outcome, "message", explanation.message);
+    if (explanation.has_error_code) map_int(outcome, "error_code", explanation.error_code);
+    if (!explanation.is_ruling) return;
+    pack_array(map_key(outcome, "rule"), explanation.origin_count);
+    for (size_t i = 0; i < explanation.origin_count; i++)
+        pack_text(outcome.out, explain_place(&explanation.origins[i]).text);
+}
+
+static enum rpc_error run_changes(struct call *call, struct flow_command *command, bool is_batch) {
+    struct service *service = call->service;
+    const struct step *step = &service->step;
+    const struct verdict *verdict = &step->verdict;
+    command->source = call_source(call);
+    command->frame = object_int(OPTION(call, frame));
+    command->has_frame = OPTION(call, frame) != NULL;
+    if (instance_step(service, call->instance, command)) return REFUSE_NO_MEMORY(call);
+    if (!is_query(call)) instance_take_step(service, call->instance);
+
     struct map outcome = map_open(call->out);
-    if (refusal)
-        call->effort += REFUSAL_EFFORT + explain_verdict(rules, refusal, outcome, &call->service->text) / 4;
-    else
-        map_text(outcome, "code", "success");
+    map_text(outcome, "code", code_words[verdict->code]);
+    if (verdict->code) pack_refusal(call, verdict, outcome);
     map_int(outcome, "seq", call->instance->timeline->head.seq);
-    if (refusal && !is_query(call)) remember_refusal(call, refusal, outcome);
-    return outcome;
+    if (verdict->code && !is_query(call)) remember_refusal(call, verdict, outcome);
+    if (is_batch) map_size(outcome, "applied", step_event_count(step));
+    if (is_batch && verdict->code && step->judged) map_size(outcome, "failed_at", step->judged - 1);
+    for (size_t i = 0; step->has_undeclared && i < step->judged; i++)
+        if (advice_on_change(call->session, &command->changes[i], outcome)) break;
+    return instance_offer_snapshot(call, outcome);
 }
 
 static enum rpc_error check_channel_type(struct call *call, const msgpack_object *channel) {
@@ -81,24 +91,9 @@ static enum rpc_error check_channel_type(struct call *call, const msgpack_object
 }
 
 static enum rpc_error change_one(struct call *call, const msgpack_object *tag) {
-    struct service *service = call->service;
     struct change change = change_of(call, call->arguments, tag);
-    slice current = NO_SLICE, previous = NO_SLICE;
-    if (change.channel >= 0) {
-        const struct position *head = &call->instance->timeline->head;
-        if (store_tag_text(service->store, head->channels[change.channel].state, &current) ||
-            (change.revert &&
-             store_tag_text(service->store, head->channels[change.channel].previous, &previous)))
-            return call_storage_error(call);
-    } else if (check_channel_type(call, call->arguments)) {
-        return RPC_BAD_REQUEST;
-    }
-    struct verdict verdict;
-    judge_change(&service->config->rules, &change, current, previous, &verdict);
-    if (!verdict.code && !is_query(call)) apply(call, &verdict, 0);
-    struct map outcome = pack_outcome(call, verdict.code ? &verdict : NULL);
-    advice_on_change(call->session, &change, &verdict, outcome);
-    return instance_offer_snapshot(call, outcome);
+    if (change.channel == NO_CHANNEL && check_channel_type(call, call->arguments)) return RPC_BAD_REQUEST;
+    return run_changes(call, &(struct flow_command){.changes = &change, .count = 1}, false);
 }
 
 enum rpc_error method_set(struct call *call) {
@@ -109,7 +104,7 @@ enum rpc_error method_revert(struct call *call) {
     return change_one(call, NULL);
 }
 
-static enum rpc_error read_batch(struct call *call, struct batch *batch) {
+static enum rpc_error read_batch(struct call *call, struct flow_command *batch) {
     slice mode = object_text(&call->arguments[0]);
     const msgpack_object *steps = &call->arguments[1];
     batch->parallel = slice_is(mode, "parallel");
@@ -125,40 +120,23 @@ static enum rpc_error read_batch(struct call *call, struct batch *batch) {
         if (object_count(step) != 2 || check_channel_type(call, object_at(step, 0)) ||
             !object_is_text(object_at(step, 1)))
             return REFUSE(call, RPC_BAD_REQUEST, "Step %zu of the batch must be [channel, tag].", i);
-        batch->changes[i] = change_of(call, object_at(step, 0), object_at(step, 1));
+        call->service->changes[i] = change_of(call, object_at(step, 0), object_at(step, 1));
     }
     return RPC_OK;
 }
 
 enum rpc_error method_batch(struct call *call) {
-    struct service *service = call->service;
-    struct batch *batch = &service->batch;
-    const struct position *head = &call->instance->timeline->head;
-    enum rpc_error error = read_batch(call, batch);
+    struct flow_command batch = {.changes = call->service->changes};
+    enum rpc_error error = read_batch(call, &batch);
     if (error) return error;
-    slice states[CHANNEL_COUNT];
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (store_tag_text(service->store, head->channels[channel].state, &states[channel]))
-            return call_storage_error(call);
-    judge_batch(&service->config->rules, states, batch);
-    int64_t first_seq = batch->parallel ? head->seq + 1 : 0;
-    for (size_t i = 0; i < batch->passed && !is_query(call); i++)
-        if (batch->verdicts[i].code == CODE_SUCCESS) apply(call, &batch->verdicts[i], first_seq);
-    call->effort += batch->count / 2;
-    struct map outcome = pack_outcome(call, batch->refusal);
-    map_size(outcome, "applied", batch->applied);
-    if (batch->refusal && batch->count) map_size(outcome, "failed_at", batch->refusal - batch->verdicts);
-    for (size_t i = 0; i < batch->count; i++) {
-        const struct verdict *verdict = &batch->verdicts[i];
-        if (advice_on_change(call->session, &batch->changes[i], verdict, outcome)) break;
-        if (verdict == batch->refusal) break;
-    }
-    return instance_offer_snapshot(call, outcome);
+    call->effort += batch.count / 2;
+    return run_changes(call, &batch, true);
 }
 
 enum rpc_error method_reset(struct call *call) {
-    instance_start_run(call->service, call->instance, object_text(OPTION(call, label)), call_source(call),
-                       false);
+    struct flow_command command = {.kind = COMMAND_NEW_RUN, .source = call_source(call)};
+    if (instance_start_run(call->service, call->instance, &command, object_text(OPTION(call, label))))
+        return REFUSE_NO_MEMORY(call);
     struct map result = map_open(call->out);
     map_int(result, "run", call->instance->timeline->head.run);
     map_int(result, "seq", call->instance->timeline->head.seq);

@@ -41,9 +41,7 @@ static void warn_of_strays(struct service *service, const struct rules *next,
     CHAIN_EACH (link, &service->instances) {
         const struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
         for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-            slice state;
-            if (store_tag_text(service->store, instance->timeline->head.channels[channel].state, &state))
-                continue;
+            slice state = instance->timeline->head.channels[channel].state;
             const struct known_tag *before = rules_find(&service->config->rules, state),
                                    *after = rules_find(next, state);
             bool stays = judge_carry_over(next, channel, state).len &&
@@ -130,22 +128,12 @@ int configure_from_store(struct service *service, struct fault *fault) {
 }
 
 /* A failure dooms the open transaction. */
-static void carry_over(struct service *service, struct instance *instance, int channel) {
-    const struct rules *rules = &service->config->rules;
-    const struct position *head = &instance->timeline->head;
-    slice state, previous;
-    if (store_tag_text(service->store, head->channels[channel].state, &state) ||
-        store_tag_text(service->store, head->channels[channel].previous, &previous))
-        return;
-    struct event event = {.channel = channel,
-                          .kind = state.len ? KIND_RENAME : KIND_INITIAL,
-                          .to = judge_carry_over(rules, channel, state),
-                          .source = slice_of("config")};
-    if (!event.to.len && rules->channels[channel].initial) event.to = rules->channels[channel].initial->name;
-    if (!slice_equal_fold(event.to, state)) instance_append(service, instance, &event);
-    slice carried = judge_carry_over(rules, channel, previous);
-    if (head->channels[channel].previous && !slice_equal_fold(carried, previous))
-        store_amend_previous(service->store, instance->timeline, channel, carried);
+static void carry_over(struct service *service, struct instance *instance) {
+    struct flow_command adopt = {.kind = COMMAND_ADOPT_RULES, .source = slice_of("config")};
+    if (instance_step(service, instance, &adopt))
+        store_fail_memory(service->store);
+    else
+        instance_take_step(service, instance);
 }
 
 /* Swaps `config` with the one in force, and back if it cannot be stored. */
@@ -160,7 +148,7 @@ static bool put_in_force(struct service *service, struct config **config) {
     CHAIN_EACH (link, &service->instances) {
         struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
         ledger_adopt(service->store, instance->timeline, instance->timeline->head.seq, revision);
-        for (int channel = 0; channel < CHANNEL_COUNT; channel++) carry_over(service, instance, channel);
+        carry_over(service, instance);
     }
     if (service_commit(service)) {
         service->config = old;

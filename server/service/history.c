@@ -60,7 +60,7 @@ static int scan_block(struct scan *scan, struct call *call) {
     slice renamed[CHANNEL_COUNT] = {0};
     if (scan->redirected) filter_renamed(&scan->filter, &service->config->rules, renamed);
     call->effort += BLOCK_EFFORT;
-    int64_t low = block->opening.seq + 1, high = block->opening.seq + (int64_t)block->count;
+    int64_t low = block_first(block), high = block_last(block);
     for (bool spent = false;
          scan->first <= scan->last && *cursor >= low && *cursor <= high && !scan->more && !spent;
          *cursor += scan->backwards ? -1 : 1) {
@@ -72,9 +72,9 @@ static int scan_block(struct scan *scan, struct call *call) {
         struct event event;
         struct amends amends;
         if (instance_event(service, call->instance, block, record, &event)) return -1;
-        if (*cursor == high && block->amended_channels) {
-            if (instance_amends(service, block, &amends)) return -1;
-            event.amends = &amends;
+        if (*cursor == high) {
+            if (store_amends(service->store, &amends)) return -1;
+            if (amends.channels) event.amends = &amends;
         }
         if (filter_matches(&scan->filter, &service->config->rules, &event) ||
             tag_is_under(event.to, renamed[event.channel]) ||

@@ -2,13 +2,24 @@
  * on a draft file has this method. */
 #include "proto/base/utf8.h"
 #include "proto/wire/event_codec.h"
+#include "proto/wire/state_codec.h"
 #include "server/service/methods.h"
 #include "server/service/replay.h"
 #include "server/store/ledger.h"
 
+static bool is_in_range(int64_t number) {
+    return number >= 0 && number < STORE_MAX_NUMBER;
+}
+
+static bool can_be_stored(const struct state *state) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (!is_in_range(state->channels[channel].since_us)) return false;
+    return is_in_range(state->seq) && is_in_range(state->run) && is_in_range(state->time_us);
+}
+
 static bool read_number(const msgpack_object *map, const char *key, int64_t *number) {
     *number = object_int(object_get(map, key));
-    return *number >= 0 && *number < STORE_MAX_NUMBER;
+    return is_in_range(*number);
 }
 
 static slice text_of(const msgpack_object *map, const char *key) {
@@ -19,23 +30,17 @@ static slice text_of(const msgpack_object *map, const char *key) {
 static bool import_start(struct call *call, const msgpack_object *content) {
     struct store *store = call->service->store;
     const msgpack_object *opening = object_get(content, "opening"), *stated = object_get(content, "run");
-    struct position start = {0};
+    struct state start;
     struct run run = {.label = text_of(stated, "label"), .source = text_of(stated, "source")};
     slice name = text_of(opening, "instance");
-    bool sound = name.len && name.len <= LIMIT_NAME && utf8_is_text(name) && !store_timelines(store) &&
-                 read_number(opening, "seq", &start.seq) && read_number(opening, "time_us", &start.time_us) &&
-                 read_number(opening, "run", &start.run) && read_number(stated, "run", &run.run) &&
-                 read_number(stated, "started_us", &run.time_us);
+    if (!name.len || name.len > LIMIT_NAME || !utf8_is_text(name) || store_timelines(store)) return false;
+    if (!state_unpack(opening, &start) || !can_be_stored(&start)) return false;
+    if (!read_number(stated, "run", &run.run) || !read_number(stated, "started_us", &run.time_us))
+        return false;
     run.first_seq = object_bool(object_get(stated, "pruned")) ? start.seq : start.seq + 1;
-    for (size_t channel = 0; sound && channel < CHANNEL_COUNT; channel++) {
-        const msgpack_object *entry = object_at(object_get(opening, "channels"), channel);
-        start.channels[channel].state = store_tag_id(store, text_of(entry, "state"));
-        start.channels[channel].previous = store_tag_id(store, text_of(entry, "previous"));
-        sound = read_number(entry, "since_us", &start.channels[channel].since_us);
-    }
-    const struct timeline *timeline = sound ? store_add_timeline(store, name, &start) : NULL;
+    const struct timeline *timeline = store_add_timeline(store, name, &start);
     if (timeline) ledger_add_run(store, timeline, &run);
-    return sound;
+    return true;
 }
 
 /* As `config_get` gives it. */

@@ -44,27 +44,29 @@ void instance_free(struct instance *instance) {
     free(instance);
 }
 
+static void append_step(struct service *service, struct timeline *timeline) {
+    const struct step *step = &service->step;
+    for (size_t i = 0; i < step_event_count(step); i++)
+        store_append(service->store, timeline, &step_events(step)[i]);
+    store_amend(service->store, timeline, &step->amends);
+    service->turn_events += step_event_count(step);
+}
+
 static struct timeline *write_new_timeline(struct service *service, slice name, slice source) {
     struct store *store = service->store;
     int64_t now_us = service->now.wall_us;
-    struct timeline *timeline =
-        store_add_timeline(store, name, &(struct position){.run = 1, .time_us = now_us});
+    struct state empty = {.run = 1, .time_us = now_us};
+    struct flow_command start = {.kind = COMMAND_START, .source = source};
+    if (flow_step(&service->config->rules, &empty, &start, now_us, &service->step)) {
+        store_fail_memory(store);
+        return NULL;
+    }
+    struct timeline *timeline = store_add_timeline(store, name, &empty);
     if (!timeline) return NULL;
     ledger_add_run(store, timeline,
                    &(struct run){.run = 1, .first_seq = 1, .time_us = now_us, .source = source});
     ledger_adopt(store, timeline, 0, service->revision);
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const struct known_tag *initial = service->config->rules.channels[channel].initial;
-        if (!initial) continue;
-        store_append(store, timeline,
-                     &(struct event){.run = 1,
-                                     .time_us = now_us,
-                                     .channel = channel,
-                                     .kind = KIND_INITIAL,
-                                     .to = initial->name,
-                                     .source = source});
-        service->turn_events++;
-    }
+    append_step(service, timeline);
     return timeline;
 }
 
@@ -122,12 +124,6 @@ void instances_end_replay(struct session *session) {
     }
 }
 
-int instance_tag(struct service *service, int64_t id, slice *tag) {
-    if (store_tag_text(service->store, id, tag)) return -1;
-    *tag = rules_spell(&service->config->rules, *tag);
-    return 0;
-}
-
 /* How far the run's clock is behind the system's, if that is far; else 0. */
 static int64_t far_behind_us(const struct service *service, const struct instance *instance) {
     int64_t behind_us = service->now.wall_us - (service->now.steady_us + instance->anchor_us);
@@ -154,82 +150,61 @@ void instance_check_clock(struct service *service, struct instance *instance) {
                 behind_us / DAY_US, instance->name.text, instance->misdated_first, instance->misdated_last);
 }
 
-static void append(struct service *service, struct instance *instance, const struct event *event) {
-    store_append(service->store, instance->timeline, event);
-    chain_add(&service->changed_instances, &instance->in_changed);
-    service->turn_events++;
+int instance_step(struct service *service, struct instance *instance, const struct flow_command *command) {
+    instance_check_clock(service, instance);
+    return flow_step(&service->config->rules, &instance->timeline->head, command,
+                     instance_time(service, instance), &service->step);
+}
+
+void instance_take_step(struct service *service, struct instance *instance) {
+    append_step(service, instance->timeline);
+    if (step_event_count(&service->step)) chain_add(&service->changed_instances, &instance->in_changed);
 }
 
 void instance_append(struct service *service, struct instance *instance, struct event *event) {
     instance_check_clock(service, instance);
     event->run = instance->timeline->head.run;
     event->time_us = instance_time(service, instance);
-    append(service, instance, event);
+    store_append(service->store, instance->timeline, event);
+    chain_add(&service->changed_instances, &instance->in_changed);
+    service->turn_events++;
 }
 
-void instance_start_run(struct service *service, struct instance *instance, slice label, slice source,
-                        bool replayed) {
-    const struct position *head = &instance->timeline->head;
+int instance_start_run(struct service *service, struct instance *instance, const struct flow_command *command,
+                       slice label) {
+    const struct state *head = &instance->timeline->head;
     instance_check_clock(service, instance);
     /* A new run follows the system's clock again, but not for mere jitter between the two clocks. */
     int64_t time_us = service->now.wall_us;
     if (time_us < head->time_us && head->time_us - time_us < SECOND_US) time_us = head->time_us;
+    if (flow_step(&service->config->rules, head, command, time_us, &service->step)) return -1;
     instance->anchor_us = time_us - service->now.steady_us;
-    struct event event = {.run = head->run + 1,
-                          .time_us = time_us,
-                          .batch = head->seq + 1,
-                          .kind = KIND_INITIAL,
-                          .source = source,
-                          .replayed = replayed};
-    ledger_add_run(service->store, instance->timeline,
-                   &(struct run){.run = event.run,
-                                 .first_seq = event.batch,
-                                 .time_us = time_us,
-                                 .label = label,
-                                 .source = source});
-    for (; event.channel < CHANNEL_COUNT; event.channel++) {
-        const struct known_tag *initial = service->config->rules.channels[event.channel].initial;
-        event.to = initial && !replayed ? initial->name : NO_SLICE;
-        append(service, instance, &event);
-    }
+    struct run run = {.run = head->run + 1,
+                      .first_seq = head->seq + 1,
+                      .time_us = time_us,
+                      .label = label,
+                      .source = command->source};
+    ledger_add_run(service->store, instance->timeline, &run);
+    instance_take_step(service, instance);
+    return 0;
 }
 
 int instance_event(struct service *service, const struct instance *instance, const struct block *block,
                    const struct record *record, struct event *event) {
-    *event = (struct event){
-        .instance = name_slice(&instance->name),
-        .source = block_source(block, record),
-        .seq = record->seq,
-        .run = record->run,
-        .time_us = record->time_us,
-        .frame = record->frame,
-        .batch = record->batch,
-        .channel = record->channel,
-        .kind = (enum kind)record->kind,
-        .has_frame = record->has_frame,
-        .replayed = record->replayed,
-    };
-    return instance_tag(service, record->from, &event->from) || instance_tag(service, record->to, &event->to)
-               ? -1
-               : 0;
-}
-
-int instance_amends(struct service *service, const struct block *block, struct amends *amends) {
-    amends->channels = block->amended_channels;
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (amends->channels >> channel & 1 &&
-            instance_tag(service, block->amended_previous[channel], &amends->previous[channel]))
-            return -1;
+    if (store_event(service->store, block, record, event)) return -1;
+    event->instance = name_slice(&instance->name);
+    event->from = rules_spell(&service->config->rules, event->from);
+    event->to = rules_spell(&service->config->rules, event->to);
     return 0;
 }
 
 int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq) {
     const struct block *block = NULL;
     for (int64_t start = seq; seq < instance->timeline->head.seq; seq++) {
-        if (!block || seq - block->opening.seq == (int64_t)block->count)
+        if (!block || seq == block_last(block))
             block = store_block(service->store, instance->timeline, seq + 1);
         if (!block) return -1;
-        const struct record *next = &block->records[seq - block->opening.seq];
+        const struct record *next = &block->records[seq + 1 - block_first(block)];
         if (!next->batch || next->batch > start) break;
     }
     return seq;

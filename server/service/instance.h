@@ -39,34 +39,32 @@ void instance_settle_refusals(struct instance *instance, bool committed);
 
 void instances_end_replay(struct session *session);
 
-/* A stored tag as the configuration spells it. */
-int instance_tag(struct service *service, int64_t id, slice *tag);
-
 int64_t instance_time(const struct service *service, const struct instance *instance);
 
 /* Moves the run's clock forward if the system's is more than a day ahead of it, as when that has just been
  * set. */
 void instance_check_clock(struct service *service, struct instance *instance);
 
-/* Stamps the event with the run and the time, and adds it to the turn. A failure shows at the commit. */
-void instance_append(struct service *service, struct instance *instance, struct event *event);
+/* Works out what a command would do, in the service's `step`. Fails if memory ran out. */
+int instance_step(struct service *service, struct instance *instance, const struct flow_command *command);
+/* Adds that step to the turn. A failure shows at the commit. */
+void instance_take_step(struct service *service, struct instance *instance);
+/* Both at once, for a command that starts a run. */
+int instance_start_run(struct service *service, struct instance *instance, const struct flow_command *command,
+                       slice label);
 
-/* Starts the next run with eight `initial` events: to the initial states, or when `replayed` to none. */
-void instance_start_run(struct service *service, struct instance *instance, slice label, slice source,
-                        bool replayed);
+/* Adds an event without asking the rules, stamped with the run and the time. */
+void instance_append(struct service *service, struct instance *instance, struct event *event);
 
 /* A stored record as an event. Its tags last until the request or slice of work ends. */
 int instance_event(struct service *service, const struct instance *instance, const struct block *block,
                    const struct record *record, struct event *event);
 
-/* What was amended after the block's last record. */
-int instance_amends(struct service *service, const struct block *block, struct amends *amends);
-
 /* The last event of the parallel batch that holds `seq`, or `seq`. -1 on failure. */
 int64_t instance_batch_end(struct service *service, const struct instance *instance, int64_t seq);
 
 /* Adds the keys of the live snapshot. */
-int instance_fill_snapshot(struct service *service, const struct instance *instance, struct map snapshot);
+void instance_fill_snapshot(struct service *service, const struct instance *instance, struct map snapshot);
 
 /* Adds the live snapshot to a result if the call asked for it. */
 enum rpc_error instance_offer_snapshot(struct call *call, struct map result);

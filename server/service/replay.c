@@ -29,9 +29,7 @@ bool replay_read_amends(const msgpack_object *event, struct amends *amends) {
 
 int replay_amend(struct service *service, struct timeline *timeline, const struct amends *amends) {
     if (!amends->channels) return 0;
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (amends->channels >> channel & 1)
-            store_amend_previous(service->store, timeline, channel, amends->previous[channel]);
+    store_amend(service->store, timeline, amends);
     return service_commit(service);
 }
 
@@ -71,8 +69,10 @@ enum rpc_error method_replay(struct call *call) {
     const msgpack_object *events = call->arguments;
     enum rpc_error error = check_events(call, events);
     if (error) return error;
-    if (object_bool(OPTION(call, new_run)))
-        instance_start_run(service, instance, object_text(OPTION(call, label)), call_source(call), true);
+    struct flow_command new_run = {.kind = COMMAND_EMPTY_RUN, .source = call_source(call)};
+    if (object_bool(OPTION(call, new_run)) &&
+        instance_start_run(service, instance, &new_run, object_text(OPTION(call, label))))
+        return REFUSE_NO_MEMORY(call);
     int64_t recorded_batch = 0, batch = 0;
     for (size_t i = 0; i < object_count(events); i++) {
         struct event event;

@@ -60,9 +60,7 @@ static enum rpc_error read_from(struct call *call, int channel, struct name *fro
     const struct rules *rules = &call->config->rules;
     slice given = object_text(OPTION(call, from));
     if (!OPTION(call, from)) {
-        if (instance_tag(call->service, call->instance->timeline->head.channels[channel].state, &given))
-            return call_storage_error(call);
-        name_set(from, given);
+        name_set(from, rules_spell(rules, call->instance->timeline->head.channels[channel].state));
     } else if (given.len) {
         const char *problem = judge_resolve(rules, channel, given, from);
         if (problem) return REFUSE(call, RPC_BAD_REQUEST, "'from' must be a tag, but it %s.", problem);
@@ -101,7 +99,8 @@ static void pack_rule(struct call *call, const struct rule *rule) {
     map_optional(map, "description", rule->description);
     struct items origins = items_open(map_key(map, "rule"));
     for (size_t i = 0; i < rule->parts.count; i++)
-        explain_pack_origin(&((const struct rule_part *)rule->parts.items[i])->origin, &origins);
+        pack_text(items_next(&origins),
+                  explain_place(&((const struct rule_part *)rule->parts.items[i])->origin).text);
 }
 
 static enum rpc_error pack_rules(struct call *call, struct study *study) {

@@ -68,6 +68,7 @@ void service_close(struct service *service) {
     configure_close(service);
     if (service->store && !store_watch_now(service->store)) note_failure(service);
     store_close(service->store);
+    step_free(&service->step);
     buffer_free(&service->result);
     buffer_free(&service->text);
     buffer_free(&service->page);

@@ -5,7 +5,7 @@
 #include "proto/base/chain.h"
 #include "proto/wire/frame.h"
 #include "server/config/config.h"
-#include "server/flow/judge.h"
+#include "server/flow/step.h"
 #include "server/service/meters.h"
 #include "server/service/service.h"
 
@@ -72,7 +72,8 @@ struct service {
     /* Scratch, kept so that a steady stream of requests allocates nothing. */
     msgpack_zone zone;
     struct buffer result, text, page, page_index;
-    struct batch batch;
+    struct change changes[LIMIT_BATCH];
+    struct step step;
 };
 
 /* Whatever the clock says, this takes a time that can be stored. */

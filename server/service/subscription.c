@@ -39,7 +39,7 @@ static int64_t fill_page(struct service *service, const struct instance *instanc
     while (seq < timeline->head.seq) {
         const struct block *block = store_block(service->store, timeline, seq + 1);
         if (!block) return -1;
-        for (size_t i = (size_t)(seq - block->opening.seq); i < block->count && seq < timeline->head.seq;
+        for (size_t i = (size_t)(seq + 1 - block_first(block)); i < block->count && seq < timeline->head.seq;
              i++, seq++) {
             const struct record *record = &block->records[i];
             bool inside_batch =
@@ -128,32 +128,31 @@ void subscriptions_publish(struct service *service, struct instance *instance) {
 }
 
 /* Only a subscriber's snapshots carry the redirects, which may be many. */
-static int pack_snapshot(struct service *service, const struct instance *instance, struct buffer *out) {
+static void pack_snapshot(struct service *service, const struct instance *instance, struct buffer *out) {
     struct map snapshot = map_open(out);
-    if (instance_fill_snapshot(service, instance, snapshot)) return -1;
+    instance_fill_snapshot(service, instance, snapshot);
     map_packed(snapshot, "redirects", &service->redirects);
-    return 0;
 }
 
-static int send_snapshot(struct subscription *subscription, const char *method) {
+static void send_snapshot(struct subscription *subscription, const char *method) {
     struct session *session = subscription->session;
     size_t before = session->output.len;
     begin_notification(subscription, method);
-    if (pack_snapshot(session->service, subscription->instance, &session->output)) {
-        session->output.len = before;
-        return -1;
-    }
+    pack_snapshot(session->service, subscription->instance, &session->output);
     subscription->cursor = subscription->instance->published_seq;
     session_wrote(session, before);
-    return 0;
 }
 
 static int advance(struct subscription *subscription) {
     const struct instance *instance = subscription->instance;
-    if (subscription->cursor + 1 < instance->timeline->first_seq) return send_snapshot(subscription, "gap");
+    if (subscription->cursor + 1 < instance->timeline->first_seq) {
+        send_snapshot(subscription, "gap");
+        return 0;
+    }
     if (subscription->cursor == instance->published_seq) {
-        subscription->owes_config = send_snapshot(subscription, "config") != 0;
-        return subscription->owes_config ? -1 : 0;
+        subscription->owes_config = false;
+        send_snapshot(subscription, "config");
+        return 0;
     }
     int64_t last = fill_page(subscription->session->service, instance, subscription->cursor);
     if (last >= 0) deliver_page(subscription, last);
@@ -223,9 +222,9 @@ static int can_resume(struct call *call) {
     int64_t after = object_int(OPTION(call, after)), time_us = object_int(OPTION(call, after_time_us));
     if (after > timeline->head.seq || after + 1 < timeline->first_seq) return 0;
     if (!OPTION(call, after_time_us) || (!after && !time_us)) return 1;
-    struct position position;
-    return store_position_at(call->service->store, timeline, after, &position) ? -1
-                                                                               : position.time_us == time_us;
+    struct state state;
+    if (store_state_at(call->service->store, timeline, after, &state)) return -1;
+    return state.time_us == time_us;
 }
 
 enum rpc_error method_subscribe(struct call *call) {
@@ -243,8 +242,8 @@ enum rpc_error method_subscribe(struct call *call) {
     struct map result = map_open(call->out);
     map_int(result, "subscription", wanted.id);
     map_bool(result, "gap", OPTION(call, after) && !resumes);
-    if (resumes < 0 || pack_snapshot(call->service, call->instance, map_key(result, "snapshot")))
-        return call_storage_error(call);
+    if (resumes < 0) return call_storage_error(call);
+    pack_snapshot(call->service, call->instance, map_key(result, "snapshot"));
     struct subscription *subscription = call->out->failed ? NULL : malloc(sizeof *subscription);
     if (!subscription) return REFUSE_NO_MEMORY(call);
     *subscription = wanted;

@@ -3,6 +3,7 @@
 #include "proto/base/json.h"
 #include "proto/base/limits.h"
 #include "proto/base/utf8.h"
+#include "server/store/json_row.h"
 
 enum {
     AT_TIME,
@@ -16,104 +17,36 @@ enum {
     AT_REPLAYED,
     EVENT_FIELDS
 };
-#define POSITION_FIELDS (3 + 3 * CHANNEL_COUNT)
-#define LONGEST_NUMBER ((size_t)21)
-
-void position_advance(struct position *position, const struct record *record) {
-    position->seq = record->seq;
-    position->run = record->run;
-    position->time_us = record->time_us;
-    /* A rename leaves the previous state to be amended by the configuration that caused it. */
-    if (record->kind != KIND_RENAME)
-        position->channels[record->channel].previous = record->kind == KIND_INITIAL ? 0 : record->from;
-    position->channels[record->channel].state = record->to;
-    position->channels[record->channel].since_us = record->time_us;
-}
-
-static inline char *write_number(char *at, int64_t value) {
-    if ((uint64_t)value < 10) { /* most are */
-        *at = (char)('0' + value);
-        return at + 1;
-    }
-    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    if (value < 0) *at++ = '-';
-    size_t digits = 1;
-    for (uint64_t power = 10; digits < 19 && rest >= power; power *= 10) digits++;
-    for (size_t i = digits; i-- > 0; rest /= 10) at[i] = (char)('0' + rest % 10);
-    return at + digits;
-}
-
 /* `present` has a bit for each field that is not null. */
 static void add_numbers(struct buffer *out, const int64_t *fields, size_t count, uint32_t present) {
-    if (!buffer_reserve(out, count * LONGEST_NUMBER + 1)) return;
+    if (!buffer_reserve(out, count * (ROW_LONGEST_NUMBER + 1) + 1)) return;
     char *at = out->data + out->len;
     for (size_t i = 0; present >> i; i++) {
         *at++ = i ? ',' : '[';
-        at = present >> i & 1 ? write_number(at, fields[i]) : stpcpy(at, "null");
+        if (present >> i & 1) {
+            at = row_write_number(at, fields[i]);
+        } else {
+            memcpy(at, "null", sizeof "null");
+            at += strlen("null");
+        }
     }
     *at++ = ']';
     out->len = (size_t)(at - out->data);
-}
-
-static bool take(slice *text, char c) {
-    if (!text->len || text->ptr[0] != c) return false;
-    *text = slice_from(*text, 1);
-    return true;
-}
-
-static bool take_number(slice *text, int64_t *value) {
-    bool negative = take(text, '-');
-    uint64_t sum = 0;
-    size_t digits = 0;
-    for (; digits < text->len && digits < 19 && text->ptr[digits] >= '0' && text->ptr[digits] <= '9';
-         digits++)
-        sum = sum * 10 + (uint64_t)(text->ptr[digits] - '0');
-    *text = slice_from(*text, digits);
-    *value = (int64_t)(negative ? 0 - sum : sum);
-    return digits > 0;
 }
 
 /* Absent fields become 0. Returns the bits of those present, or 0 if the text is no such array. */
 static uint32_t take_numbers(slice *text, int64_t *fields, size_t count) {
     uint32_t present = 0;
     memset(fields, 0, count * sizeof *fields);
-    for (size_t i = 0; i < count && take(text, i ? ',' : '['); i++) {
-        if (take_number(text, &fields[i]))
+    for (size_t i = 0; i < count && row_take(text, i ? ',' : '['); i++) {
+        if (row_take_number(text, &fields[i]))
             present |= 1U << i;
         else if (text->len >= 4 && memcmp(text->ptr, "null", 4) == 0)
             *text = slice_from(*text, 4);
         else
             return 0;
     }
-    return take(text, ']') ? present : 0;
-}
-
-static bool in_range(int64_t value, int64_t end) {
-    return value >= 0 && value < end;
-}
-
-/* Version 0.1.0 stored whatever the clock said. */
-static int64_t from_1970(int64_t time_us) {
-    return time_us < 0 ? 1 : time_us;
-}
-
-void position_encode(const struct position *position, struct buffer *out) {
-    int64_t fields[POSITION_FIELDS];
-    _Static_assert(sizeof fields == sizeof *position, "a position is its numbers, in the stored order");
-    memcpy(fields, position, sizeof fields);
-    add_numbers(out, fields, POSITION_FIELDS, (1U << POSITION_FIELDS) - 1);
-}
-
-bool position_decode(slice text, struct position *position) {
-    int64_t fields[POSITION_FIELDS];
-    bool sound = take_numbers(&text, fields, POSITION_FIELDS) == (1U << POSITION_FIELDS) - 1;
-    memcpy(position, fields, sizeof fields);
-    position->time_us = from_1970(position->time_us);
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        position->channels[channel].since_us = from_1970(position->channels[channel].since_us);
-    memcpy(fields, position, sizeof fields);
-    for (size_t i = 0; i < POSITION_FIELDS; i++) sound &= in_range(fields[i], STORE_MAX_NUMBER);
-    return sound;
+    return row_take(text, ']') ? present : 0;
 }
 
 struct dictionary {
@@ -180,10 +113,10 @@ static size_t take_sources(slice *text, struct buffer *pool, uint32_t *ends) {
     size_t count = 0;
     ends[0] = 0;
     buffer_clear(pool);
-    while (count < BLOCK_EVENTS && take(text, count ? ',' : '[') && take(text, '"')) {
-        while (!take(text, '"')) {
+    while (count < BLOCK_EVENTS && row_take(text, count ? ',' : '[') && row_take(text, '"')) {
+        while (!row_take(text, '"')) {
             if (!text->len || pool->len - ends[count] >= LIMIT_NAME) return 0;
-            if (!take(text, '\\')) {
+            if (!row_take(text, '\\')) {
                 buffer_add_char(pool, text->ptr[0]);
                 *text = slice_from(*text, 1);
             } else if (!take_escape(text, pool)) {
@@ -194,27 +127,28 @@ static size_t take_sources(slice *text, struct buffer *pool, uint32_t *ends) {
         if (source.len > LIMIT_NAME || !utf8_is_text(source)) return 0;
         ends[++count] = (uint32_t)pool->len;
     }
-    return take(text, ']') && !pool->failed ? count : 0;
+    return row_take(text, ']') && !pool->failed ? count : 0;
 }
 
 static bool take_events(slice *text, const struct block_row *row, const uint32_t *ends, size_t source_count,
                         struct block *block) {
     block->count = 0;
-    if (!in_range(row->seq, STORE_MAX_NUMBER) || !in_range(row->run, STORE_MAX_NUMBER) ||
+    if (!row_in_range(row->seq, STORE_MAX_NUMBER) || !row_in_range(row->run, STORE_MAX_NUMBER) ||
         row->time_us >= STORE_MAX_NUMBER)
         return false;
-    for (; block->count < BLOCK_EVENTS && take(text, block->count ? ',' : '['); block->count++) {
+    for (; block->count < BLOCK_EVENTS && row_take(text, block->count ? ',' : '['); block->count++) {
         int64_t fields[EVENT_FIELDS], seq = row->seq + (int64_t)block->count;
         uint32_t present = take_numbers(text, fields, EVENT_FIELDS);
-        if (!present || !in_range(fields[AT_TIME], STORE_MAX_NUMBER) ||
-            !in_range(fields[AT_CHANNEL], CHANNEL_COUNT) || !in_range(fields[AT_KIND], KIND_COUNT) ||
-            !in_range(fields[AT_SOURCE], (int64_t)source_count) || !in_range(fields[AT_BATCH], LIMIT_BATCH))
+        if (!present || !row_in_range(fields[AT_TIME], STORE_MAX_NUMBER) ||
+            !row_in_range(fields[AT_CHANNEL], CHANNEL_COUNT) || !row_in_range(fields[AT_KIND], KIND_COUNT) ||
+            !row_in_range(fields[AT_SOURCE], (int64_t)source_count) ||
+            !row_in_range(fields[AT_BATCH], LIMIT_BATCH))
             return false;
         const uint32_t *source = &ends[fields[AT_SOURCE]];
         block->records[block->count] = (struct record){
             .seq = seq,
             .run = row->run,
-            .time_us = from_1970(row->time_us + fields[AT_TIME]),
+            .time_us = row_time(row->time_us + fields[AT_TIME]),
             .from = fields[AT_FROM],
             .to = fields[AT_TO],
             .frame = fields[AT_FRAME],
@@ -227,7 +161,7 @@ static bool take_events(slice *text, const struct block_row *row, const uint32_t
             .replayed = fields[AT_REPLAYED] != 0,
         };
     }
-    return block->count && take(text, ']');
+    return block->count && row_take(text, ']');
 }
 
 bool block_decode(const struct block_row *row, struct block *block, struct buffer *pool) {
@@ -256,16 +190,16 @@ void block_add_to_journal(struct buffer *row, int64_t instance, const struct blo
 bool block_take_from_journal(slice *rest, int64_t *instance, struct block *block, struct buffer *pool) {
     uint32_t ends[BLOCK_EVENTS + 1];
     int64_t head[4];
-    if (!(take(rest, '[') || take(rest, ',')) || !take(rest, '[') || !take_numbers(rest, head, 4) ||
-        !take(rest, ','))
+    if (!(row_take(rest, '[') || row_take(rest, ',')) || !row_take(rest, '[') ||
+        !take_numbers(rest, head, 4) || !row_take(rest, ','))
         return false;
     size_t source_count = take_sources(rest, pool, ends);
     *instance = head[0];
     block->sources = pool->data;
-    if (!take(rest, ',') ||
+    if (!row_take(rest, ',') ||
         !take_events(rest, &(struct block_row){.seq = head[1], .run = head[2], .time_us = head[3]}, ends,
                      source_count, block) ||
-        !take(rest, ']'))
+        !row_take(rest, ']'))
         return false;
-    return take(rest, ']') ? rest->len == 0 : rest->len > 0;
+    return row_take(rest, ']') ? rest->len == 0 : rest->len > 0;
 }

@@ -9,14 +9,6 @@
 /* No stored count or time reaches this, so sums of a few cannot overflow even in a damaged file. */
 #define STORE_MAX_NUMBER ((int64_t)1 << 60)
 
-/* An instance after one event. A tag id of 0 is none. */
-struct position {
-    int64_t seq, run, time_us;
-    struct {
-        int64_t state, previous, since_us;
-    } channels[CHANNEL_COUNT];
-};
-
 struct record {
     int64_t seq, run, time_us, from, to, frame, batch;
     uint32_t source_at; /* in the sources that go with the record */
@@ -26,18 +18,18 @@ struct record {
 };
 
 struct block {
-    struct position opening; /* before the first record */
     const char *sources;
     size_t count;
     struct record records[BLOCK_EVENTS];
-    /* Previous states that a configuration changed after the last record: a mask, and the new ones. */
-    unsigned amended_channels;
-    int64_t amended_previous[CHANNEL_COUNT];
 };
 
-void position_advance(struct position *position, const struct record *record);
-void position_encode(const struct position *position, struct buffer *out);
-bool position_decode(slice text, struct position *position);
+static inline int64_t block_first(const struct block *block) {
+    return block->records[0].seq;
+}
+
+static inline int64_t block_last(const struct block *block) {
+    return block_first(block) + (int64_t)block->count - 1;
+}
 
 static inline slice block_source(const struct block *block, const struct record *record) {
     return record->source_len ? (slice){block->sources + record->source_at, record->source_len} : NO_SLICE;
@@ -59,7 +51,7 @@ void block_add_to_journal(struct buffer *row, int64_t instance, const struct blo
  */
 bool block_take_from_journal(slice *rest, int64_t *instance, struct block *block, struct buffer *pool);
 
-/* Fills all but the opening. The block borrows `pool` for its sources. False if the row is damaged. */
+/* The block borrows `pool` for its sources. False if the row is damaged. */
 bool block_decode(const struct block_row *row, struct block *block, struct buffer *pool);
 
 #endif

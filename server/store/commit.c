@@ -2,23 +2,12 @@
  * shape only once SQLite has committed. */
 #include "server/store/db.h"
 #include "server/store/vfs.h"
-#include <stdlib.h>
 
 /* The journal grows longer when many instances share it, so that their chunks are still well filled. */
 #define FOLD_AT 4096
 #define FOLD_AT_THE_LATEST 16384
 
-enum { SOURCES, EVENTS, POSITION };
-
-static int encode(struct store *store, const struct block *block, const struct position *position) {
-    struct buffer *encoded = store->encoded;
-    for (size_t i = 0; i < COUNT_OF(store->encoded); i++) buffer_clear(&encoded[i]);
-    if (block) block_encode(block, &encoded[SOURCES], &encoded[EVENTS]);
-    if (position) position_encode(position, &encoded[POSITION]);
-    return encoded[SOURCES].failed || encoded[EVENTS].failed || encoded[POSITION].failed
-               ? db_fail_memory(store)
-               : 0;
-}
+enum { SOURCES, EVENTS };
 
 static uint32_t first_uncommitted(const struct store *store, const struct timeline *timeline) {
     return timeline->committed_tail.last ? tail_record(store, timeline->committed_tail.last)->next
@@ -49,40 +38,64 @@ static void write_journal(struct store *store) {
                             INT(stamps->counted || !claim_is_held(&store->claim)), INT(stamps->writes))));
 }
 
-static void write_chunk(struct store *store, const struct timeline *timeline, struct position *position) {
+/* Writes the store's block, and moves the state on over it. */
+static void write_chunk(struct store *store, const struct timeline *timeline, struct state *state) {
     const struct block *block = &store->block;
     const struct record *first = block->records;
-    const struct buffer *encoded = store->encoded;
-    if (encode(store, block, position)) return;
+    struct buffer *sources = &store->encoded[SOURCES], *events = &store->encoded[EVENTS];
+    buffer_clear(sources);
+    buffer_clear(events);
+    block_encode(block, sources, events);
+    if (sources->failed || events->failed) db_fail_memory(store);
+    if (snapshot_encode(store, state, &store->opening) || read_apply_block(store, block_last(block), state))
+        return;
     db_write(store, "INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
              PARAMS(INT(timeline->id), INT(first->seq), INT((int64_t)block->count), INT(first->run),
-                    INT(first->time_us), TEXT(buffer_slice(&encoded[POSITION])),
-                    TEXT(buffer_slice(&encoded[SOURCES])), TEXT(buffer_slice(&encoded[EVENTS]))));
+                    INT(first->time_us), TEXT(buffer_slice(&store->opening)), TEXT(buffer_slice(sources)),
+                    TEXT(buffer_slice(events))));
     unsigned channels = 0;
-    for (size_t i = 0; i < block->count; i++) {
-        channels |= 1U << block->records[i].channel;
-        position_advance(position, &block->records[i]);
-    }
+    for (size_t i = 0; i < block->count; i++) channels |= 1U << block->records[i].channel;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (channels >> channel & 1)
             db_write(store, "INSERT INTO chunk_channels VALUES (?, ?, ?)",
                      PARAMS(INT(timeline->id), INT(channel), INT(first->seq)));
 }
 
-static void fold(struct store *store) {
-    for (const struct timeline *timeline = store->timelines; timeline && !store->doomed;
-         timeline = timeline->next) {
-        if (timeline->deleted || (!timeline->tail.first && !timeline->dirty)) continue;
-        struct position position = timeline->folded;
-        for (uint32_t at = timeline->tail.first; at;) {
-            at = tail_gather(store, at);
-            write_chunk(store, timeline, &position);
-        }
-        if (encode(store, NULL, &timeline->head)) return;
-        db_write(store, "UPDATE instances SET position = ? WHERE id = ?",
-                 PARAMS(TEXT(buffer_slice(&store->encoded[POSITION])), INT(timeline->id)));
+static bool needs_folding(const struct timeline *timeline) {
+    return !timeline->deleted && (timeline->tail.first || timeline->dirty);
+}
+
+static void fold_timeline(struct store *store, struct timeline *timeline) {
+    struct state state;
+    if (snapshot_decode(store, buffer_slice(&timeline->folded), tags_read, &state)) return;
+    for (uint32_t at = timeline->tail.first; at && !store->doomed;) {
+        at = tail_gather(store, at);
+        write_chunk(store, timeline, &state);
     }
+    if (snapshot_encode(store, &timeline->head, &timeline->folding)) return;
+    db_write(store, "UPDATE instances SET position = ? WHERE id = ?",
+             PARAMS(TEXT(buffer_slice(&timeline->folding)), INT(timeline->id)));
+}
+
+static void fold(struct store *store) {
+    for (struct timeline *timeline = store->timelines; timeline && !store->doomed; timeline = timeline->next)
+        if (needs_folding(timeline)) fold_timeline(store, timeline);
     db_write(store, "DELETE FROM journal", NULL);
+}
+
+static void keep_fold(struct store *store) {
+    for (struct timeline *timeline = store->timelines; timeline; timeline = timeline->next) {
+        if (!needs_folding(timeline)) continue;
+        struct buffer before = timeline->folded;
+        timeline->folded = timeline->folding;
+        timeline->folding = before;
+        timeline->folded_seq = timeline->head.seq;
+        timeline->tail = timeline->committed_tail = (struct tail_range){0};
+        timeline->recent_at = 0;
+    }
+    store->tail.records.len = store->tail.sources.len = store->tail.timelines = 0;
+    store->stamps.journal_rows = 0;
+    store->block_owner = NULL;
 }
 
 static void unlink_timeline(struct store *store, const struct timeline *timeline) {
@@ -93,34 +106,24 @@ static void unlink_timeline(struct store *store, const struct timeline *timeline
 
 static void keep_changes(struct store *store, bool folded) {
     struct tail *tail = &store->tail;
-    for (struct timeline *timeline = store->timelines; folded && timeline; timeline = timeline->next) {
-        timeline->folded = timeline->head;
-        timeline->tail = timeline->committed_tail = (struct tail_range){0};
-        timeline->recent_at = 0;
-    }
-    if (folded) {
-        tail->records.len = tail->sources.len = tail->timelines = 0;
-        store->stamps.journal_rows = 0;
-        store->block_owner = NULL;
-    } else if (tail->records.len > tail->committed_records) {
+    if (folded)
+        keep_fold(store);
+    else if (tail->records.len > tail->committed_records)
         store->stamps.journal_rows++;
-    }
     tail->committed_records = tail->records.len;
     tail->committed_sources = tail->sources.len;
     for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
         next = timeline->next_dirty;
-        timeline->needs_sweep |= timeline->deleted || timeline->first_seq != timeline->committed_first_seq;
-        store->needs_sweep |= timeline->needs_sweep;
-        tail->timelines += timeline->tail.first && !timeline->committed_tail.first;
-        timeline->recent = timeline->committed;
-        timeline->recent_at = first_uncommitted(store, timeline);
-        timeline->committed = timeline->head;
+        if (timeline->deleted || timeline->first_seq != timeline->committed_first_seq)
+            timeline->needs_sweep = store->needs_sweep = true;
+        if (timeline->tail.first && !timeline->committed_tail.first) tail->timelines++;
+        if (!timeline->deleted) timeline->recent_at = first_uncommitted(store, timeline);
         timeline->committed_tail = timeline->tail;
         timeline->committed_first_seq = timeline->first_seq;
         timeline->dirty = timeline->added = false;
         if (!timeline->deleted) continue;
         unlink_timeline(store, timeline);
-        free(timeline);
+        timeline_free(timeline);
     }
 }
 
@@ -136,19 +139,28 @@ static void undo_changes(struct store *store) {
     if (store->is_sweeping) sweep_again(store);
     for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
         next = timeline->next_dirty;
+        struct state_texts undone = timeline->head_texts;
         timeline->head = timeline->committed;
+        timeline->head_texts = timeline->committed_texts;
+        timeline->committed_texts = undone;
+        memset(timeline->state_ids, 0, sizeof timeline->state_ids);
         timeline->tail = timeline->committed_tail;
         timeline->first_seq = timeline->committed_first_seq;
         timeline->dirty = timeline->deleted = false;
         if (timeline->tail.last) tail_record(store, timeline->tail.last)->next = 0;
         if (!timeline->added) continue;
         unlink_timeline(store, timeline);
-        free(timeline);
+        timeline_free(timeline);
     }
     store->tail.records.len = store->tail.committed_records;
     store->tail.sources.len = store->tail.committed_sources;
     store->block_owner = NULL;
     if (store->tags.has_uncommitted) tag_cache_clear(&store->tags);
+}
+
+void store_fail_memory(struct store *store) {
+    store->dirty = true;
+    db_fail_memory(store);
 }
 
 bool store_is_dirty(const struct store *store) {

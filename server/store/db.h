@@ -79,7 +79,8 @@ struct store {
 
     struct block block;                 /* scratch, and the last block read */
     const struct timeline *block_owner; /* NULL unless `block` is a chunk that may be used again */
-    struct buffer block_sources, encoded[3];
+    struct buffer opening, closing;     /* the snapshots round that chunk; `closing` is empty if unknown */
+    struct buffer block_sources, encoded[2];
 };
 
 /* A statement's parameter. */
@@ -171,14 +172,28 @@ int64_t tag_sweep_step(struct store *store);
 void tag_sweep_mark(struct tag_sweep *sweep, int64_t id);
 void tag_sweep_end(struct tag_sweep *sweep);
 
-/* Into the store's block, from a row that starts with seq, run, time_us, sources, events and opening. */
+/* Into the store's block, from a row that starts with seq, run, time_us, sources and events. */
 int chunk_decode(struct store *store, sqlite3_stmt *row);
 
+/* The id of a full tag, stored if it is new; 0 for an empty one, or on failure. `spelling` may be NULL. */
+int64_t tags_intern(struct store *store, slice tag, slice *spelling);
+typedef int tag_reader(struct store *store, int64_t id, slice *tag);
+tag_reader tags_read;
 void tag_cache_clear(struct tag_cache *cache);
+
+int snapshot_encode(struct store *store, const struct state *state, struct buffer *out);
+int snapshot_decode(struct store *store, slice text, tag_reader *reader, struct state *state);
+
+/* Applies the store's block to the state, as far as `seq`. */
+int read_apply_block(struct store *store, int64_t seq, struct state *state);
+
 int timelines_load(struct store *store);
-void timelines_free(struct timeline *first);
-void timeline_touch(struct store *store, struct timeline *timeline);
-bool tail_add(struct store *store, struct timeline *timeline, struct record record, slice source);
+void timeline_free(struct timeline *timeline);
+/* Before any change to it, so that a failed commit can be undone. */
+int timeline_touch(struct store *store, struct timeline *timeline);
+
+/* Adds an event in both its forms, and applies it to the head. */
+int tail_add(struct store *store, struct timeline *timeline, struct record record, const struct event *event);
 /* Copies a block's worth of a timeline's records, from index `at`, into the store's block. Returns the next
  * index. */
 uint32_t tail_gather(struct store *store, uint32_t at);

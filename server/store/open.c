@@ -114,6 +114,8 @@ static int start(struct store *store) {
         (!reads_first && timelines_load(store)))
         return -1;
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    /* The last writer may have left rows to sweep. */
+    if (store->options.mode == STORE_SERVE) sweep_again(store);
     /* An outside writer must cost an error, not a frozen loop. */
     if (writes) sqlite3_busy_timeout(store->db, 0);
     if (!claim_is_held(&store->claim)) return 0;
@@ -157,7 +159,12 @@ void store_close(struct store *store) {
     claim_release(&store->claim);
     table_free(&store->statements);
     tag_sweep_end(&store->tag_sweep);
-    timelines_free(store->timelines);
+    for (struct timeline *timeline = store->timelines, *next; timeline; timeline = next) {
+        next = timeline->next;
+        timeline_free(timeline);
+    }
+    buffer_free(&store->opening);
+    buffer_free(&store->closing);
     tag_cache_clear(&store->tags);
     buffer_free(&store->tail.records);
     buffer_free(&store->tail.sources);

@@ -1,8 +1,10 @@
 /* Reads history: from chunks up to a timeline's folded position, and from the tail after it. */
 #include "server/store/db.h"
+#include <assert.h>
 
 #define BYTES_IN_AN_EFFORT 64
 #define LINKS_IN_AN_EFFORT 32
+#define EVENTS_IN_AN_EFFORT 16
 
 size_t store_effort(const struct store *store) {
     return store->effort;
@@ -15,26 +17,20 @@ int chunk_decode(struct store *store, sqlite3_stmt *row) {
     store->block_owner = NULL;
     store->effort +=
         (size_t)(sqlite3_column_bytes(row, 3) + sqlite3_column_bytes(row, 4)) / BYTES_IN_AN_EFFORT;
-    if (block_decode(&stored, block, &store->block_sources) &&
-        position_decode(db_text(row, 5), &block->opening) && block->records[0].seq == block->opening.seq + 1)
-        return 0;
+    if (block_decode(&stored, block, &store->block_sources)) return 0;
     return db_fail_damaged(store, "a row of events cannot be read");
 }
 
-/* Amending a previous state ends the chunk, so it shows as a difference from the position that follows. */
-static void find_amendments(struct block *block, const struct position *following) {
-    struct position closing = block->opening;
-    for (size_t i = 0; i < block->count; i++) position_advance(&closing, &block->records[i]);
-    block->amended_channels = 0;
-    for (int channel = 0; channel < CHANNEL_COUNT && following->seq == closing.seq; channel++) {
-        block->amended_previous[channel] = following->channels[channel].previous;
-        if (block->amended_previous[channel] != closing.channels[channel].previous)
-            block->amended_channels |= 1U << channel;
-    }
+static bool holds(const struct block *block, int64_t seq) {
+    return seq >= block_first(block) && seq <= block_last(block);
 }
 
-static bool holds(const struct block *block, int64_t seq) {
-    return seq > block->opening.seq && seq - block->opening.seq <= (int64_t)block->count;
+static void keep_snapshots(struct store *store, const struct timeline *timeline, sqlite3_stmt *row) {
+    bool is_last = block_last(&store->block) == timeline->folded_seq;
+    buffer_clear(&store->opening);
+    buffer_clear(&store->closing);
+    buffer_add_slice(&store->opening, db_text(row, 5));
+    buffer_add_slice(&store->closing, is_last ? buffer_slice(&timeline->folded) : db_text(row, 6));
 }
 
 static int read_chunk(struct store *store, const struct timeline *timeline, int64_t seq) {
@@ -46,38 +42,33 @@ static int read_chunk(struct store *store, const struct timeline *timeline, int6
                  PARAMS(INT(timeline->id), INT(seq)));
     int found = db_step(store, row);
     if (found <= 0) return found < 0 ? -1 : db_fail_missing(store, "events are missing");
-    struct position following;
     int status = chunk_decode(store, row);
-    if (!position_decode(db_text(row, 6), &following)) following = timeline->folded;
+    if (!status) keep_snapshots(store, timeline, row);
     sqlite3_reset(row);
     if (status) return -1;
+    if (store->opening.failed || store->closing.failed) return db_fail_memory(store);
     if (!holds(&store->block, seq)) return db_fail_damaged(store, "events are missing");
-    find_amendments(&store->block, &following);
     store->block_owner = timeline;
     return 0;
 }
 
-/* Walks the tail to the event, and starts the block at a multiple of its size so that readers in either
- * direction get whole blocks. */
+/* Walks the tail to the event. Blocks start a multiple of their size apart, or with a run, so that readers in
+ * either direction get whole ones. */
 static void read_tail(struct store *store, const struct timeline *timeline, int64_t seq) {
-    bool recent = timeline->recent_at && seq > timeline->recent.seq;
-    struct position position = recent ? timeline->recent : timeline->folded;
-    uint32_t at = recent ? timeline->recent_at : timeline->tail.first;
-    store->effort += (size_t)(seq - position.seq + BLOCK_EVENTS) / LINKS_IN_AN_EFFORT;
-    int64_t start = seq - (seq - position.seq - 1) % BLOCK_EVENTS;
-    for (uint32_t i = at; i && tail_record(store, i)->seq < seq; i = tail_record(store, i)->next) {
-        const struct record *record = tail_record(store, i);
-        if (record->seq >= start && tail_record(store, record->next)->run != record->run)
-            start = record->seq + 1;
+    bool is_recent = timeline->recent_at && seq >= tail_record(store, timeline->recent_at)->seq;
+    uint32_t start = is_recent ? timeline->recent_at : timeline->tail.first;
+    int64_t first = tail_record(store, start)->seq;
+    store->effort += (size_t)(seq - first + BLOCK_EVENTS) / LINKS_IN_AN_EFFORT;
+    for (const struct record *record = tail_record(store, start); record->seq < seq;) {
+        const struct record *next = tail_record(store, record->next);
+        if (next->run != record->run || (next->seq - first) % BLOCK_EVENTS == 0) start = record->next;
+        record = next;
     }
-    for (; position.seq + 1 < start; at = tail_record(store, at)->next)
-        position_advance(&position, tail_record(store, at));
-    tail_gather(store, at);
-    store->block.opening = position;
+    tail_gather(store, start);
 }
 
 const struct block *store_block(struct store *store, const struct timeline *timeline, int64_t seq) {
-    if (seq > timeline->folded.seq)
+    if (seq > timeline->folded_seq)
         read_tail(store, timeline, seq);
     else if ((store->block_owner != timeline || !holds(&store->block, seq)) &&
              read_chunk(store, timeline, seq))
@@ -87,18 +78,77 @@ const struct block *store_block(struct store *store, const struct timeline *time
 
 const struct record *store_record(struct store *store, const struct timeline *timeline, int64_t seq) {
     const struct block *block = store_block(store, timeline, seq);
-    return block ? &block->records[seq - block->opening.seq - 1] : NULL;
+    return block ? &block->records[seq - block_first(block)] : NULL;
 }
 
-int store_position_at(struct store *store, const struct timeline *timeline, int64_t seq,
-                      struct position *position) {
-    *position = timeline->head;
-    if (seq == timeline->head.seq) return 0;
-    const struct block *block = store_block(store, timeline, seq + 1);
-    if (!block) return -1;
-    *position = block->opening;
-    for (size_t i = 0; position->seq < seq; i++) position_advance(position, &block->records[i]);
+int store_event(struct store *store, const struct block *block, const struct record *record,
+                struct event *event) {
+    *event = (struct event){
+        .source = block_source(block, record),
+        .seq = record->seq,
+        .run = record->run,
+        .time_us = record->time_us,
+        .frame = record->frame,
+        .batch = record->batch,
+        .channel = record->channel,
+        .kind = (enum kind)record->kind,
+        .has_frame = record->has_frame,
+        .replayed = record->replayed,
+    };
+    if (tags_read(store, record->from, &event->from)) return -1;
+    return tags_read(store, record->to, &event->to);
+}
+
+int read_apply_block(struct store *store, int64_t seq, struct state *state) {
+    const struct block *block = &store->block;
+    if (block_first(block) != state->seq + 1)
+        return db_fail_damaged(store, "events do not follow on from a state");
+    for (size_t i = 0; i < block->count && state->seq < seq; i++) {
+        struct event event;
+        if (store_event(store, block, &block->records[i], &event)) return -1;
+        state_apply(state, &event);
+    }
     return 0;
+}
+
+static int state_in_chunk(struct store *store, int64_t seq, struct state *state) {
+    if (snapshot_decode(store, buffer_slice(&store->opening), tags_read, state)) return -1;
+    return read_apply_block(store, seq, state);
+}
+
+/* Amending ends a chunk, so it shows as a difference between its events and the snapshot that follows them.
+ */
+int store_amends(struct store *store, struct amends *amends) {
+    struct state reached, closing;
+    amends->channels = 0;
+    if (!store->block_owner || !store->closing.len) return 0;
+    if (state_in_chunk(store, block_last(&store->block), &reached) ||
+        snapshot_decode(store, buffer_slice(&store->closing), tags_read, &closing))
+        return -1;
+    state_find_amends(&reached, &closing, amends);
+    return 0;
+}
+
+static int state_in_tail(struct store *store, const struct timeline *timeline, int64_t seq,
+                         struct state *state) {
+    if (snapshot_decode(store, buffer_slice(&timeline->folded), tags_read, state)) return -1;
+    store->effort += (size_t)(seq - state->seq) / EVENTS_IN_AN_EFFORT;
+    for (uint32_t at = timeline->tail.first; state->seq < seq;) {
+        at = tail_gather(store, at);
+        if (read_apply_block(store, seq, state)) return -1;
+    }
+    return 0;
+}
+
+int store_state_at(struct store *store, const struct timeline *timeline, int64_t seq, struct state *state) {
+    assert(seq >= timeline->first_seq - 1 && seq <= timeline->head.seq);
+    if (seq == timeline->head.seq) {
+        *state = timeline->head;
+        return 0;
+    }
+    if (seq >= timeline->folded_seq) return state_in_tail(store, timeline, seq, state);
+    if (!store_block(store, timeline, seq + 1)) return -1;
+    return state_in_chunk(store, seq, state);
 }
 
 static int64_t chunk_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us) {
@@ -107,12 +157,12 @@ static int64_t chunk_seq_at_time(struct store *store, const struct timeline *tim
         "SELECT seq FROM chunks WHERE instance = ? AND time_us <= ? ORDER BY time_us DESC, seq DESC LIMIT 1",
         PARAMS(INT(timeline->id), INT(time_us)), 0);
     if (start <= 0) return start;
-    if (start > timeline->folded.seq) return timeline->folded.seq;
+    if (start > timeline->folded_seq) return timeline->folded_seq;
     const struct block *block = store_block(store, timeline, start);
     if (!block) return -1;
     size_t count = 0;
     while (count < block->count && block->records[count].time_us <= time_us) count++;
-    return block->opening.seq + (int64_t)count;
+    return block_first(block) - 1 + (int64_t)count;
 }
 
 int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us) {
@@ -120,13 +170,12 @@ int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, 
     for (uint32_t at = seq ? 0 : timeline->tail.first; at && tail_record(store, at)->time_us <= time_us;
          at = tail_record(store, at)->next)
         seq = tail_record(store, at)->seq;
-    if (seq > timeline->folded.seq)
-        store->effort += (size_t)(seq - timeline->folded.seq) / LINKS_IN_AN_EFFORT;
+    if (seq > timeline->folded_seq)
+        store->effort += (size_t)(seq - timeline->folded_seq) / LINKS_IN_AN_EFFORT;
     if (!seq) seq = chunk_seq_at_time(store, timeline, time_us);
     if (seq < 0) return -1;
-    return seq < timeline->first_seq  ? timeline->first_seq - 1
-           : seq < timeline->head.seq ? seq
-                                      : timeline->head.seq;
+    if (seq < timeline->first_seq) return timeline->first_seq - 1;
+    return seq < timeline->head.seq ? seq : timeline->head.seq;
 }
 
 int store_pass_older(struct store *store, const struct timeline *timeline, int64_t time_us, int64_t last,
@@ -137,14 +186,14 @@ int store_pass_older(struct store *store, const struct timeline *timeline, int64
         const struct block *block = store_block(store, timeline, *seq);
         if (!block) return -1;
         for (; *seq <= last && holds(block, *seq); ++*seq)
-            if (block->records[*seq - block->opening.seq - 1].time_us >= time_us) return 1;
+            if (block->records[*seq - block_first(block)].time_us >= time_us) return 1;
     }
     return 0;
 }
 
 int64_t store_skip_to_channel(struct store *store, const struct timeline *timeline, int channel, int64_t seq,
                               bool backwards) {
-    int64_t end = timeline->folded.seq + 1;
+    int64_t end = timeline->folded_seq + 1;
     if (seq >= end) return seq;
     if (backwards) {
         int64_t last = db_number(
@@ -159,5 +208,7 @@ int64_t store_skip_to_channel(struct store *store, const struct timeline *timeli
                   "SELECT min(seq) FROM chunk_channels WHERE instance = ?1 AND channel = ?2 AND seq >= "
                   "(SELECT coalesce(max(seq), 0) FROM chunks WHERE instance = ?1 AND seq <= ?3)",
                   PARAMS(INT(timeline->id), INT(channel), INT(seq)), end);
-    return first < 0 ? -1 : first < seq ? seq : first < end ? first : end;
+    if (first < 0) return -1;
+    if (first < seq) return seq;
+    return first < end ? first : end;
 }

@@ -9,7 +9,7 @@
 #include "proto/base/arena.h"
 #include "proto/base/fault.h"
 #include "proto/base/name.h"
-#include "proto/model/event.h"
+#include "proto/model/state_texts.h"
 #include "server/store/block.h"
 
 struct store;
@@ -18,17 +18,20 @@ struct store;
 struct timeline {
     int64_t id;
     struct name name;
-    int64_t first_seq;    /* the oldest event that is kept */
-    struct position head; /* with uncommitted events */
+    int64_t first_seq; /* the oldest event that is kept */
+    struct state head; /* with uncommitted events; its tags are spelled as they were first stored */
     struct timeline *next;
 
-    struct position committed, folded;
-    int64_t committed_first_seq;
+    struct state committed; /* while it is dirty */
+    struct state_texts head_texts, committed_texts;
+    int64_t state_ids[CHANNEL_COUNT]; /* of the head's states; 0 if none, or not known */
+    int64_t committed_first_seq, folded_seq;
+    struct buffer folded, folding; /* the snapshot after its last chunk, and that of a fold under way */
     struct tail_range {
         uint32_t first, last; /* counted from 1; 0 is none */
     } tail, committed_tail;
-    struct position recent; /* before the last commit's events, which subscribers read next */
-    uint32_t recent_at;     /* the first of them in the tail, or 0 */
+    uint32_t
+        recent_at; /* in the tail, the first event of the last commit, which subscribers read next; or 0 */
     struct timeline *next_dirty;
     bool dirty, added, deleted, needs_sweep;
 };
@@ -59,40 +62,41 @@ const char *store_error(const struct store *store);
 
 /* ---- Transactions */
 
+/* Fails the open transaction, for a caller that ran out of memory in the middle of its writes. */
+void store_fail_memory(struct store *store);
 bool store_is_dirty(const struct store *store);
 /* A failed commit frees the timelines that were added since the last. */
 int store_commit(struct store *store);
-
-/* ---- Tags */
-
-/* The id of a full tag, stored if it is new; 0 for an empty one, or on failure. */
-int64_t store_tag_id(struct store *store, slice tag);
-/* The text lasts until store_trim_tags, store_sweep or a failed commit. */
-int store_tag_text(struct store *store, int64_t id, slice *text);
-void store_trim_tags(struct store *store);
 
 /* ---- Timelines */
 
 /* The first of a list, which leaves out deleted ones. */
 struct timeline *store_timelines(const struct store *store);
 /* NULL on failure. */
-struct timeline *store_add_timeline(struct store *store, slice name, const struct position *start);
+struct timeline *store_add_timeline(struct store *store, slice name, const struct state *start);
 /* A successful commit frees the timeline, and leaves its rows to store_sweep. */
 void store_delete_timeline(struct store *store, struct timeline *timeline);
 
 /* Adds an event with the next seq, and the channel's state as `from`. */
 void store_append(struct store *store, struct timeline *timeline, const struct event *event);
 /* No event tells of this, so commit before the timeline gets another. */
-void store_amend_previous(struct store *store, struct timeline *timeline, int channel, slice previous);
+void store_amend(struct store *store, struct timeline *timeline, const struct amends *amends);
 
-/* ---- Reading history. A seq must be from first_seq to the head's. */
+/* ---- Reading history. A seq must be from first_seq to the head's.
+ *
+ * Tags that are read last until store_trim_tags, store_sweep or a failed commit. */
+void store_trim_tags(struct store *store);
 
 /* The block that holds the event. It lasts until the next read, append or commit. */
 const struct block *store_block(struct store *store, const struct timeline *timeline, int64_t seq);
 const struct record *store_record(struct store *store, const struct timeline *timeline, int64_t seq);
-/* Also takes first_seq - 1. */
-int store_position_at(struct store *store, const struct timeline *timeline, int64_t seq,
-                      struct position *position);
+/* Without `instance`. It borrows its source from the block. */
+int store_event(struct store *store, const struct block *block, const struct record *record,
+                struct event *event);
+/* What was amended after the last event of the block that store_block has just given. */
+int store_amends(struct store *store, struct amends *amends);
+/* Also takes first_seq - 1. The state lasts until the next read, append or commit. */
+int store_state_at(struct store *store, const struct timeline *timeline, int64_t seq, struct state *state);
 /* The last event at or before a time; first_seq - 1 if there is none. */
 int64_t store_seq_at_time(struct store *store, const struct timeline *timeline, int64_t time_us);
 /* Moves *seq on, to `last` + 1 at most, over events that are older than the time. Times may fall from one run

@@ -19,11 +19,15 @@ static bool is_marked(const struct tag_sweep *sweep, int64_t id) {
     return sweep->marks[bit / 8] >> bit % 8 & 1;
 }
 
-static void mark_position(struct tag_sweep *sweep, const struct position *position) {
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        tag_sweep_mark(sweep, position->channels[channel].state);
-        tag_sweep_mark(sweep, position->channels[channel].previous);
-    }
+static int mark_unread(struct store *store, int64_t id, slice *tag) {
+    tag_sweep_mark(&store->tag_sweep, id);
+    *tag = NO_SLICE;
+    return 0;
+}
+
+static int mark_snapshot(struct store *store, slice snapshot) {
+    struct state unread;
+    return snapshot_decode(store, snapshot, mark_unread, &unread);
 }
 
 static void mark_records(struct tag_sweep *sweep, const struct record *records, size_t count) {
@@ -40,14 +44,13 @@ void tag_sweep_consider(struct store *store) {
     if (sweep->marks || added < FEWEST_NEW_TAGS || added < sweep->rows_kept / 2) return;
     *sweep = (struct tag_sweep){
         .marks = calloc(MARKS / 8, 1), .newest_id = sweep->newest_id, .last_id = sweep->newest_id};
-    for (const struct timeline *timeline = store->timelines; timeline; timeline = timeline->next) {
-        mark_position(sweep, &timeline->folded);
-        mark_position(sweep, &timeline->head);
-    }
+    int status = 0;
+    for (const struct timeline *timeline = store->timelines; timeline; timeline = timeline->next)
+        status |= mark_snapshot(store, buffer_slice(&timeline->folded));
     mark_records(sweep, BUFFER_ITEMS(&store->tail.records, struct record),
                  BUFFER_COUNT(&store->tail.records, struct record));
     sweep->last_chunk = db_number(store, "SELECT max(id) FROM chunks", NULL, 0);
-    if (sweep->last_chunk < 0) tag_sweep_end(sweep);
+    if (status || sweep->last_chunk < 0) tag_sweep_end(sweep);
 }
 
 void tag_sweep_end(struct tag_sweep *sweep) {
@@ -63,8 +66,10 @@ static int mark_chunks(struct store *store) {
                                  "WHERE id > ? AND id <= ? ORDER BY id LIMIT ?",
                                  PARAMS(INT(sweep->chunk), INT(sweep->last_chunk), INT(CHUNKS_IN_A_SLICE)));
     int status, count = 0;
-    while ((status = db_step(store, row)) > 0 && (status = chunk_decode(store, row)) == 0) {
-        mark_position(sweep, &store->block.opening);
+    while ((status = db_step(store, row)) > 0) {
+        status = chunk_decode(store, row);
+        if (!status) status = mark_snapshot(store, db_text(row, 5));
+        if (status) break;
         mark_records(sweep, store->block.records, store->block.count);
         sweep->chunk = sqlite3_column_int64(row, 6);
         count++;

@@ -38,7 +38,7 @@ static int load(struct store *store, sqlite3_stmt *row, const struct cached_tag 
     return *tag ? 0 : -1;
 }
 
-int64_t store_tag_id(struct store *store, slice name) {
+int64_t tags_intern(struct store *store, slice name, slice *spelling) {
     if (!name.len) return 0;
     store->dirty = true;
     const struct cached_tag *tag = table_find(&store->tags.by_name, name);
@@ -52,10 +52,11 @@ int64_t store_tag_id(struct store *store, slice name) {
     }
     if (!tag) return 0;
     tag_sweep_mark(&store->tag_sweep, tag->id);
+    if (spelling) *spelling = tag->name;
     return tag->id;
 }
 
-int store_tag_text(struct store *store, int64_t id, slice *text) {
+int tags_read(struct store *store, int64_t id, slice *text) {
     *text = NO_SLICE;
     if (!id) return 0;
     const struct cached_tag **recent = &store->tags.recent[(uint64_t)id % RECENT_TAGS];

@@ -1,6 +1,7 @@
-/* The instances in memory, and the tail of their events that is not in chunks yet. */
+/* The instances in memory: adding to them, and loading them at the start. */
 #include "proto/base/utf8.h"
 #include "server/store/db.h"
+#include <assert.h>
 #include <stdlib.h>
 
 /* Far more than a fold leaves: a longer journal was not written by us. */
@@ -10,147 +11,136 @@ struct timeline *store_timelines(const struct store *store) {
     return store->timelines;
 }
 
-static struct timeline *make_timeline(struct store *store, int64_t id, slice name,
-                                      const struct position *start) {
-    struct timeline *timeline = malloc(sizeof *timeline);
-    if (!timeline) {
+void timeline_free(struct timeline *timeline) {
+    if (!timeline) return;
+    state_texts_free(&timeline->head_texts);
+    state_texts_free(&timeline->committed_texts);
+    buffer_free(&timeline->folded);
+    buffer_free(&timeline->folding);
+    free(timeline);
+}
+
+/* `snapshot` is what is stored of it. */
+static struct timeline *make_timeline(struct store *store, int64_t id, slice name, slice snapshot) {
+    struct state start;
+    if (snapshot_decode(store, snapshot, tags_read, &start)) return NULL;
+    struct timeline *timeline = calloc(1, sizeof *timeline);
+    if (timeline) buffer_add_slice(&timeline->folded, snapshot);
+    if (!timeline || timeline->folded.failed ||
+        !state_texts_assign(&timeline->head_texts, &timeline->head, &start)) {
+        timeline_free(timeline);
         db_fail_memory(store);
         return NULL;
     }
-    *timeline = (struct timeline){.id = id,
-                                  .first_seq = start->seq + 1,
-                                  .committed_first_seq = start->seq + 1,
-                                  .head = *start,
-                                  .committed = *start,
-                                  .folded = *start,
-                                  .next = store->timelines};
+    timeline->id = id;
     name_set(&timeline->name, name);
+    timeline->first_seq = timeline->committed_first_seq = start.seq + 1;
+    timeline->folded_seq = start.seq;
+    timeline->next = store->timelines;
     store->timelines = timeline;
     return timeline;
 }
 
-void timelines_free(struct timeline *first) {
-    for (struct timeline *next; first; first = next) {
-        next = first->next;
-        free(first);
-    }
-}
-
-void timeline_touch(struct store *store, struct timeline *timeline) {
+int timeline_touch(struct store *store, struct timeline *timeline) {
     store->dirty = true;
-    if (timeline->dirty) return;
+    if (timeline->dirty) return 0;
+    if (!state_texts_assign(&timeline->committed_texts, &timeline->committed, &timeline->head))
+        return db_fail_memory(store);
     timeline->dirty = true;
     timeline->next_dirty = store->dirty_timelines;
     store->dirty_timelines = timeline;
+    return 0;
 }
 
-struct timeline *store_add_timeline(struct store *store, slice name, const struct position *start) {
-    struct buffer *position = &store->encoded[0];
-    buffer_clear(position);
-    position_encode(start, position);
+struct timeline *store_add_timeline(struct store *store, slice name, const struct state *start) {
+    struct buffer *snapshot = &store->opening;
     store->dirty = true;
-    if (position->failed) db_fail_memory(store);
-    if (db_write(store, "INSERT INTO instances (name, first_seq, position) VALUES (?, ?, ?)",
-                 PARAMS(TEXT(name), INT(start->seq + 1), TEXT(buffer_slice(position)))) < 0)
+    store->block_owner = NULL;
+    if (snapshot_encode(store, start, snapshot) ||
+        db_write(store, "INSERT INTO instances (name, first_seq, position) VALUES (?, ?, ?)",
+                 PARAMS(TEXT(name), INT(start->seq + 1), TEXT(buffer_slice(snapshot)))) < 0)
         return NULL;
-    struct timeline *timeline = make_timeline(store, sqlite3_last_insert_rowid(store->db), name, start);
+    struct timeline *timeline =
+        make_timeline(store, sqlite3_last_insert_rowid(store->db), name, buffer_slice(snapshot));
     if (!timeline) return NULL;
     timeline->added = true;
-    timeline_touch(store, timeline);
-    return timeline;
+    if (timeline_touch(store, timeline) == 0) return timeline;
+    store->timelines = timeline->next;
+    timeline_free(timeline);
+    return NULL;
 }
 
 void store_delete_timeline(struct store *store, struct timeline *timeline) {
-    timeline_touch(store, timeline);
+    if (timeline_touch(store, timeline)) return;
     timeline->deleted = true;
     store->tail.must_fold = true;
     db_write(store, "UPDATE instances SET name = NULL WHERE id = ?", PARAMS(INT(timeline->id)));
 }
 
-bool tail_add(struct store *store, struct timeline *timeline, struct record record, slice source) {
-    struct tail *tail = &store->tail;
-    if (!buffer_reserve(&tail->records, sizeof record) || !buffer_reserve(&tail->sources, source.len))
-        return db_fail_memory(store) == 0;
-    struct record *last = timeline->tail.last ? tail_record(store, timeline->tail.last) : NULL;
-    bool same_source =
-        last && slice_equal((slice){tail->sources.data + last->source_at, last->source_len}, source);
-    record.source_at = same_source ? last->source_at : (uint32_t)tail->sources.len;
-    record.source_len = (uint8_t)source.len;
-    record.next = 0;
-    if (!same_source) buffer_add_slice(&tail->sources, source);
-    buffer_add(&tail->records, &record, sizeof record);
-    timeline->tail.last = (uint32_t)BUFFER_COUNT(&tail->records, struct record);
-    *(last ? &last->next : &timeline->tail.first) = timeline->tail.last;
-    position_advance(&timeline->head, &record);
-    return true;
+void store_append(struct store *store, struct timeline *timeline, const struct event *given) {
+    assert(given->channel >= 0 && given->channel < CHANNEL_COUNT && given->kind != KIND_OTHER);
+    if (timeline_touch(store, timeline)) return;
+    struct event event = *given;
+    event.seq = timeline->head.seq + 1;
+    event.from = timeline->head.channels[event.channel].state;
+    int64_t from = timeline->state_ids[event.channel];
+    if (!from) from = tags_intern(store, event.from, NULL);
+    int64_t to = tags_intern(store, given->to, &event.to);
+    struct record record = {.seq = event.seq,
+                            .run = event.run,
+                            .time_us = event.time_us,
+                            .from = from,
+                            .to = to,
+                            .frame = event.frame,
+                            .batch = event.batch,
+                            .channel = (uint8_t)event.channel,
+                            .kind = (uint8_t)event.kind,
+                            .has_frame = event.has_frame,
+                            .replayed = event.replayed};
+    if (!store->doomed) tail_add(store, timeline, record, &event);
 }
 
-uint32_t tail_gather(struct store *store, uint32_t at) {
-    struct block *block = &store->block;
-    store->block_owner = NULL;
-    block->sources = store->tail.sources.data;
-    block->count = 0;
-    block->amended_channels = 0;
-    for (int64_t run = tail_record(store, at)->run;
-         at && block->count < BLOCK_EVENTS && tail_record(store, at)->run == run;) {
-        block->records[block->count++] = *tail_record(store, at);
-        at = tail_record(store, at)->next;
-    }
-    return at;
-}
-
-void store_append(struct store *store, struct timeline *timeline, const struct event *event) {
-    timeline_touch(store, timeline);
-    struct record record = {
-        .seq = timeline->head.seq + 1,
-        .run = event->run,
-        .time_us = event->time_us,
-        .from = timeline->head.channels[event->channel].state,
-        .to = store_tag_id(store, event->to),
-        .frame = event->frame,
-        .batch = event->batch,
-        .channel = (uint8_t)event->channel,
-        .kind = (uint8_t)event->kind,
-        .has_frame = event->has_frame,
-        .replayed = event->replayed,
-    };
-    if (!store->doomed) tail_add(store, timeline, record, event->source);
-}
-
-void store_amend_previous(struct store *store, struct timeline *timeline, int channel, slice previous) {
-    timeline_touch(store, timeline);
-    timeline->head.channels[channel].previous = store_tag_id(store, previous);
+void store_amend(struct store *store, struct timeline *timeline, const struct amends *given) {
+    if (!given->channels || timeline_touch(store, timeline)) return;
+    struct amends amends = *given;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (amends.channels >> channel & 1)
+            tags_intern(store, given->previous[channel], &amends.previous[channel]);
+    struct state amended = timeline->head;
+    state_amend(&amended, &amends);
+    if (!state_texts_assign(&timeline->head_texts, &timeline->head, &amended)) db_fail_memory(store);
     /* No event tells of this, so the head itself must be stored. */
     store->tail.must_fold = true;
 }
 
 static int load_instance(struct store *store, sqlite3_stmt *row, struct table *by_id) {
-    struct position position;
     slice name = db_text(row, 1);
     int64_t first_seq = sqlite3_column_int64(row, 2);
-    if (!position_decode(db_text(row, 3), &position) || !name.len || name.len > LIMIT_NAME ||
-        !utf8_is_text(name) || first_seq < 1 || by_id->count > 4 * (size_t)LIMIT_INSTANCES)
+    if (!name.len || name.len > LIMIT_NAME || !utf8_is_text(name) || first_seq < 1 ||
+        by_id->count > 4 * (size_t)LIMIT_INSTANCES)
         return db_fail_damaged(store, "an instance cannot be read");
-    struct timeline *timeline = make_timeline(store, sqlite3_column_int64(row, 0), name, &position);
+    struct timeline *timeline = make_timeline(store, sqlite3_column_int64(row, 0), name, db_text(row, 3));
     if (!timeline) return -1;
     timeline->first_seq = timeline->committed_first_seq = first_seq;
-    return table_put(by_id, (slice){(const char *)&timeline->id, sizeof timeline->id}, timeline)
-               ? 0
-               : db_fail_memory(store);
+    slice key = {(const char *)&timeline->id, sizeof timeline->id};
+    return table_put(by_id, key, timeline) ? 0 : db_fail_memory(store);
 }
 
 static int load_journal_block(struct store *store, slice *rest, const struct table *by_id) {
     int64_t id;
+    const struct block *block = &store->block;
     if (!block_take_from_journal(rest, &id, &store->block, &store->block_sources))
         return db_fail_damaged(store, "the journal cannot be read");
     struct timeline *timeline = table_find(by_id, (slice){(const char *)&id, sizeof id});
-    const struct block *block = &store->block;
-    if (!timeline || block->records[0].seq != timeline->head.seq + 1 ||
+    if (!timeline || block_first(block) != timeline->head.seq + 1 ||
         BUFFER_COUNT(&store->tail.records, struct record) > LONGEST_JOURNAL)
         return db_fail_damaged(store, "the journal does not follow on from the history");
-    for (size_t i = 0; i < block->count; i++)
-        if (!tail_add(store, timeline, block->records[i], block_source(block, &block->records[i]))) return -1;
-    timeline->committed = timeline->head;
+    for (size_t i = 0; i < block->count; i++) {
+        struct event event;
+        if (store_event(store, block, &block->records[i], &event) ||
+            tail_add(store, timeline, block->records[i], &event))
+            return -1;
+    }
     timeline->committed_tail = timeline->tail;
     return 0;
 }
@@ -160,37 +150,44 @@ static int load_journal_row(struct store *store, sqlite3_stmt *row, struct table
     store->stamps.journal_rows = sqlite3_column_int64(row, 1);
     if (store->stamps.journal_rows >= STORE_MAX_NUMBER)
         return db_fail_damaged(store, "the journal cannot be read");
-    int status;
-    do status = load_journal_block(store, &rest, by_id);
-    while (!status && rest.len);
-    return status;
+    do {
+        if (load_journal_block(store, &rest, by_id)) return -1;
+    } while (rest.len);
+    return 0;
 }
 
 static int load_rows(struct store *store, const char *sql,
                      int (*load)(struct store *, sqlite3_stmt *, struct table *), struct table *by_id) {
     sqlite3_stmt *row = db_query(store, sql, NULL);
     int status;
-    while ((status = db_step(store, row)) > 0 && (status = load(store, row, by_id)) == 0) continue;
+    while ((status = db_step(store, row)) > 0) {
+        status = load(store, row, by_id);
+        store_trim_tags(store);
+        if (status) break;
+    }
     sqlite3_reset(row);
     return status;
 }
 
+/* In one transaction, as a daemon may be folding the journal of a file that we only read. */
+static int load_all(struct store *store, struct table *by_id) {
+    if (db_step(store, db_query(store, "BEGIN", NULL))) return -1;
+    if (load_rows(store, "SELECT id, name, first_seq, position FROM instances WHERE name IS NOT NULL",
+                  load_instance, by_id))
+        return -1;
+    if (load_rows(store, "SELECT spans, id FROM journal ORDER BY id", load_journal_row, by_id)) return -1;
+    return db_step(store, db_query(store, "COMMIT", NULL));
+}
+
 int timelines_load(struct store *store) {
     struct table by_id = {0};
-    /* One transaction, as a daemon may be folding the journal of a file that we only read. */
-    int status =
-        db_step(store, db_query(store, "BEGIN", NULL)) ||
-        load_rows(store, "SELECT id, name, first_seq, position FROM instances WHERE name IS NOT NULL",
-                  load_instance, &by_id) ||
-        load_rows(store, "SELECT spans, id FROM journal ORDER BY id", load_journal_row, &by_id) ||
-        db_step(store, db_query(store, "COMMIT", NULL));
+    int status = load_all(store, &by_id);
     table_free(&by_id);
+    if (status) return -1;
     store->tail.committed_records = store->tail.records.len;
     store->tail.committed_sources = store->tail.sources.len;
-    for (const struct timeline *timeline = store->timelines; timeline && !status; timeline = timeline->next)
+    for (const struct timeline *timeline = store->timelines; timeline; timeline = timeline->next)
         if (timeline->first_seq > timeline->head.seq + 1)
-            status = db_fail_damaged(store, "an instance ends before it starts");
-    /* The last writer may have left rows to sweep. */
-    if (store->options.mode == STORE_SERVE) sweep_again(store);
-    return status ? -1 : 0;
+            return db_fail_damaged(store, "an instance ends before it starts");
+    return 0;
 }

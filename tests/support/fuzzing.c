@@ -24,8 +24,7 @@ static void exercise(const struct rules *rules) {
         if (to->channel < 0) continue;
         graph_draw(rules, to->channel, i % 2 ? GRAPH_DOT : GRAPH_MERMAID, 64 * KIB, &out);
         buffer_clear(&out);
-        audit_event(&audit, &(struct event){.channel = to->channel, .from = from->name, .to = to->name},
-                    map_open(&out));
+        audit_event(&audit, &(struct event){.channel = to->channel, .from = from->name, .to = to->name});
     }
     audit_each_entry(&audit, ignore_entry, NULL);
     audit_free(&audit);

@@ -13,9 +13,23 @@ struct report {
     int64_t checked, refused, broken, entries, unexercised;
 };
 
+static void describe_refusal(const struct audit *audit, struct map outcome) {
+    const struct verdict *verdict = &audit->step.verdict;
+    const struct explanation *explanation = &audit->explanation;
+    map_text(outcome, "code", code_words[verdict->code]);
+    if (verdict->reason) map_text(outcome, "reason", reason_words[verdict->reason]);
+    map_slice(outcome, "message", explanation->message);
+    if (explanation->has_error_code) map_int(outcome, "error_code", explanation->error_code);
+    if (!explanation->is_ruling) return;
+    pack_array(map_key(outcome, "rule"), explanation->origin_count);
+    for (size_t i = 0; i < explanation->origin_count; i++)
+        pack_text(outcome.out, explain_place(&explanation->origins[i]).text);
+}
+
 static void print_refused(struct report *report, const char *path, const struct event *event,
                           struct map outcome) {
     if (report->json) {
+        describe_refusal(&report->audit, outcome);
         map_text(outcome, "recording", path);
         event_pack(map_key(outcome, "event"), event);
         if (report->refused) putchar(',');
@@ -38,7 +52,7 @@ static void verify_file(const struct cli *cli, const char *path, struct report *
         packed.len = 0;
         struct map outcome = map_open(&packed);
         report->checked++;
-        if (audit_event(&report->audit, &event, outcome)) continue;
+        if (audit_event(&report->audit, &event)) continue;
         print_refused(report, path, &event, outcome);
         report->refused++;
     }

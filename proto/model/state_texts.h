@@ -1,0 +1,22 @@
+/* Memory for one state's texts, so that it outlives the events and messages that it came from. Each text then
+ * ends in NUL, and lasts until the state changes. A steady stream of events allocates nothing. */
+#ifndef PROTO_MODEL_STATE_TEXTS_H
+#define PROTO_MODEL_STATE_TEXTS_H
+#include "proto/base/buffer.h"
+#include "proto/model/state.h"
+
+/* Zero-initialise one to start. */
+struct state_texts {
+    struct buffer used, spare;
+};
+
+/* Each is false, with the state as it was, if memory ran out. `source` may be the state itself, or borrow
+ * from it. */
+bool state_texts_assign(struct state_texts *texts, struct state *state, const struct state *source);
+bool state_texts_apply(struct state_texts *texts, struct state *state, const struct event *event);
+
+/* Makes room at once for texts of so many bytes. */
+bool state_texts_reserve(struct state_texts *texts, size_t bytes);
+void state_texts_free(struct state_texts *texts);
+
+#endif
