@@ -1,6 +1,7 @@
 /* Set, revert and batch: blocking, async, and as questions. */
 #include "client/src/client.h"
 #include "proto/wire/event_codec.h"
+#include "proto/wire/keys.h"
 #include <unistd.h>
 
 enum verb { VERB_SET, VERB_REVERT, VERB_BATCH };
@@ -40,12 +41,12 @@ static gf_result begin_change(gf_client *client, const struct change *change, bo
     gf_change_options given;
     SIZED_READ(given, change->options, change->options_size);
     struct map options = map_open(out);
-    if (given.source) map_text(options, "source", given.source);
-    if (given.expect) map_text(options, "expect", given.expect);
-    if (given.has_frame) map_int(options, "frame", given.frame);
-    if (given.force) map_bool(options, "force", true);
-    if (given.skip_redundant && change->verb == VERB_BATCH) map_bool(options, "skip_redundant", true);
-    if (wants_snapshot) map_bool(options, "snapshot", true);
+    if (given.source) map_text(options, KEY_SOURCE, given.source);
+    if (given.expect) map_text(options, KEY_EXPECT, given.expect);
+    if (given.has_frame) map_int(options, KEY_FRAME, given.frame);
+    if (given.force) map_bool(options, KEY_FORCE, true);
+    if (given.skip_redundant && change->verb == VERB_BATCH) map_bool(options, KEY_SKIP_REDUNDANT, true);
+    if (wants_snapshot) map_bool(options, KEY_SNAPSHOT, true);
     return GF_OK;
 }
 
@@ -60,7 +61,7 @@ static gf_result change_now(gf_client *client, struct change change, gf_outcome 
     } else {
         outcome_from_result(result, &outcome);
         if (outcome.seq > client->mirror.state.seq)
-            mirror_load(&client->mirror, object_get(result, "snapshot"), false);
+            mirror_load(&client->mirror, object_get(result, KEY_SNAPSHOT), false);
         if (outcome.result) fault_format(&client->error, "%s", outcome.message);
     }
     SIZED_WRITE(given, outcome_size, outcome);
@@ -153,8 +154,8 @@ gf_result change_for_owner(gf_client *client, gf_channel channel, const char *ta
 gf_result gf_reset(gf_client *client, const char *label) {
     if (!client) return GF_ERR_ARGUMENT;
     struct map options = request_with_options(client, "reset");
-    map_optional(options, "label", slice_of(label));
-    map_bool(options, "snapshot", true);
+    map_optional(options, KEY_LABEL, slice_of(label));
+    map_bool(options, KEY_SNAPSHOT, true);
     return request_value(client, REQUEST_WRITE, NULL);
 }
 
@@ -174,7 +175,7 @@ gf_result gf_replay_sized(gf_client *client, const gf_event *events, size_t even
         event_pack(out, &event);
     }
     struct map options = map_open(out);
-    map_bool(options, "new_run", new_run);
-    map_bool(options, "snapshot", true);
+    map_bool(options, KEY_NEW_RUN, new_run);
+    map_bool(options, KEY_SNAPSHOT, true);
     return request_value(client, REQUEST_WRITE, NULL);
 }

@@ -1,5 +1,6 @@
 /* Asks for an actor's plan, and carries it out. */
 #include "client/src/client.h"
+#include "proto/wire/keys.h"
 
 gf_result gf_assets(gf_client *client, gf_value **assets) {
     return request_plain(client, "assets", assets);
@@ -10,8 +11,8 @@ static struct map begin(gf_client *client, const char *method, const char *type,
     struct buffer *out = request_begin(client, method, 2);
     pack_text(out, type);
     struct map options = map_open(out);
-    if (world && *world) map_text(options, "world", world);
-    if (asset && *asset) map_text(options, "asset", asset);
+    if (world && *world) map_text(options, KEY_WORLD, world);
+    if (asset && *asset) map_text(options, KEY_ASSET, asset);
     return options;
 }
 
@@ -51,8 +52,8 @@ gf_result gf_construct_sized(gf_client *client, const char *type, const gf_const
     if (wiring_out) *wiring_out = NULL;
     if (!client || (unsigned)options.role > GF_ROLE_REMOTE) return request_refuse(plan_out);
     struct map request = begin(client, "construct", type, options.world, options.asset);
-    if (options.role) map_text(request, "role", role_words[options.role]);
-    if (options.profile) map_text(request, "profile", options.profile);
+    if (options.role) map_text(request, KEY_ROLE, role_words[options.role]);
+    if (options.profile) map_text(request, KEY_PROFILE, options.profile);
     add_list(request, "capabilities", options.capabilities);
     add_list(request, "has", options.has);
 

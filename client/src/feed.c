@@ -1,6 +1,7 @@
 #include "client/src/client.h"
 #include "proto/model/tag.h"
 #include "proto/wire/event_codec.h"
+#include "proto/wire/keys.h"
 #include <stdlib.h>
 
 #define POLL_EVENTS 1024
@@ -61,15 +62,15 @@ bool feed_needs_fetch(const struct feed *feed) {
 void feed_fetch(gf_client *client) {
     struct feed *feed = &client->feed;
     struct map options = request_with_options(client, "history");
-    map_int(options, "after", feed->queued_seq);
+    map_int(options, KEY_AFTER, feed->queued_seq);
     size_t room = event_queue_room(&feed->queue) + POLL_EVENTS; /* the game hears more before it comes */
-    map_size(options, "limit", room < FETCH_EVENTS ? room : FETCH_EVENTS);
+    map_size(options, KEY_LIMIT, room < FETCH_EVENTS ? room : FETCH_EVENTS);
     if (request_queue(client) == GF_OK) feed->fetch_id = client->last_id;
 }
 
 void feed_take_history(gf_client *client, const msgpack_object *page) {
     struct feed *feed = &client->feed;
-    const msgpack_object *events = object_get(page, "events");
+    const msgpack_object *events = object_get(page, KEY_EVENTS);
     struct event event;
     feed->fetch_id = 0;
     /* What was pruned meanwhile, or cannot be read, is a gap. */
@@ -246,7 +247,7 @@ static void rewind_to_slowest(struct feed *feed) {
 static gf_result check_start(gf_client *client, int64_t after) {
     const msgpack_object *snapshot;
     if (after < 0) return CLIENT_FAIL(client, GF_ERR_ARGUMENT, "'after' cannot be negative.");
-    map_int(request_with_options(client, "status"), "at", after);
+    map_int(request_with_options(client, "status"), KEY_AT, after);
     return request_run(client, REQUEST_READ, &snapshot);
 }
 

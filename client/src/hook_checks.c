@@ -1,5 +1,6 @@
 #include "client/src/client.h"
 #include "client/src/machine.h"
+#include "proto/wire/keys.h"
 
 #define STATES_IN_A_QUESTION 256
 
@@ -58,7 +59,7 @@ void hook_checks_take_reply(gf_client *client, const msgpack_object *result) {
     struct hook_checks *checks = &client->hook_checks;
     checks->request_id = 0;
     checks->answered[checks->answer_count++ % REMEMBERED_CHECKS] = checks->asked;
-    const msgpack_object *warnings = object_get(result, "warnings");
+    const msgpack_object *warnings = object_get(result, KEY_WARNINGS);
     for (size_t i = 0; i < object_count(warnings); i++) {
         struct fault warning;
         fault_format(&warning, "A machine has hooks that can never run. %.*s",

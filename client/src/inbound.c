@@ -1,5 +1,6 @@
 /* Reads the daemon's frames, and hands each to the part of the client that it is for. */
 #include "client/src/client.h"
+#include "proto/wire/keys.h"
 
 #define READ_SIZE (64 * KIB)
 #define READS_IN_A_CALL 4
@@ -75,7 +76,7 @@ static void take_reply(gf_client *client, uint32_t id, slice rest, struct awaite
     struct fault fault;
     gf_result error = read_error(&error_object, &fault);
     struct pending_write *write = pending_oldest(&client->pending);
-    if (client->options.on_warning) client_warn(client, object_text(object_get(&result, "warning")));
+    if (client->options.on_warning) client_warn(client, object_text(object_get(&result, KEY_WARNING)));
     if (id == client->unanswered_id) client->unanswered_id = 0;
     if (awaited && id == awaited->id) {
         *awaited = (struct awaited){id, true, error, result};

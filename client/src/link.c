@@ -1,5 +1,6 @@
 /* Brings the connection up, and up again after it drops. Nothing here waits. */
 #include "client/src/client.h"
+#include "proto/wire/keys.h"
 
 #define FIRST_BACK_OFF_US (10 * (int64_t)1000)
 #define LONGEST_BACK_OFF_US (500 * (int64_t)1000)
@@ -38,11 +39,11 @@ static bool queue_greeting(gf_client *client, enum greeting step) {
 static void greet(gf_client *client) {
     const gf_options *options = &client->options;
     struct map hello = request_with_options(client, "hello");
-    map_int(hello, "protocol", PROTOCOL_VERSION);
-    map_optional(hello, "name", slice_of(options->name));
-    map_optional(hello, "instance", slice_of(options->instance));
-    map_optional(hello, "token", slice_of(options->token));
-    if (options->must_exist) map_bool(hello, "create", false);
+    map_int(hello, KEY_PROTOCOL, PROTOCOL_VERSION);
+    map_optional(hello, KEY_NAME, slice_of(options->name));
+    map_optional(hello, KEY_INSTANCE, slice_of(options->instance));
+    map_optional(hello, KEY_TOKEN, slice_of(options->token));
+    if (options->must_exist) map_bool(hello, KEY_CREATE, false);
     queue_greeting(client, GREETING_HELLO);
 }
 
@@ -55,8 +56,8 @@ static void join(gf_client *client) {
     }
     struct map subscribe = request_with_options(client, "subscribe");
     if (client->mirror.filled) {
-        map_int(subscribe, "after", client->mirror.state.seq);
-        map_int(subscribe, "after_time_us", client->mirror.state.time_us);
+        map_int(subscribe, KEY_AFTER, client->mirror.state.seq);
+        map_int(subscribe, KEY_AFTER_TIME_US, client->mirror.state.time_us);
     }
     queue_greeting(client, GREETING_SUBSCRIBE);
 }
@@ -86,11 +87,11 @@ bool link_take_redirects(gf_client *client, const msgpack_object *snapshot) {
 
 static void resume(gf_client *client, const msgpack_object *result) {
     struct mirror *mirror = &client->mirror;
-    enum gap gap = !mirror->filled                          ? GAP_FIRST_FILL
-                   : object_bool(object_get(result, "gap")) ? GAP_OTHER_HISTORY
-                                                            : GAP_NONE;
+    enum gap gap = !mirror->filled                            ? GAP_FIRST_FILL
+                   : object_bool(object_get(result, KEY_GAP)) ? GAP_OTHER_HISTORY
+                                                              : GAP_NONE;
     int64_t revision = mirror->config_revision, after = mirror->state.seq;
-    mirror_load(mirror, object_get(result, "snapshot"), true);
+    mirror_load(mirror, object_get(result, KEY_SNAPSHOT), true);
     client->feed.wire_seq = gap ? mirror->state.seq : after;
     client->feed.config_changed |= gap != GAP_FIRST_FILL && revision != mirror->config_revision;
     if (gap) feed_note_gap(&client->feed, gap, mirror->state.seq);
@@ -108,14 +109,14 @@ void link_take_reply(gf_client *client, uint32_t id, gf_result error, const stru
         client->link_fault = *fault;
         link_drop(client, error);
     } else if (id == ids[GREETING_HELLO]) {
-        client->read_only = object_bool(object_get(result, "read_only"));
+        client->read_only = object_bool(object_get(result, KEY_READ_ONLY));
         client->greeted = client->bare;
         /* A new instance has just begun its first run. */
-        if (object_bool(object_get(result, "new_instance"))) client->options.new_run = false;
+        if (object_bool(object_get(result, KEY_NEW_INSTANCE))) client->options.new_run = false;
         if (!client->bare) join(client);
     } else if (id == ids[GREETING_SUBSCRIBE]) {
         resume(client, result);
-        if (!link_take_redirects(client, object_get(result, "snapshot"))) return;
+        if (!link_take_redirects(client, object_get(result, KEY_SNAPSHOT))) return;
         client->greeted = true;
         worlds_restore(client);
     }

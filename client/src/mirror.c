@@ -1,5 +1,6 @@
 #include "client/src/client.h"
 #include "proto/model/tag.h"
+#include "proto/wire/keys.h"
 #include "proto/wire/state_codec.h"
 
 bool mirror_init(struct mirror *mirror) {
@@ -18,15 +19,15 @@ void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool rep
     if (!state_unpack(snapshot, &state) || (state.seq < mirror->state.seq && !replace)) return;
     if (!state_texts_assign(&mirror->texts, &mirror->state, &state)) return;
     mirror->filled = true;
-    mirror->config_revision = object_int(object_get(snapshot, "config_revision"));
-    name_set(&mirror->instance, object_text(object_get(snapshot, "instance")));
-    const msgpack_object *channels = object_get(snapshot, "channels");
+    mirror->config_revision = object_int(object_get(snapshot, KEY_CONFIG_REVISION));
+    name_set(&mirror->instance, object_text(object_get(snapshot, KEY_INSTANCE)));
+    const msgpack_object *channels = object_get(snapshot, KEY_CHANNELS);
     for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
-        name_set(&mirror->roots[channel], object_text(object_get(object_at(channels, channel), "root")));
+        name_set(&mirror->roots[channel], object_text(object_get(object_at(channels, channel), KEY_ROOT)));
 }
 
 bool mirror_load_redirects(struct mirror *mirror, const msgpack_object *snapshot) {
-    return redirects_load(&mirror->redirects, mirror->roots, object_get(snapshot, "redirects"));
+    return redirects_load(&mirror->redirects, mirror->roots, object_get(snapshot, KEY_REDIRECTS));
 }
 
 void mirror_advance(struct mirror *mirror, const struct event *event) {

@@ -1,5 +1,6 @@
 #include "client/src/client.h"
 #include "proto/base/utf8.h"
+#include "proto/wire/keys.h"
 
 static void begin_outcome(gf_outcome *outcome, gf_result result, gf_code code, slice message) {
     memset(outcome, 0, offsetof(gf_outcome, message));
@@ -18,18 +19,19 @@ void outcome_from_error(gf_result error, const char *message, gf_outcome *outcom
 }
 
 void outcome_from_result(const msgpack_object *result, gf_outcome *outcome) {
-    slice code_name = object_text(object_get(result, "code"));
+    slice code_name = object_text(object_get(result, KEY_CODE));
     int code = word_index(code_words, code_name);
     begin_outcome(outcome, code ? GF_REFUSED : GF_OK, code < 0 ? GF_CODE_OTHER : (gf_code)code,
-                  object_text(object_get(result, "message")));
+                  object_text(object_get(result, KEY_MESSAGE)));
     utf8_copy(outcome->code_name, sizeof outcome->code_name, code_name);
-    outcome->seq = object_int(object_get(result, "seq"));
-    outcome->applied = (int)object_int(object_get(result, "applied"));
-    utf8_copy(outcome->warning, sizeof outcome->warning, object_text(object_get(result, "warning")));
+    outcome->seq = object_int(object_get(result, KEY_SEQ));
+    outcome->applied = (int)object_int(object_get(result, KEY_APPLIED));
+    utf8_copy(outcome->warning, sizeof outcome->warning, object_text(object_get(result, KEY_WARNING)));
     if (!code) return;
-    const msgpack_object *failed_at = object_get(result, "failed_at"),
-                         *error_code = object_get(result, "error_code"), *rules = object_get(result, "rule");
-    slice reason_name = object_text(object_get(result, "reason"));
+    const msgpack_object *failed_at = object_get(result, KEY_FAILED_AT),
+                         *error_code = object_get(result, KEY_ERROR_CODE),
+                         *rules = object_get(result, KEY_RULE);
+    slice reason_name = object_text(object_get(result, KEY_REASON));
     int reason = word_index(reason_words, reason_name);
     outcome->reason = reason < 0 ? GF_REASON_OTHER : (gf_reason)reason;
     utf8_copy(outcome->reason_name, sizeof outcome->reason_name, reason_name);

@@ -1,5 +1,6 @@
 /* The methods that need nothing of the client but a request and its answer. */
 #include "client/src/client.h"
+#include "proto/wire/keys.h"
 
 static gf_result ask_with_number(gf_client *client, const char *method, const char *option, int64_t number,
                                  gf_value **value) {
@@ -104,8 +105,8 @@ gf_result gf_samples(gf_client *client, const int64_t *times_us, size_t count, g
 gf_result gf_markers(gf_client *client, int64_t run, int64_t after, gf_value **page) {
     if (!client) return request_refuse(page);
     struct map options = request_with_options(client, "markers");
-    map_int(options, "run", run);
-    map_int(options, "after", after);
+    map_int(options, KEY_RUN, run);
+    map_int(options, KEY_AFTER, after);
     return request_value(client, REQUEST_READ, page);
 }
 
@@ -126,12 +127,12 @@ gf_result gf_history_sized(gf_client *client, const gf_history_options *given, s
     struct map options = request_with_options(client, "history");
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (numbers[i].value) map_int(options, numbers[i].key, numbers[i].value);
-    map_optional(options, "under", slice_of(filter.under));
+    map_optional(options, KEY_UNDER, slice_of(filter.under));
     /* Only then, as a daemon that tells of no redirects may not know the option. */
-    if (filter.under && client->mirror.redirects.channels) map_bool(options, "redirected", true);
-    map_optional(options, "source", slice_of(filter.source));
-    map_bool(options, "newest", filter.newest);
-    struct items channels = items_open(map_key(options, "channels"));
+    if (filter.under && client->mirror.redirects.channels) map_bool(options, KEY_REDIRECTED, true);
+    map_optional(options, KEY_SOURCE, slice_of(filter.source));
+    map_bool(options, KEY_NEWEST, filter.newest);
+    struct items channels = items_open(map_key(options, KEY_CHANNELS));
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (filter.channels >> channel & 1) pack_int(items_next(&channels), channel);
     return request_value(client, REQUEST_READ, page);
@@ -148,7 +149,7 @@ gf_result gf_backup(gf_client *client, const char *path, bool overwrite) {
     if (!client) return GF_ERR_ARGUMENT;
     struct buffer *out = request_begin(client, "backup", 2);
     pack_text(out, path);
-    map_bool(map_open(out), "overwrite", overwrite);
+    map_bool(map_open(out), KEY_OVERWRITE, overwrite);
     return request_value(client, REQUEST_LONG_WRITE, NULL);
 }
 
@@ -159,10 +160,10 @@ gf_result gf_config_apply(gf_client *client, const gf_config_file *files, size_t
     pack_array(out, count);
     for (size_t i = 0; i < count; i++) {
         struct map file = map_open(out);
-        map_text(file, "name", files[i].name);
-        pack_binary(map_key(file, "text"), config_file_text(&files[i]));
+        map_text(file, KEY_NAME, files[i].name);
+        pack_binary(map_key(file, KEY_TEXT), config_file_text(&files[i]));
     }
-    map_bool(map_open(out), "dry_run", dry_run);
+    map_bool(map_open(out), KEY_DRY_RUN, dry_run);
     gf_value *answer;
     gf_result result = request_value(client, dry_run ? REQUEST_READ : REQUEST_WRITE, &answer);
     if (!result && !gf_value_bool(gf_value_get(answer, "ok")))

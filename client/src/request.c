@@ -1,5 +1,6 @@
 /* Sends requests, and waits for the reply of a blocking one. */
 #include "client/src/client.h"
+#include "proto/wire/keys.h"
 #include <unistd.h>
 
 #define MOST_UNSENT MIB
@@ -135,7 +136,7 @@ gf_result request_value(gf_client *client, enum request_kind kind, gf_value **va
     if (value) *value = NULL;
     gf_result error = request_run(client, kind, &result);
     if (error) return error;
-    mirror_load(&client->mirror, object_get(result, "snapshot"), false);
+    mirror_load(&client->mirror, object_get(result, KEY_SNAPSHOT), false);
     if (!value) return GF_OK;
     *value = (gf_value *)object_copy(result);
     return *value ? GF_OK : CLIENT_FAIL(client, GF_ERR_MEMORY, "Out of memory.");

@@ -1,5 +1,6 @@
 /* Worlds end with their connection, so the client remembers its own and opens them again. */
 #include "client/src/client.h"
+#include "proto/wire/keys.h"
 #include <stdlib.h>
 
 /* The daemon may not have noticed yet that the old connection, which holds the name, is dead. */
@@ -39,7 +40,7 @@ void worlds_free(gf_client *client) {
 static void begin_open(gf_client *client, const char *name, const char *level) {
     struct buffer *out = request_begin(client, "world_open", 2);
     pack_text(out, name);
-    map_optional(map_open(out), "level", slice_of(level));
+    map_optional(map_open(out), KEY_LEVEL, slice_of(level));
 }
 
 static void begin_override(gf_client *client, const char *world, const char *type, const char *asset) {

@@ -1,34 +1,35 @@
 #include "proto/wire/event_codec.h"
 
 #include "proto/base/limits.h"
+#include "proto/wire/keys.h"
 
-enum key {
-    KEY_INSTANCE,
-    KEY_SEQ,
-    KEY_RUN,
-    KEY_TIME,
-    KEY_CHANNEL,
-    KEY_FROM,
-    KEY_TO,
-    KEY_KIND,
-    KEY_SOURCE,
-    KEY_FRAME,
-    KEY_BATCH,
-    KEY_REPLAYED,
-    KEY_COUNT
+enum {
+    AT_INSTANCE,
+    AT_SEQ,
+    AT_RUN,
+    AT_TIME,
+    AT_CHANNEL,
+    AT_FROM,
+    AT_TO,
+    AT_KIND,
+    AT_SOURCE,
+    AT_FRAME,
+    AT_BATCH,
+    AT_REPLAYED,
+    AT_COUNT
 };
 
 #define WORD(text)                                                                                           \
     { text, sizeof(text) - 1 }
 
-static const slice key_words[KEY_COUNT] = {WORD("instance"), WORD("seq"),   WORD("run"),   WORD("time_us"),
-                                           WORD("channel"),  WORD("from"),  WORD("to"),    WORD("kind"),
-                                           WORD("source"),   WORD("frame"), WORD("batch"), WORD("replayed")};
+static const slice key_words[AT_COUNT] = {WORD("instance"), WORD("seq"),   WORD("run"),   WORD("time_us"),
+                                          WORD("channel"),  WORD("from"),  WORD("to"),    WORD("kind"),
+                                          WORD("source"),   WORD("frame"), WORD("batch"), WORD("replayed")};
 
 /* Its index, or -1. Keys mostly come in the order above, so the search starts at a guess. */
 static int find_key(slice key, size_t guess) {
-    for (size_t i = 0; i < KEY_COUNT; i++) {
-        size_t index = (guess + i) % KEY_COUNT;
+    for (size_t i = 0; i < AT_COUNT; i++) {
+        size_t index = (guess + i) % AT_COUNT;
         if (slice_equal(key, key_words[index])) return (int)index;
     }
     return -1;
@@ -43,21 +44,21 @@ static void pack_unknown_keys(struct map map, const msgpack_object_map *raw) {
 
 void event_pack(struct buffer *out, const struct event *event) {
     struct map map = map_open(out);
-    map_slice(map, "instance", event->instance);
-    map_int(map, "seq", event->seq);
-    map_int(map, "run", event->run);
-    map_int(map, "time_us", event->time_us);
-    map_text(map, "channel", channel_words[event->channel]);
-    map_optional(map, "from", event->from);
-    map_optional(map, "to", event->to);
-    map_slice(map, "kind", event_kind_word(event));
-    if (event->source.len) map_slice(map, "source", event->source);
-    if (event->has_frame) map_int(map, "frame", event->frame);
-    if (event->batch) map_int(map, "batch", event->batch);
-    if (event->replayed) map_bool(map, "replayed", true);
+    map_slice(map, KEY_INSTANCE, event->instance);
+    map_int(map, KEY_SEQ, event->seq);
+    map_int(map, KEY_RUN, event->run);
+    map_int(map, KEY_TIME_US, event->time_us);
+    map_text(map, KEY_CHANNEL, channel_words[event->channel]);
+    map_optional(map, KEY_FROM, event->from);
+    map_optional(map, KEY_TO, event->to);
+    map_slice(map, KEY_KIND, event_kind_word(event));
+    if (event->source.len) map_slice(map, KEY_SOURCE, event->source);
+    if (event->has_frame) map_int(map, KEY_FRAME, event->frame);
+    if (event->batch) map_int(map, KEY_BATCH, event->batch);
+    if (event->replayed) map_bool(map, KEY_REPLAYED, true);
     if (event->raw) pack_unknown_keys(map, &((const msgpack_object *)event->raw)->via.map);
     if (!event->amends) return;
-    struct map amends = map_open(map_key(map, "amends"));
+    struct map amends = map_open(map_key(map, KEY_AMENDS));
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (event->amends->channels >> channel & 1)
             map_optional(amends, channel_words[channel], event->amends->previous[channel]);
@@ -69,7 +70,7 @@ static bool read_name(const msgpack_object *value, slice *name) {
 }
 
 /* Nil values stay NULL. Returns whether there are other keys too. */
-static bool find_values(const msgpack_object *object, const msgpack_object *values[KEY_COUNT]) {
+static bool find_values(const msgpack_object *object, const msgpack_object *values[AT_COUNT]) {
     bool has_others = false;
     for (size_t i = 0; object_is_map(object) && i < object->via.map.size; i++) {
         const msgpack_object_kv *entry = &object->via.map.ptr[i];
@@ -90,28 +91,28 @@ static bool read_kind(const msgpack_object *value, struct event *event) {
 }
 
 bool event_unpack(const msgpack_object *object, struct event *event) {
-    const msgpack_object *values[KEY_COUNT] = {0};
+    const msgpack_object *values[AT_COUNT] = {0};
     bool has_others = find_values(object, values);
     *event = (struct event){
         .raw = has_others ? object : NULL,
-        .seq = object_int(values[KEY_SEQ]),
-        .run = object_int(values[KEY_RUN]),
-        .time_us = object_int(values[KEY_TIME]),
-        .frame = object_int(values[KEY_FRAME]),
-        .batch = object_int(values[KEY_BATCH]),
-        .channel = object_channel(values[KEY_CHANNEL]),
+        .seq = object_int(values[AT_SEQ]),
+        .run = object_int(values[AT_RUN]),
+        .time_us = object_int(values[AT_TIME]),
+        .frame = object_int(values[AT_FRAME]),
+        .batch = object_int(values[AT_BATCH]),
+        .channel = object_channel(values[AT_CHANNEL]),
         .kind = KIND_SET,
-        .has_frame = object_is_int(values[KEY_FRAME]),
-        .replayed = object_bool(values[KEY_REPLAYED]),
+        .has_frame = object_is_int(values[AT_FRAME]),
+        .replayed = object_bool(values[AT_REPLAYED]),
     };
     return event->channel >= 0 && event->seq >= 0 && event->seq < INT64_MAX &&
-           read_kind(values[KEY_KIND], event) && read_name(values[KEY_INSTANCE], &event->instance) &&
-           read_name(values[KEY_FROM], &event->from) && read_name(values[KEY_TO], &event->to) &&
-           read_name(values[KEY_SOURCE], &event->source);
+           read_kind(values[AT_KIND], event) && read_name(values[AT_INSTANCE], &event->instance) &&
+           read_name(values[AT_FROM], &event->from) && read_name(values[AT_TO], &event->to) &&
+           read_name(values[AT_SOURCE], &event->source);
 }
 
 bool event_unpack_amends(const msgpack_object *event, struct amends *amends) {
-    const msgpack_object *map = object_get(event, "amends");
+    const msgpack_object *map = object_get(event, KEY_AMENDS);
     amends->channels = 0;
     if (!map) return true;
     if (map->type != MSGPACK_OBJECT_MAP) return false;

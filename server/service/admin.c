@@ -1,5 +1,6 @@
 /* Methods about the daemon itself: its instances, clients, figures and backups. */
 #include "proto/base/utf8.h"
+#include "proto/wire/keys.h"
 #include "server/service/methods.h"
 #include "server/service/subscription.h"
 #include "server/store/backup.h"
@@ -19,17 +20,17 @@ enum rpc_error method_instances(struct call *call) {
             sorted[count++] = CHAIN_ITEM(link, struct instance, in_all);
     }
     qsort(sorted, count, sizeof *sorted, by_name);
-    pack_array(map_key(map_open(call->out), "instances"), count);
+    pack_array(map_key(map_open(call->out), KEY_INSTANCES), count);
     for (size_t i = 0; i < count; i++) {
         const struct instance *instance = sorted[i];
         const struct timeline *timeline = instance->timeline;
         struct map map = map_open(call->out);
-        map_slice(map, "name", name_slice(&instance->name));
-        map_int(map, "run", timeline->head.run);
-        map_int(map, "seq", timeline->head.seq);
-        map_int(map, "first_seq", timeline->first_seq);
-        map_int(map, "time_us", timeline->head.time_us);
-        map_size(map, "subscriptions", chain_count(&instance->subscriptions));
+        map_slice(map, KEY_NAME, name_slice(&instance->name));
+        map_int(map, KEY_RUN, timeline->head.run);
+        map_int(map, KEY_SEQ, timeline->head.seq);
+        map_int(map, KEY_FIRST_SEQ, timeline->first_seq);
+        map_int(map, KEY_TIME_US, timeline->head.time_us);
+        map_size(map, KEY_SUBSCRIPTIONS, chain_count(&instance->subscriptions));
     }
     call->effort += count;
     return RPC_OK;
@@ -61,21 +62,21 @@ enum rpc_error method_instance_delete(struct call *call) {
 }
 
 enum rpc_error method_clients(struct call *call) {
-    struct items clients = items_open(map_key(map_open(call->out), "clients"));
+    struct items clients = items_open(map_key(map_open(call->out), KEY_CLIENTS));
     CHAIN_EACH (link, &call->service->sessions) {
         const struct session *session = CHAIN_ITEM(link, struct session, in_all);
         if (session->access == ACCESS_NONE) continue;
         struct map map = map_open(items_next(&clients));
-        map_int(map, "id", session->id);
-        map_optional(map, "name", name_slice(&session->name));
-        map_optional(map, "instance",
+        map_int(map, KEY_ID, session->id);
+        map_optional(map, KEY_NAME, name_slice(&session->name));
+        map_optional(map, KEY_INSTANCE,
                      name_slice(session->instance ? &session->instance->name : &session->instance_name));
-        map_slice(map, "peer", name_slice(&session->peer));
-        map_bool(map, "read_only", session->access == ACCESS_READ);
-        map_int(map, "since_us", session->opened.wall_us);
-        map_int(map, "requests", session->requests);
-        map_size(map, "subscriptions", session->subscription_count);
-        map_size(map, "unsent_bytes", session_output(session).len);
+        map_slice(map, KEY_PEER, name_slice(&session->peer));
+        map_bool(map, KEY_READ_ONLY, session->access == ACCESS_READ);
+        map_int(map, KEY_SINCE_US, session->opened.wall_us);
+        map_int(map, KEY_REQUESTS, session->requests);
+        map_size(map, KEY_SUBSCRIPTIONS, session->subscription_count);
+        map_size(map, KEY_UNSENT_BYTES, session_output(session).len);
     }
     call->effort += clients.count;
     return RPC_OK;
@@ -92,22 +93,22 @@ enum rpc_error method_statistics(struct call *call) {
         lagging += subscriptions_lag(CHAIN_ITEM(link, struct session, in_all));
     }
     struct map result = map_open(call->out);
-    map_text(result, "version", GAMEFLOW_VERSION);
-    map_int(result, "uptime_us", uptime_us);
-    map_size(result, "clients", service->session_count);
-    map_size(result, "instances", service->instance_index.count);
-    map_size(result, "subscriptions", subscriptions);
-    map_int(result, "config_revision", service->revision);
+    map_text(result, KEY_VERSION, GAMEFLOW_VERSION);
+    map_int(result, KEY_UPTIME_US, uptime_us);
+    map_size(result, KEY_CLIENTS, service->session_count);
+    map_size(result, KEY_INSTANCES, service->instance_index.count);
+    map_size(result, KEY_SUBSCRIPTIONS, subscriptions);
+    map_int(result, KEY_CONFIG_REVISION, service->revision);
     meters_pack(&service->meters, service->now.steady_us, uptime_us, result);
-    struct map queues = map_open(map_key(result, "queues"));
-    map_size(queues, "input_bytes", service->input_bytes);
-    map_size(queues, "output_bytes", service->output_bytes);
-    map_size(queues, "lagging_clients", lagging);
-    struct map database = map_open(map_key(result, "database"));
-    map_int(database, "bytes", size);
-    map_int(database, "log_pages", store_log_pages(service->store));
-    map_text(database, "sync", service->options.store.sync_full ? "full" : "normal");
-    map_bool(database, "failing", service->failing);
+    struct map queues = map_open(map_key(result, KEY_QUEUES));
+    map_size(queues, KEY_INPUT_BYTES, service->input_bytes);
+    map_size(queues, KEY_OUTPUT_BYTES, service->output_bytes);
+    map_size(queues, KEY_LAGGING_CLIENTS, lagging);
+    struct map database = map_open(map_key(result, KEY_DATABASE));
+    map_int(database, KEY_BYTES, size);
+    map_int(database, KEY_LOG_PAGES, store_log_pages(service->store));
+    map_text(database, KEY_SYNC, service->options.store.sync_full ? "full" : "normal");
+    map_bool(database, KEY_FAILING, service->failing);
     return RPC_OK;
 }
 
@@ -119,7 +120,7 @@ struct copying {
 static enum rpc_error copy_slice(struct job *job, struct call *call, bool *done) {
     int status = backup_step(((struct copying *)job)->backup, call->error);
     *done = status == 0;
-    if (*done) map_int(map_open(call->out), "bytes", store_size(call->service->store));
+    if (*done) map_int(map_open(call->out), KEY_BYTES, store_size(call->service->store));
     return status < 0 ? RPC_STORAGE : RPC_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "server/service/advice.h"
 
+#include "proto/wire/keys.h"
 #include "server/flow/explain.h"
 
 #define MOST_LOGGED 256
@@ -21,7 +22,7 @@ bool advice_on_change(struct session *session, const struct change *change, stru
     struct buffer *text = &session->service->text;
     buffer_clear(text);
     if (!explain_other_root(&session->service->config->rules, change, text)) return false;
-    map_slice(outcome, "warning", buffer_slice(text));
+    map_slice(outcome, KEY_WARNING, buffer_slice(text));
     advice_log(session, buffer_slice(text));
     return true;
 }

@@ -1,4 +1,5 @@
 /* The methods that change states, their `can_` twins, and the memory of refusals. */
+#include "proto/wire/keys.h"
 #include "server/flow/explain.h"
 #include "server/service/advice.h"
 #include "server/service/methods.h"
@@ -31,15 +32,15 @@ static void remember_refusal(struct call *call, const struct verdict *verdict, s
     buffer_clear(slot);
     buffer_add_slice(slot, slice_from(buffer_slice(outcome.out), outcome.at));
     struct map refusal = {slot, 0};
-    map_int(refusal, "number", instance->refusal_count);
-    map_int(refusal, "run", instance->timeline->head.run);
-    map_int(refusal, "time_us", instance_time(call->service, instance));
-    map_optional(refusal, "channel",
+    map_int(refusal, KEY_NUMBER, instance->refusal_count);
+    map_int(refusal, KEY_RUN, instance->timeline->head.run);
+    map_int(refusal, KEY_TIME_US, instance_time(call->service, instance));
+    map_optional(refusal, KEY_CHANNEL,
                  verdict->channel < 0 ? NO_SLICE : slice_of(channel_words[verdict->channel]));
-    map_optional(refusal, "from", rules_spell(&call->service->config->rules, verdict->from));
-    map_optional(refusal, "to", name_slice(&verdict->to));
-    map_optional(refusal, "source", call_source(call));
-    if (OPTION(call, frame)) map_int(refusal, "frame", object_int(OPTION(call, frame)));
+    map_optional(refusal, KEY_FROM, rules_spell(&call->service->config->rules, verdict->from));
+    map_optional(refusal, KEY_TO, name_slice(&verdict->to));
+    map_optional(refusal, KEY_SOURCE, call_source(call));
+    if (OPTION(call, frame)) map_int(refusal, KEY_FRAME, object_int(OPTION(call, frame)));
     call->service->meters.totals[METER_REFUSALS]++;
 }
 
@@ -53,11 +54,11 @@ static void pack_refusal(struct call *call, const struct verdict *verdict, struc
     struct explanation explanation;
     explain_refusal(&call->service->config->rules, verdict, &call->service->text, &explanation);
     call->effort += REFUSAL_EFFORT + explanation.steps / 4;
-    if (verdict->reason) map_text(outcome, "reason", reason_words[verdict->reason]);
-    map_slice(outcome, "message", explanation.message);
-    if (explanation.has_error_code) map_int(outcome, "error_code", explanation.error_code);
+    if (verdict->reason) map_text(outcome, KEY_REASON, reason_words[verdict->reason]);
+    map_slice(outcome, KEY_MESSAGE, explanation.message);
+    if (explanation.has_error_code) map_int(outcome, KEY_ERROR_CODE, explanation.error_code);
     if (!explanation.is_ruling) return;
-    pack_array(map_key(outcome, "rule"), explanation.origin_count);
+    pack_array(map_key(outcome, KEY_RULE), explanation.origin_count);
     for (size_t i = 0; i < explanation.origin_count; i++)
         pack_text(outcome.out, explain_place(&explanation.origins[i]).text);
 }
@@ -73,12 +74,12 @@ static enum rpc_error run_changes(struct call *call, struct flow_command *comman
     if (!is_query(call)) instance_take_step(service, call->instance);
 
     struct map outcome = map_open(call->out);
-    map_text(outcome, "code", code_words[verdict->code]);
+    map_text(outcome, KEY_CODE, code_words[verdict->code]);
     if (verdict->code) pack_refusal(call, verdict, outcome);
-    map_int(outcome, "seq", call->instance->timeline->head.seq);
+    map_int(outcome, KEY_SEQ, call->instance->timeline->head.seq);
     if (verdict->code && !is_query(call)) remember_refusal(call, verdict, outcome);
-    if (is_batch) map_size(outcome, "applied", step_event_count(step));
-    if (is_batch && verdict->code && step->judged) map_size(outcome, "failed_at", step->judged - 1);
+    if (is_batch) map_size(outcome, KEY_APPLIED, step_event_count(step));
+    if (is_batch && verdict->code && step->judged) map_size(outcome, KEY_FAILED_AT, step->judged - 1);
     for (size_t i = 0; step->has_undeclared && i < step->judged; i++)
         if (advice_on_change(call->session, &command->changes[i], outcome)) break;
     return instance_offer_snapshot(call, outcome);
@@ -138,8 +139,8 @@ enum rpc_error method_reset(struct call *call) {
     if (instance_start_run(call->service, call->instance, &command, object_text(OPTION(call, label))))
         return REFUSE_NO_MEMORY(call);
     struct map result = map_open(call->out);
-    map_int(result, "run", call->instance->timeline->head.run);
-    map_int(result, "seq", call->instance->timeline->head.seq);
+    map_int(result, KEY_RUN, call->instance->timeline->head.run);
+    map_int(result, KEY_SEQ, call->instance->timeline->head.seq);
     call->effort += CHANNEL_COUNT;
     return instance_offer_snapshot(call, result);
 }
@@ -149,8 +150,8 @@ enum rpc_error method_refusals(struct call *call) {
     int64_t after = object_int(OPTION(call, after));
     if (after < instance->refusal_count - LIMIT_REFUSALS) after = instance->refusal_count - LIMIT_REFUSALS;
     struct map result = map_open(call->out);
-    map_int(result, "total", instance->refusal_count);
-    struct items refusals = items_open(map_key(result, "refusals"));
+    map_int(result, KEY_TOTAL, instance->refusal_count);
+    struct items refusals = items_open(map_key(result, KEY_REFUSALS));
     for (; after < instance->refusal_count; after++) {
         const struct buffer *slot = &instance->refusals[after % LIMIT_REFUSALS];
         if (!slot->failed) buffer_add_slice(items_next(&refusals), buffer_slice(slot));

@@ -1,4 +1,5 @@
 /* What stands beside the events on a timeline: runs, markers and config revisions. */
+#include "proto/wire/keys.h"
 #include "server/service/methods.h"
 #include "server/store/ledger.h"
 #include <inttypes.h>
@@ -38,7 +39,7 @@ static enum rpc_error fill_slice(struct job *job, struct call *call, bool *done)
         *done = !status && !page->paused;
     }
     if (!*done) return RPC_OK;
-    if (page->limit) map_bool(page->result, "more", page->more);
+    if (page->limit) map_bool(page->result, KEY_MORE, page->more);
     call_answer_with(call, &page->out);
     return RPC_OK;
 }
@@ -68,16 +69,16 @@ static bool add_run(const struct run *run, void *context) {
         events ? store_record(page->call->service->store, timeline, run->last_seq) : NULL;
     page->failed = events && !last;
     struct map map = map_open(items_next(&page->items));
-    map_int(map, "run", run->run);
-    map_optional(map, "label", run->label);
-    map_optional(map, "source", run->source);
-    map_int(map, "first_seq", run->first_seq);
-    map_int(map, "last_seq", run->last_seq);
-    map_int(map, "events", events);
-    map_int(map, "started_us", run->time_us);
-    map_int(map, "last_us", last ? last->time_us : run->time_us);
-    map_bool(map, "pruned", run->pruned);
-    map_bool(map, "current", run->run == timeline->head.run);
+    map_int(map, KEY_RUN, run->run);
+    map_optional(map, KEY_LABEL, run->label);
+    map_optional(map, KEY_SOURCE, run->source);
+    map_int(map, KEY_FIRST_SEQ, run->first_seq);
+    map_int(map, KEY_LAST_SEQ, run->last_seq);
+    map_int(map, KEY_EVENTS, events);
+    map_int(map, KEY_STARTED_US, run->time_us);
+    map_int(map, KEY_LAST_US, last ? last->time_us : run->time_us);
+    map_bool(map, KEY_PRUNED, run->pruned);
+    map_bool(map, KEY_CURRENT, run->run == timeline->head.run);
     /* Ending here keeps a reset between two slices from giving the list a second current run. */
     if (page->failed || run->run == timeline->head.run) return false;
     page->paused = call_is_spent(page->call);
@@ -97,12 +98,12 @@ enum rpc_error method_runs(struct call *call) {
 
 static void pack_marker(struct buffer *out, const struct marker *marker) {
     struct map map = map_open(out);
-    map_int(map, "id", marker->id);
-    map_int(map, "seq", marker->seq);
-    map_int(map, "run", marker->run);
-    map_int(map, "time_us", marker->time_us);
-    map_slice(map, "text", marker->text);
-    map_optional(map, "source", marker->source);
+    map_int(map, KEY_ID, marker->id);
+    map_int(map, KEY_SEQ, marker->seq);
+    map_int(map, KEY_RUN, marker->run);
+    map_int(map, KEY_TIME_US, marker->time_us);
+    map_slice(map, KEY_TEXT, marker->text);
+    map_optional(map, KEY_SOURCE, marker->source);
 }
 
 enum rpc_error method_mark(struct call *call) {
@@ -140,8 +141,8 @@ enum rpc_error method_markers(struct call *call) {
 
 static bool add_revision(int64_t seq, int64_t revision, void *items) {
     struct map map = map_open(items_next(items));
-    map_int(map, "after", seq);
-    map_int(map, "revision", revision);
+    map_int(map, KEY_AFTER, seq);
+    map_int(map, KEY_REVISION, revision);
     return true;
 }
 

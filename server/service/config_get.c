@@ -1,4 +1,5 @@
 /* The files of a revision: the one in force from memory, and others from the store in slices. */
+#include "proto/wire/keys.h"
 #include "server/service/methods.h"
 #include "server/service/study.h"
 #include "server/store/ledger.h"
@@ -65,8 +66,8 @@ static void free_reading(struct job *job) {
 
 static enum rpc_error pack_in_force(struct call *call, struct study *study) {
     struct map result = map_open(call->out);
-    map_int(result, "revision", study->revision);
-    config_files_pack(&call->config->files, map_key(result, "files"));
+    map_int(result, KEY_REVISION, study->revision);
+    config_files_pack(&call->config->files, map_key(result, KEY_FILES));
     return RPC_OK;
 }
 
@@ -82,8 +83,8 @@ enum rpc_error method_config_get(struct call *call) {
     *reading = (struct reading){
         .job = {.step = read_slice, .free = free_reading}, .service = service, .revision = revision};
     struct map result = map_open(&reading->out);
-    map_int(result, "revision", revision);
-    reading->files = items_open(map_key(result, "files"));
+    map_int(result, KEY_REVISION, revision);
+    reading->files = items_open(map_key(result, KEY_FILES));
     call->session->job = &reading->job;
     return RPC_OK;
 }

@@ -1,5 +1,6 @@
 #include "server/service/configure.h"
 
+#include "proto/wire/keys.h"
 #include "server/service/advice.h"
 #include "server/service/methods.h"
 #include "server/service/study.h"
@@ -197,14 +198,14 @@ enum apply_status service_apply_config(struct service *service, struct config_fi
 
 void configure_pack_failure(struct service *service, struct map snapshot) {
     const struct diagnostic *error = first_error(&service->config_failure);
-    if (error) map_text(snapshot, "config_error", format_line(service, error));
+    if (error) map_text(snapshot, KEY_CONFIG_ERROR, format_line(service, error));
 }
 
 static enum rpc_error gather_request(struct call *call, struct gathering *given) {
     size_t bytes = 0, count = object_count(call->arguments);
     for (size_t i = 0; i < count; i++) {
-        const msgpack_object *file = object_at(call->arguments, i), *name = object_get(file, "name"),
-                             *text = object_get(file, "text");
+        const msgpack_object *file = object_at(call->arguments, i), *name = object_get(file, KEY_NAME),
+                             *text = object_get(file, KEY_TEXT);
         if (!object_is_text(name) || !object_is_text(text))
             return REFUSE(call, RPC_BAD_REQUEST, "File %zu must be a map of 'name' and 'text'.", i);
         bytes += object_text(text).len;
@@ -218,9 +219,9 @@ static enum rpc_error gather_request(struct call *call, struct gathering *given)
 
 static void pack_verdict(struct call *call, bool ok, const struct diagnostics *diagnostics) {
     struct map result = map_open(call->out);
-    map_bool(result, "ok", ok);
-    map_int(result, "revision", call->service->revision);
-    diagnostics_pack(diagnostics, map_key(result, "diagnostics"));
+    map_bool(result, KEY_OK, ok);
+    map_int(result, KEY_REVISION, call->service->revision);
+    diagnostics_pack(diagnostics, map_key(result, KEY_DIAGNOSTICS));
 }
 
 static enum rpc_error load_dry(struct call *call, struct study *study) {
@@ -263,10 +264,10 @@ enum rpc_error method_config_apply(struct call *call) {
 enum rpc_error method_config_status(struct call *call) {
     struct service *service = call->service;
     struct map result = map_open(call->out);
-    map_bool(result, "ok", !service->config_failure.errors);
-    map_int(result, "revision", service->revision);
-    map_bool(result, "from_folder", service->options.config_from_folder);
-    diagnostics_pack(&service->config_failure, map_key(result, "diagnostics"));
-    map_packed(result, "warnings", &service->config_warnings);
+    map_bool(result, KEY_OK, !service->config_failure.errors);
+    map_int(result, KEY_REVISION, service->revision);
+    map_bool(result, KEY_FROM_FOLDER, service->options.config_from_folder);
+    diagnostics_pack(&service->config_failure, map_key(result, KEY_DIAGNOSTICS));
+    map_packed(result, KEY_WARNINGS, &service->config_warnings);
     return RPC_OK;
 }

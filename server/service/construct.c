@@ -1,4 +1,5 @@
 /* The construction methods: they read the request, ask the planner, and pack its answer. */
+#include "proto/wire/keys.h"
 #include "server/construction/plan.h"
 #include "server/service/methods.h"
 #include "server/service/study.h"
@@ -17,9 +18,9 @@ struct request {
 };
 
 static void pack_class_source(struct map map, enum base_type type, const struct slot *slot) {
-    map_optional(map, "class_source",
+    map_optional(map, KEY_CLASS_SOURCE,
                  type == TYPE_ACTOR ? NO_SLICE : slice_of(class_source_words[slot->source]));
-    map_optional(map, "class", slot->class_name);
+    map_optional(map, KEY_CLASS, slot->class_name);
 }
 
 /* A line for `verbose_log`. */
@@ -67,14 +68,14 @@ static void pack_resolution(struct call *call, struct study *study, struct reque
     const struct asset *asset = request->resolution.asset;
     const char *origin = asset_origin_words[request->resolution.origin];
     struct map result = request->result = map_open(call->out);
-    map_optional(result, "asset", asset ? asset->name : NO_SLICE);
-    map_optional(result, "type", asset ? asset->type_name : NO_SLICE);
-    map_text(result, "origin", origin);
+    map_optional(result, KEY_ASSET, asset ? asset->name : NO_SLICE);
+    map_optional(result, KEY_TYPE, asset ? asset->type_name : NO_SLICE);
+    map_text(result, KEY_ORIGIN, origin);
     pack_class_source(result, request->type, &catalog->slots[request->type]);
     if (asset)
-        buffer_add_slice(map_key(result, "fields"), asset->fields);
+        buffer_add_slice(map_key(result, KEY_FIELDS), asset->fields);
     else
-        pack_nil(map_key(result, "fields"));
+        pack_nil(map_key(result, KEY_FIELDS));
     narrate(call, study, "%s resolves to %s (origin %s)", type_words[request->type],
             asset ? asset->name.ptr : "nothing", origin);
 }
@@ -89,7 +90,7 @@ PRINTF_LIKE(2, 3) static void warn(struct items *warnings, const char *format, .
 }
 
 static struct items begin_warnings(const struct request *request) {
-    struct items warnings = items_open(map_key(request->result, "warnings"));
+    struct items warnings = items_open(map_key(request->result, KEY_WARNINGS));
     slice stale = request->resolution.stale_override;
     if (stale.len)
         warn(&warnings,
@@ -174,9 +175,9 @@ static void pack_components(struct call *call, struct study *study, const struct
         enum skip skip = plan_component(component, platform);
         if ((skip == SKIP_NONE) != injected) continue;
         struct map map = map_open(items_next(&items));
-        map_slice(map, "class", component->class_name);
-        map_slice(map, "name", component->name);
-        if (skip) map_text(map, "reason", skip_words[skip]);
+        map_slice(map, KEY_CLASS, component->class_name);
+        map_slice(map, KEY_NAME, component->name);
+        if (skip) map_text(map, KEY_REASON, skip_words[skip]);
         narrate(call, study, "component %s for the role %s: %s%s", component->name.ptr,
                 role_words[platform->role], skip ? "skipped, " : "", skip_words[skip]);
     }
@@ -202,9 +203,9 @@ static enum rpc_error answer_construct(struct call *call, struct study *study) {
     if (error) return error;
     pack_resolution(call, study, &request);
     const struct asset *asset = request.resolution.asset ? request.resolution.asset : &nothing;
-    pack_components(call, study, &asset->components, &platform, true, map_key(request.result, "inject"));
-    pack_components(call, study, &asset->components, &platform, false, map_key(request.result, "skipped"));
-    pack_missing(call, study, &asset->required, &platform, map_key(request.result, "missing_required"));
+    pack_components(call, study, &asset->components, &platform, true, map_key(request.result, KEY_INJECT));
+    pack_components(call, study, &asset->components, &platform, false, map_key(request.result, KEY_SKIPPED));
+    pack_missing(call, study, &asset->required, &platform, map_key(request.result, KEY_MISSING_REQUIRED));
     struct items warnings = begin_warnings(&request);
     for (size_t i = 0; i < asset->components.count; i++) {
         const struct component *component = asset->components.items[i];
@@ -245,25 +246,25 @@ static enum rpc_error answer_assets(struct call *call, struct study *study) {
     (void)study;
     const struct catalog *catalog = &call->config->catalog;
     struct map result = map_open(call->out);
-    pack_array(map_key(result, "slots"), TYPE_COUNT);
+    pack_array(map_key(result, KEY_SLOTS), TYPE_COUNT);
     for (int type = 0; type < TYPE_COUNT; type++) {
         const struct slot *slot = &catalog->slots[type];
         struct map map = map_open(call->out);
-        map_text(map, "type", type_words[type]);
-        map_optional(map, "asset", slot->asset ? slot->asset->name : NO_SLICE);
+        map_text(map, KEY_TYPE, type_words[type]);
+        map_optional(map, KEY_ASSET, slot->asset ? slot->asset->name : NO_SLICE);
         pack_class_source(map, (enum base_type)type, slot);
     }
-    pack_array(map_key(result, "assets"), catalog->assets.items.count);
+    pack_array(map_key(result, KEY_ASSETS), catalog->assets.items.count);
     for (size_t i = 0; i < catalog->assets.items.count; i++) {
         const struct asset *asset = catalog->assets.items.items[i];
         struct map map = map_open(call->out);
-        map_slice(map, "name", asset->name);
-        map_slice(map, "type", asset->type_name);
-        map_text(map, "slot", type_words[asset->base]);
+        map_slice(map, KEY_NAME, asset->name);
+        map_slice(map, KEY_TYPE, asset->type_name);
+        map_text(map, KEY_SLOT, type_words[asset->base]);
     }
-    pack_shelf_names(&catalog->profiles, map_key(result, "profiles"));
-    pack_shelf_names(&catalog->levels, map_key(result, "levels"));
-    map_optional(result, "default_game_mode", catalog->default_game_mode);
+    pack_shelf_names(&catalog->profiles, map_key(result, KEY_PROFILES));
+    pack_shelf_names(&catalog->levels, map_key(result, KEY_LEVELS));
+    map_optional(result, KEY_DEFAULT_GAME_MODE, catalog->default_game_mode);
     return RPC_OK;
 }
 

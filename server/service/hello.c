@@ -1,4 +1,5 @@
 /* Who a connection is, and what it may do. */
+#include "proto/wire/keys.h"
 #include "server/service/methods.h"
 
 /* Takes a time that depends on the guess's length alone. */
@@ -64,10 +65,10 @@ enum rpc_error method_hello(struct call *call) {
     if (error && (!read_only || session->must_exist)) return error;
 
     struct map result = map_open(call->out);
-    map_int(result, "protocol", PROTOCOL_VERSION);
-    map_text(result, "version", GAMEFLOW_VERSION);
-    map_slice(result, "instance", session->instance ? name_slice(&session->instance->name) : name);
-    map_bool(result, "read_only", read_only);
-    if (is_new) map_bool(result, "new_instance", true);
+    map_int(result, KEY_PROTOCOL, PROTOCOL_VERSION);
+    map_text(result, KEY_VERSION, GAMEFLOW_VERSION);
+    map_slice(result, KEY_INSTANCE, session->instance ? name_slice(&session->instance->name) : name);
+    map_bool(result, KEY_READ_ONLY, read_only);
+    if (is_new) map_bool(result, KEY_NEW_INSTANCE, true);
     return RPC_OK;
 }

@@ -1,5 +1,6 @@
 /* Pages of history. A filter may have to pass over millions of events, so the scan is a job. */
 #include "proto/wire/event_codec.h"
+#include "proto/wire/keys.h"
 #include "server/service/filter.h"
 #include "server/service/methods.h"
 #include "server/store/ledger.h"
@@ -88,11 +89,11 @@ static void pack_page(const struct scan *scan, struct buffer *out) {
     const size_t *starts = BUFFER_ITEMS(&scan->starts, size_t);
     size_t count = BUFFER_COUNT(&scan->starts, size_t);
     struct map result = map_open(out);
-    pack_array(map_key(result, "events"), count);
+    pack_array(map_key(result, KEY_EVENTS), count);
     if (!scan->backwards) buffer_add_slice(out, buffer_slice(&scan->events));
     for (size_t i = count, end = scan->events.len; scan->backwards && i-- > 0; end = starts[i])
         buffer_add(out, scan->events.data + starts[i], end - starts[i]);
-    map_bool(result, "more", scan->more);
+    map_bool(result, KEY_MORE, scan->more);
     out->failed |= scan->events.failed || scan->starts.failed;
 }
 

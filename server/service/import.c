@@ -2,6 +2,7 @@
  * on a draft file has this method. */
 #include "proto/base/utf8.h"
 #include "proto/wire/event_codec.h"
+#include "proto/wire/keys.h"
 #include "proto/wire/state_codec.h"
 #include "server/service/methods.h"
 #include "server/service/replay.h"
@@ -29,15 +30,15 @@ static slice text_of(const msgpack_object *map, const char *key) {
 /* {opening: snapshot, run: as `runs` gives it} */
 static bool import_start(struct call *call, const msgpack_object *content) {
     struct store *store = call->service->store;
-    const msgpack_object *opening = object_get(content, "opening"), *stated = object_get(content, "run");
+    const msgpack_object *opening = object_get(content, KEY_OPENING), *stated = object_get(content, KEY_RUN);
     struct state start;
-    struct run run = {.label = text_of(stated, "label"), .source = text_of(stated, "source")};
-    slice name = text_of(opening, "instance");
+    struct run run = {.label = text_of(stated, KEY_LABEL), .source = text_of(stated, KEY_SOURCE)};
+    slice name = text_of(opening, KEY_INSTANCE);
     if (!name.len || name.len > LIMIT_NAME || !utf8_is_text(name) || store_timelines(store)) return false;
     if (!state_unpack(opening, &start) || !can_be_stored(&start)) return false;
-    if (!read_number(stated, "run", &run.run) || !read_number(stated, "started_us", &run.time_us))
+    if (!read_number(stated, KEY_RUN, &run.run) || !read_number(stated, KEY_STARTED_US, &run.time_us))
         return false;
-    run.first_seq = object_bool(object_get(stated, "pruned")) ? start.seq : start.seq + 1;
+    run.first_seq = object_bool(object_get(stated, KEY_PRUNED)) ? start.seq : start.seq + 1;
     const struct timeline *timeline = store_add_timeline(store, name, &start);
     if (timeline) ledger_add_run(store, timeline, &run);
     return true;
@@ -45,12 +46,12 @@ static bool import_start(struct call *call, const msgpack_object *content) {
 
 /* As `config_get` gives it. */
 static bool import_config(struct call *call, const msgpack_object *content) {
-    const msgpack_object *files = object_get(content, "files");
+    const msgpack_object *files = object_get(content, KEY_FILES);
     int64_t revision;
-    if (!read_number(content, "revision", &revision)) return false;
+    if (!read_number(content, KEY_REVISION, &revision)) return false;
     for (size_t i = 0; i < object_count(files); i++)
-        ledger_add_config_file(call->service->store, revision, text_of(object_at(files, i), "name"),
-                               text_of(object_at(files, i), "text"));
+        ledger_add_config_file(call->service->store, revision, text_of(object_at(files, i), KEY_NAME),
+                               text_of(object_at(files, i), KEY_TEXT));
     return true;
 }
 
@@ -70,9 +71,9 @@ static bool import_event(struct service *service, struct timeline *timeline, con
 }
 
 static bool import_marker(struct service *service, struct timeline *timeline, const msgpack_object *item) {
-    struct marker marker = {.text = text_of(item, "text"), .source = text_of(item, "source")};
-    if (!read_number(item, "seq", &marker.seq) || !read_number(item, "run", &marker.run) ||
-        !read_number(item, "time_us", &marker.time_us))
+    struct marker marker = {.text = text_of(item, KEY_TEXT), .source = text_of(item, KEY_SOURCE)};
+    if (!read_number(item, KEY_SEQ, &marker.seq) || !read_number(item, KEY_RUN, &marker.run) ||
+        !read_number(item, KEY_TIME_US, &marker.time_us))
         return false;
     ledger_add_marker(service->store, timeline, &marker);
     return true;
@@ -80,7 +81,7 @@ static bool import_marker(struct service *service, struct timeline *timeline, co
 
 static bool import_revision(struct service *service, struct timeline *timeline, const msgpack_object *item) {
     int64_t after, revision;
-    if (!read_number(item, "after", &after) || !read_number(item, "revision", &revision)) return false;
+    if (!read_number(item, KEY_AFTER, &after) || !read_number(item, KEY_REVISION, &revision)) return false;
     ledger_adopt(service->store, timeline, after, revision);
     return true;
 }

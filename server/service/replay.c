@@ -2,6 +2,7 @@
 #include "server/service/replay.h"
 #include "proto/base/utf8.h"
 #include "proto/wire/event_codec.h"
+#include "proto/wire/keys.h"
 #include "server/service/methods.h"
 #include "server/service/subscription.h"
 
@@ -95,7 +96,7 @@ enum rpc_error method_replay(struct call *call) {
     instance->replayer = call->session;
     call->session->has_replayed = true;
     struct map result = map_open(call->out);
-    map_int(result, "run", instance->timeline->head.run);
-    map_int(result, "seq", instance->timeline->head.seq);
+    map_int(result, KEY_RUN, instance->timeline->head.run);
+    map_int(result, KEY_SEQ, instance->timeline->head.seq);
     return instance_offer_snapshot(call, result);
 }

@@ -1,5 +1,6 @@
 #include "server/service/retention.h"
 
+#include "proto/wire/keys.h"
 #include "server/service/methods.h"
 #include <stdlib.h>
 
@@ -134,8 +135,8 @@ struct pruning {
 
 static void pack_pruned(struct call *call, int64_t was_first) {
     struct map result = map_open(call->out);
-    map_int(result, "pruned", call->instance->timeline->first_seq - was_first);
-    map_int(result, "first_seq", call->instance->timeline->first_seq);
+    map_int(result, KEY_PRUNED, call->instance->timeline->first_seq - was_first);
+    map_int(result, KEY_FIRST_SEQ, call->instance->timeline->first_seq);
 }
 
 static enum rpc_error prune_a_slice(struct job *job, struct call *call, bool *done) {

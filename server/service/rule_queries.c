@@ -1,4 +1,5 @@
 /* Questions about a channel's rules. */
+#include "proto/wire/keys.h"
 #include "server/config/graph.h"
 #include "server/flow/explain.h"
 #include "server/service/advice.h"
@@ -40,13 +41,13 @@ static enum rpc_error pack_allowed(struct call *call, struct study *study) {
     policy_of(rules, from, &policy);
     bool terminal = policy_is_terminal(&policy);
     struct map result = map_open(call->out);
-    map_optional(result, "from", from);
-    map_bool(result, "open", !policy.allow && !terminal);
-    map_bool(result, "terminal", terminal);
-    pack_set(map_key(result, "allow"), policy.allow && !terminal ? &policy.allow->allow : NULL);
-    pack_denied(map_key(result, "deny"), &policy);
-    map_bool(result, "revert", policy_may_revert(&policy));
-    struct items passing = items_open(map_key(result, "states"));
+    map_optional(result, KEY_FROM, from);
+    map_bool(result, KEY_OPEN, !policy.allow && !terminal);
+    map_bool(result, KEY_TERMINAL, terminal);
+    pack_set(map_key(result, KEY_ALLOW), policy.allow && !terminal ? &policy.allow->allow : NULL);
+    pack_denied(map_key(result, KEY_DENY), &policy);
+    map_bool(result, KEY_REVERT, policy_may_revert(&policy));
+    struct items passing = items_open(map_key(result, KEY_STATES));
     const struct list *states = &rules->channels[channel].states;
     for (size_t i = 0; i < states->count; i++) {
         const struct known_tag *state = states->items[i];
@@ -90,14 +91,14 @@ enum rpc_error method_allowed(struct call *call) {
 static void pack_rule(struct call *call, const struct rule *rule) {
     char key[RULE_KEY_SIZE];
     struct map map = map_open(call->out);
-    map_slice(map, "key", rule->tag->channel < 0 ? slice_of("*") : rule_key(rule, key));
-    pack_set(map_key(map, "allow"), &rule->allow);
-    pack_set(map_key(map, "deny"), &rule->deny);
-    map_bool(map, "revert", rule->revert != SETTING_FALSE && rule->terminal != SETTING_TRUE);
-    map_bool(map, "terminal", rule->terminal == SETTING_TRUE);
-    if (rule->has_error_code) map_int(map, "error_code", rule->error_code);
-    map_optional(map, "description", rule->description);
-    struct items origins = items_open(map_key(map, "rule"));
+    map_slice(map, KEY_KEY, rule->tag->channel < 0 ? slice_of("*") : rule_key(rule, key));
+    pack_set(map_key(map, KEY_ALLOW), &rule->allow);
+    pack_set(map_key(map, KEY_DENY), &rule->deny);
+    map_bool(map, KEY_REVERT, rule->revert != SETTING_FALSE && rule->terminal != SETTING_TRUE);
+    map_bool(map, KEY_TERMINAL, rule->terminal == SETTING_TRUE);
+    if (rule->has_error_code) map_int(map, KEY_ERROR_CODE, rule->error_code);
+    map_optional(map, KEY_DESCRIPTION, rule->description);
+    struct items origins = items_open(map_key(map, KEY_RULE));
     for (size_t i = 0; i < rule->parts.count; i++)
         pack_text(items_next(&origins),
                   explain_place(&((const struct rule_part *)rule->parts.items[i])->origin).text);
@@ -109,10 +110,10 @@ static enum rpc_error pack_rules(struct call *call, struct study *study) {
     int channel = object_channel(call->arguments);
     const struct channel_rules *own = &rules->channels[channel];
     struct map result = map_open(call->out);
-    map_slice(result, "root", name_slice(&rules->roots[channel]));
-    map_optional(result, "initial", own->initial ? own->initial->name : NO_SLICE);
-    map_bool(result, "strict", own->strict);
-    pack_array(map_key(result, "rules"), own->rules.count);
+    map_slice(result, KEY_ROOT, name_slice(&rules->roots[channel]));
+    map_optional(result, KEY_INITIAL, own->initial ? own->initial->name : NO_SLICE);
+    map_bool(result, KEY_STRICT, own->strict);
+    pack_array(map_key(result, KEY_RULES), own->rules.count);
     for (size_t i = 0; i < own->rules.count; i++) pack_rule(call, own->rules.items[i]);
     return RPC_OK;
 }
@@ -139,19 +140,19 @@ static enum rpc_error pack_graph(struct call *call, struct study *study) {
     graph_draw(rules, channel, (enum graph_format)format, LIMIT_PAGE_BYTES, &text);
     bool failed = text.failed;
     struct map result = map_open(call->out);
-    map_slice(result, "text", buffer_slice(&text));
+    map_slice(result, KEY_TEXT, buffer_slice(&text));
     buffer_free(&text);
     if (failed)
         return REFUSE(call, RPC_LIMIT,
                       "The graph passes the limit of 1 MiB, or of the work that so much may take. Draw it "
                       "from the files with 'gameflow graph'.");
-    struct items nodes = items_open(map_key(result, "nodes"));
+    struct items nodes = items_open(map_key(result, KEY_NODES));
     for (size_t i = 0; i < rules->tags.count; i++) {
         const struct known_tag *tag = rules->tags.items[i];
         if (!graph_has_node(tag, channel)) continue;
         struct map node = map_open(items_next(&nodes));
-        map_int(node, "id", tag->index);
-        map_slice(node, "state", tag->name);
+        map_int(node, KEY_ID, tag->index);
+        map_slice(node, KEY_STATE, tag->name);
     }
     return RPC_OK;
 }
@@ -164,7 +165,7 @@ enum rpc_error method_graph(struct call *call) {
 static enum rpc_error find_lacking(struct call *call, struct study *study) {
     const msgpack_object *tags = &call->arguments[1];
     struct buffer *lines = &study->lines;
-    struct items warnings = items_open(map_key(map_open(call->out), "warnings"));
+    struct items warnings = items_open(map_key(map_open(call->out), KEY_WARNINGS));
     for (size_t i = 0; i < object_count(tags); i++) {
         if (call_check(call, "Each tag", PARAM_BYTES, object_at(tags, i))) return RPC_BAD_REQUEST;
         size_t start = lines->len;

@@ -1,4 +1,5 @@
 /* What the channels hold, now or at any kept moment. */
+#include "proto/wire/keys.h"
 #include "server/service/configure.h"
 #include "server/service/methods.h"
 #include "server/store/ledger.h"
@@ -12,24 +13,24 @@ static void pack_channel(const struct rules *rules, const struct state *state, i
                          struct buffer *out) {
     const struct channel_state *channel = &state->channels[index];
     struct map entry = map_open(out);
-    map_text(entry, "channel", channel_words[index]);
-    map_slice(entry, "root", name_slice(&rules->roots[index]));
-    map_optional(entry, "state", rules_spell(rules, channel->state));
-    map_optional(entry, "previous", rules_spell(rules, channel->previous));
+    map_text(entry, KEY_CHANNEL, channel_words[index]);
+    map_slice(entry, KEY_ROOT, name_slice(&rules->roots[index]));
+    map_optional(entry, KEY_STATE, rules_spell(rules, channel->state));
+    map_optional(entry, KEY_PREVIOUS, rules_spell(rules, channel->previous));
     if (channel->since_us)
-        map_int(entry, "since_us", channel->since_us);
+        map_int(entry, KEY_SINCE_US, channel->since_us);
     else
-        pack_nil(map_key(entry, "since_us"));
+        pack_nil(map_key(entry, KEY_SINCE_US));
 }
 
 static void pack_state(struct service *service, const struct instance *instance, const struct state *state,
                        int64_t revision, struct map snapshot) {
-    map_slice(snapshot, "instance", name_slice(&instance->name));
-    map_int(snapshot, "run", state->run);
-    map_int(snapshot, "seq", state->seq);
-    map_int(snapshot, "time_us", state->time_us);
-    map_int(snapshot, "config_revision", revision);
-    pack_array(map_key(snapshot, "channels"), CHANNEL_COUNT);
+    map_slice(snapshot, KEY_INSTANCE, name_slice(&instance->name));
+    map_int(snapshot, KEY_RUN, state->run);
+    map_int(snapshot, KEY_SEQ, state->seq);
+    map_int(snapshot, KEY_TIME_US, state->time_us);
+    map_int(snapshot, KEY_CONFIG_REVISION, revision);
+    pack_array(map_key(snapshot, KEY_CHANNELS), CHANNEL_COUNT);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         pack_channel(&service->config->rules, state, channel, snapshot.out);
 }
@@ -41,7 +42,7 @@ void instance_fill_snapshot(struct service *service, const struct instance *inst
 
 enum rpc_error instance_offer_snapshot(struct call *call, struct map result) {
     if (object_bool(OPTION(call, snapshot)))
-        instance_fill_snapshot(call->service, call->instance, map_open(map_key(result, "snapshot")));
+        instance_fill_snapshot(call->service, call->instance, map_open(map_key(result, KEY_SNAPSHOT)));
     return RPC_OK;
 }
 
@@ -108,11 +109,11 @@ static int pack_sample(struct call *call, int64_t time_us, struct buffer *out) {
     struct state state;
     if (travel(call, store_seq_at_time(service->store, call->instance->timeline, time_us), &state)) return -1;
     struct map sample = map_open(out);
-    map_int(sample, "seq", state.seq);
-    pack_array(map_key(sample, "states"), CHANNEL_COUNT);
+    map_int(sample, KEY_SEQ, state.seq);
+    pack_array(map_key(sample, KEY_STATES), CHANNEL_COUNT);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         pack_optional(out, rules_spell(&service->config->rules, state.channels[channel].state));
-    pack_array(map_key(sample, "since_us"), CHANNEL_COUNT);
+    pack_array(map_key(sample, KEY_SINCE_US), CHANNEL_COUNT);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) pack_int(out, state.channels[channel].since_us);
     return 0;
 }
@@ -143,7 +144,7 @@ enum rpc_error method_samples(struct call *call) {
     if (!sampling) return REFUSE_NO_MEMORY(call);
     *sampling = (struct sampling){.job = {.step = sample_slice, .free = free_sampling}, .count = count};
     for (size_t i = 0; i < count; i++) sampling->times[i] = object_int(object_at(call->arguments, i));
-    pack_array(map_key(map_open(&sampling->out), "samples"), count);
+    pack_array(map_key(map_open(&sampling->out), KEY_SAMPLES), count);
     call->session->job = &sampling->job;
     return RPC_OK;
 }

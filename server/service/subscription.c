@@ -1,6 +1,7 @@
 #include "server/service/subscription.h"
 #include "proto/wire/event_codec.h"
 
+#include "proto/wire/keys.h"
 #include "server/service/filter.h"
 #include "server/service/methods.h"
 #include <inttypes.h>
@@ -131,7 +132,7 @@ void subscriptions_publish(struct service *service, struct instance *instance) {
 static void pack_snapshot(struct service *service, const struct instance *instance, struct buffer *out) {
     struct map snapshot = map_open(out);
     instance_fill_snapshot(service, instance, snapshot);
-    map_packed(snapshot, "redirects", &service->redirects);
+    map_packed(snapshot, KEY_REDIRECTS, &service->redirects);
 }
 
 static void send_snapshot(struct subscription *subscription, const char *method) {
@@ -240,10 +241,10 @@ enum rpc_error method_subscribe(struct call *call) {
     int resumes = OPTION(call, after) ? can_resume(call) : 0;
     wanted.cursor = resumes > 0 ? object_int(OPTION(call, after)) : call->instance->published_seq;
     struct map result = map_open(call->out);
-    map_int(result, "subscription", wanted.id);
-    map_bool(result, "gap", OPTION(call, after) && !resumes);
+    map_int(result, KEY_SUBSCRIPTION, wanted.id);
+    map_bool(result, KEY_GAP, OPTION(call, after) && !resumes);
     if (resumes < 0) return call_storage_error(call);
-    pack_snapshot(call->service, call->instance, map_key(result, "snapshot"));
+    pack_snapshot(call->service, call->instance, map_key(result, KEY_SNAPSHOT));
     struct subscription *subscription = call->out->failed ? NULL : malloc(sizeof *subscription);
     if (!subscription) return REFUSE_NO_MEMORY(call);
     *subscription = wanted;

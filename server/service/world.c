@@ -1,6 +1,7 @@
 #include "server/service/world.h"
 
 #include "proto/base/suggest.h"
+#include "proto/wire/keys.h"
 #include "server/service/methods.h"
 #include <stdlib.h>
 
@@ -115,22 +116,22 @@ enum rpc_error method_world_close(struct call *call) {
 
 enum rpc_error method_worlds(struct call *call) {
     struct map result = map_open(call->out);
-    struct items worlds = items_open(map_key(result, "worlds"));
+    struct items worlds = items_open(map_key(result, KEY_WORLDS));
     bool more = false;
     CHAIN_EACH (link, &call->instance->worlds) {
         const struct world *world = CHAIN_ITEM(link, struct world, in_instance);
         more = call->out->len > LIMIT_PAGE_BYTES;
         if (more) break;
         struct map map = map_open(items_next(&worlds));
-        map_slice(map, "name", name_slice(&world->name));
-        map_optional(map, "level", name_slice(&world->level));
-        map_optional(map, "owner", name_slice(&world->opener->name));
-        struct map overrides = map_open(map_key(map, "overrides"));
+        map_slice(map, KEY_NAME, name_slice(&world->name));
+        map_optional(map, KEY_LEVEL, name_slice(&world->level));
+        map_optional(map, KEY_OWNER, name_slice(&world->opener->name));
+        struct map overrides = map_open(map_key(map, KEY_OVERRIDES));
         for (int type = 0; type < TYPE_COUNT; type++)
             if (world->overrides[type].len)
                 map_slice(overrides, type_words[type], name_slice(&world->overrides[type]));
     }
-    map_bool(result, "more", more);
+    map_bool(result, KEY_MORE, more);
     call->effort += worlds.count;
     return RPC_OK;
 }
