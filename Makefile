@@ -40,7 +40,7 @@ say = @mkdir -p $(@D); $(if $(V),set -x;,echo '$(1) $@';)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 PROTO := $(BUILD)/obj/proto.a
 CLIENT := $(call objects,client/src)
-SERVICE := $(call objects,$(addprefix server/,flow construction config store service)) \
+SERVICE := $(call objects,$(addprefix server/,flow construction config store service service/*)) \
 	$(BUILD)/gen/schema_migrations.o
 EMBED := $(CLIENT) $(SERVICE) $(call objects,server/embed)
 CLIENT_LIBS := $(call libs,$(MSGPACK))

@@ -1,9 +1,9 @@
 /* The service's life, and its turns. */
 #include "proto/base/printable.h"
-#include "server/service/configure.h"
-#include "server/service/instance.h"
-#include "server/service/retention.h"
-#include "server/service/subscription.h"
+#include "server/service/core/configure.h"
+#include "server/service/core/instance.h"
+#include "server/service/core/retention.h"
+#include "server/service/sessions/subscription.h"
 #include <stdlib.h>
 
 #define ZONE_SIZE (64 * KIB)

@@ -6,7 +6,7 @@
 #include "proto/wire/frame.h"
 #include "server/config/config.h"
 #include "server/flow/step.h"
-#include "server/service/meters.h"
+#include "server/service/core/meters.h"
 #include "server/service/service.h"
 
 enum access { ACCESS_NONE, ACCESS_READ, ACCESS_FULL };

@@ -1,0 +1,154 @@
+/* Pages of history. A filter may have to pass over millions of events, so the scan is a job. */
+#include "proto/wire/event_codec.h"
+#include "proto/wire/keys.h"
+#include "server/service/methods/methods.h"
+#include "server/service/sessions/filter.h"
+#include "server/store/ledger.h"
+#include <stdlib.h>
+
+#define BLOCK_EFFORT 8
+#define ENVELOPE_BYTES 64
+
+struct scan {
+    struct job job;
+    struct filter filter;
+    struct name source;
+    bool by_source, redirected, backwards, more;
+    int64_t first, last; /* the seqs yet to be looked at */
+    size_t limit;
+    struct buffer events, starts; /* packed events in the order found, and where each starts */
+};
+
+static void free_scan(struct job *job) {
+    struct scan *scan = (struct scan *)job;
+    buffer_free(&scan->events);
+    buffer_free(&scan->starts);
+    free(scan);
+}
+
+/* Sets `more`, rather than taking the event, once the page is full. */
+static void take(struct scan *scan, const struct event *event) {
+    size_t start = scan->events.len;
+    event_pack(&scan->events, event);
+    scan->more = BUFFER_COUNT(&scan->starts, size_t) == scan->limit ||
+                 scan->events.len > LIMIT_PAGE_BYTES - ENVELOPE_BYTES;
+    if (scan->more)
+        scan->events.len = start;
+    else
+        buffer_add(&scan->starts, &start, sizeof start);
+}
+
+static int skip_other_channels(struct scan *scan, struct store *store, const struct timeline *timeline) {
+    int64_t *cursor = scan->backwards ? &scan->last : &scan->first, nearest = scan->backwards ? 0 : INT64_MAX;
+    if (scan->filter.channels == ALL_CHANNELS) return 0;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        if (!(scan->filter.channels >> channel & 1)) continue;
+        int64_t seq = store_skip_to_channel(store, timeline, channel, *cursor, scan->backwards);
+        if (seq < 0) return -1;
+        if (scan->backwards ? seq > nearest : seq < nearest) nearest = seq;
+    }
+    *cursor = nearest;
+    return 0;
+}
+
+static int scan_block(struct scan *scan, struct call *call) {
+    struct service *service = call->service;
+    int64_t *cursor = scan->backwards ? &scan->last : &scan->first;
+    if (skip_other_channels(scan, service->store, call->instance->timeline)) return -1;
+    if (scan->first > scan->last) return 0;
+    const struct block *block = store_block(service->store, call->instance->timeline, *cursor);
+    if (!block) return -1;
+    slice renamed[CHANNEL_COUNT] = {0};
+    if (scan->redirected) filter_renamed(&scan->filter, &service->config->rules, renamed);
+    call->effort += BLOCK_EFFORT;
+    int64_t low = block_first(block), high = block_last(block);
+    for (bool spent = false;
+         scan->first <= scan->last && *cursor >= low && *cursor <= high && !scan->more && !spent;
+         *cursor += scan->backwards ? -1 : 1) {
+        const struct record *record = &block->records[*cursor - low];
+        if (!(scan->filter.channels >> record->channel & 1)) continue;
+        if (scan->by_source && !slice_equal(block_source(block, record), name_slice(&scan->source))) continue;
+        call->effort++;
+        spent = call_is_spent(call);
+        struct event event;
+        struct amends amends;
+        if (instance_event(service, call->instance, block, record, &event)) return -1;
+        if (*cursor == high) {
+            if (store_amends(service->store, &amends)) return -1;
+            if (amends.channels) event.amends = &amends;
+        }
+        if (filter_matches(&scan->filter, &service->config->rules, &event) ||
+            tag_is_under(event.to, renamed[event.channel]) ||
+            tag_is_under(event.from, renamed[event.channel]))
+            take(scan, &event);
+    }
+    return 0;
+}
+
+static void pack_page(const struct scan *scan, struct buffer *out) {
+    const size_t *starts = BUFFER_ITEMS(&scan->starts, size_t);
+    size_t count = BUFFER_COUNT(&scan->starts, size_t);
+    struct map result = map_open(out);
+    pack_array(map_key(result, KEY_EVENTS), count);
+    if (!scan->backwards) buffer_add_slice(out, buffer_slice(&scan->events));
+    for (size_t i = count, end = scan->events.len; scan->backwards && i-- > 0; end = starts[i])
+        buffer_add(out, scan->events.data + starts[i], end - starts[i]);
+    map_bool(result, KEY_MORE, scan->more);
+    out->failed |= scan->events.failed || scan->starts.failed;
+}
+
+static enum rpc_error step(struct job *job, struct call *call, bool *done) {
+    struct scan *scan = (struct scan *)job;
+    if (scan->first < call->instance->timeline->first_seq) scan->first = call->instance->timeline->first_seq;
+    while (scan->first <= scan->last && !scan->more && !call_is_spent(call))
+        if (scan_block(scan, call)) return call_storage_error(call);
+    *done = scan->more || scan->first > scan->last;
+    if (*done) pack_page(scan, call->out);
+    return RPC_OK;
+}
+
+static void narrow(struct scan *scan, int64_t after, int64_t last) {
+    if (after >= scan->first) scan->first = after < scan->last ? after + 1 : scan->last + 1;
+    if (last < scan->last) scan->last = last;
+}
+
+static int read_range(struct call *call, struct scan *scan) {
+    struct store *store = call->service->store;
+    const struct timeline *timeline = call->instance->timeline;
+    scan->first = timeline->first_seq;
+    scan->last = timeline->head.seq;
+    narrow(scan, object_int(OPTION(call, after)),
+           OPTION(call, before) ? object_int(OPTION(call, before)) - 1 : INT64_MAX);
+    if (OPTION(call, run)) {
+        struct run run;
+        int found = ledger_find_run(store, timeline, object_int(OPTION(call, run)), &run);
+        if (found < 0) return -1;
+        narrow(scan, found ? run.first_seq - 1 : 0, found ? run.last_seq : 0);
+    }
+    int64_t before_us = object_int(OPTION(call, before_time_us));
+    int64_t after = OPTION(call, after_time_us)
+                        ? store_seq_at_time(store, timeline, object_int(OPTION(call, after_time_us)))
+                        : 0;
+    int64_t last = OPTION(call, before_time_us)
+                       ? store_seq_at_time(store, timeline, before_us > 0 ? before_us - 1 : -1)
+                       : INT64_MAX;
+    narrow(scan, after, last);
+    return after < 0 || last < 0 ? -1 : 0;
+}
+
+enum rpc_error method_history(struct call *call) {
+    struct scan scan = {.job = {.step = step, .free = free_scan},
+                        .redirected = object_bool(OPTION(call, redirected)),
+                        .by_source = OPTION(call, source) != NULL,
+                        .backwards = object_bool(OPTION(call, newest))};
+    name_set(&scan.source, object_text(OPTION(call, source)));
+    enum rpc_error error = call_page_limit(call, &scan.limit);
+    if (!error) error = filter_read(call, &scan.filter);
+    if (!error && read_range(call, &scan)) error = call_storage_error(call);
+    if (error) return error;
+    struct scan *started = malloc(sizeof *started);
+    if (!started) return REFUSE_NO_MEMORY(call);
+    *started = scan;
+    call->session->job = &started->job;
+    return RPC_OK;
+}

@@ -1,0 +1,40 @@
+/* The protocol's methods, by the file that holds them. proto/README.md says what each does. */
+#ifndef SERVICE_METHODS_H
+#define SERVICE_METHODS_H
+
+#include "server/service/sessions/call.h"
+
+typedef enum rpc_error method_function(struct call *call);
+
+/* hello.c */
+method_function method_hello;
+/* changes.c */
+method_function method_set, method_revert, method_batch, method_reset, method_refusals;
+/* replay.c */
+method_function method_replay;
+/* states.c */
+method_function method_status, method_get, method_samples;
+/* rule_queries.c */
+method_function method_allowed, method_rules, method_graph, method_check_states;
+/* history.c */
+method_function method_history;
+/* runs.c */
+method_function method_runs, method_mark, method_markers, method_revisions;
+/* subscription.c */
+method_function method_subscribe, method_unsubscribe;
+/* configure.c */
+method_function method_config_apply, method_config_status;
+/* config_get.c */
+method_function method_config_get;
+/* world.c */
+method_function method_world_open, method_world_override, method_world_close, method_worlds;
+/* construct.c */
+method_function method_resolve, method_construct, method_assets;
+/* retention.c */
+method_function method_prune;
+/* admin.c */
+method_function method_instances, method_instance_delete, method_clients, method_statistics, method_backup;
+/* import.c */
+method_function method_import;
+
+#endif

@@ -1,0 +1,134 @@
+/* One request on its way through a method. */
+#ifndef SERVICE_CALL_H
+#define SERVICE_CALL_H
+
+#include "proto/wire/unpack.h"
+#include "server/service/core/instance.h"
+
+/* What an argument or option must be. */
+enum param_type {
+    PARAM_ANY = 'a',
+    PARAM_BOOL = 'b',
+    PARAM_CHANNEL = 'c',
+    PARAM_INTEGER = 'i',
+    PARAM_LIST = 'l',
+    PARAM_NAME = 'n',  /* UTF-8 of at most 255 bytes */
+    PARAM_NOTE = 'N',  /* UTF-8 of at most 4096 bytes */
+    PARAM_COUNT = 'u', /* not negative */
+    PARAM_BYTES = 't', /* any str or bin; the method judges it */
+};
+
+/* clang-format off */
+#define OPTIONS(X) \
+    X(source, NAME) X(frame, INTEGER) X(expect, BYTES) X(force, BOOL) \
+    X(snapshot, BOOL) X(skip_redundant, BOOL) X(name, NAME) X(instance, NAME) \
+    X(token, BYTES) X(protocol, COUNT) X(at, COUNT) X(at_time_us, INTEGER) \
+    X(from, BYTES) X(channel, CHANNEL) X(channels, LIST) X(under, BYTES) \
+    X(run, COUNT) X(after, COUNT) X(before, COUNT) X(after_time_us, INTEGER) \
+    X(before_time_us, INTEGER) X(limit, COUNT) X(newest, BOOL) X(label, NAME) \
+    X(new_run, BOOL) X(dry_run, BOOL) X(revision, COUNT) X(level, NAME) \
+    X(world, NAME) X(asset, NAME) X(role, NAME) X(has, LIST) \
+    X(profile, NAME) X(capabilities, LIST) X(keep_events, COUNT) X(overwrite, BOOL) \
+    X(format, NAME) X(create, BOOL) X(redirected, BOOL)
+/* clang-format on */
+
+#define OPTION_ID(word, type) OPTION_##word,
+enum option { OPTIONS(OPTION_ID) OPTION_COUNT };
+
+struct call {
+    struct service *service;
+    struct session *session;
+    struct instance *instance; /* for a method that works on one */
+    const struct config *config;
+    msgpack_zone *zone; /* for memory that lasts as long as the arguments */
+    slice frame;
+    const struct method *method;
+    const msgpack_object *arguments;
+    const msgpack_object *options[OPTION_COUNT]; /* NULL if absent or nil */
+    struct buffer *out;                          /* for the result */
+    size_t effort;                               /* a method adds what it spent beyond a plain request */
+    size_t store_effort;                         /* the store's count when the call began */
+    struct fault *error;
+};
+
+/* Effort is work, not time: a plain request is 1, and takes about half a microsecond. A job ends its slice
+ * when it has spent this much. */
+#define SLICE_EFFORT 2048
+
+/* Whether the call has spent a slice, with what the store did for it. */
+bool call_is_spent(const struct call *call);
+
+/* Makes the buffer the call's result, without copying it. The buffer gets what the call had. */
+void call_answer_with(struct call *call, struct buffer *result);
+
+#define OPTION(call, word) ((call)->options[OPTION_##word])
+
+/* Sets the error's message and gives its number, for `return REFUSE(...)`. */
+#define REFUSE(call, number, ...) (fault_format((call)->error, __VA_ARGS__), number)
+#define REFUSE_NO_MEMORY(call) REFUSE(call, RPC_LIMIT, "The daemon is out of memory.")
+
+enum rpc_error call_storage_error(struct call *call);
+
+/* Commits what the call wrote. For methods that must know the outcome before they change memory. */
+enum rpc_error call_commit(struct call *call);
+
+/* The `source` option, or the client's name. */
+slice call_source(const struct call *call);
+
+/* The `limit` option of a paged method. */
+enum rpc_error call_page_limit(struct call *call, size_t *limit);
+
+enum rpc_error call_check(struct call *call, const char *what, enum param_type type,
+                          const msgpack_object *value);
+
+/* An error unless the connection may change things. */
+enum rpc_error session_may_write(struct call *call);
+
+#define MOST_FAILED_TOKENS 5
+
+/* Checks `params` against the method's row, and fills in the arguments and options. */
+enum rpc_error call_bind(struct call *call, const msgpack_object *params);
+
+enum method_trait {
+    ON_INSTANCE = 1,    /* makes the connection's instance if need be */
+    WRITES = 2,         /* forbidden to read-only access */
+    CHANGES_STATES = 4, /* forbidden while another connection replays into the instance */
+    /* Sees only what is stored, or has effects that a failed commit could not undo, so the turn's writes are
+     * committed before it runs. */
+    AFTER_COMMIT = 8,
+    QUERY = 16, /* a `can_` method: the same judgement, and no change */
+};
+
+struct method {
+    const char *name;
+    enum rpc_error (*run)(struct call *call);
+    unsigned traits;
+    const char *argument_types; /* an enum param_type for each */
+    const char *usage;
+    uint64_t options;
+};
+
+/* Ends with a NULL name. */
+extern const struct method methods[];
+
+/* Decodes a scanned frame. Whole floats up to 2^53 become integers, as JavaScript cannot tell them apart. */
+bool request_unpack(slice frame, msgpack_zone *zone, msgpack_object *message);
+
+/* Handles one scanned frame, and returns the effort that it took. */
+size_t dispatch_frame(struct session *session, slice frame);
+
+/* A request that goes on over several turns. A method starts one by setting its session's `job`. */
+struct job {
+    /* Sets *done once the result is packed. An error ends the job too. */
+    enum rpc_error (*step)(struct job *job, struct call *call, bool *done);
+    void (*free)(struct job *job);
+    uint32_t id;
+    bool wants_reply;
+    bool asleep; /* it asks for no turn: what it waits for makes its session busy */
+};
+
+/* Takes one step, and returns the effort that it took. */
+size_t job_continue(struct session *session);
+void job_end(struct session *session);
+
+#endif

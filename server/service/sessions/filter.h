@@ -1,0 +1,20 @@
+/* Which events a subscription or a page of history wants. */
+#ifndef SERVICE_FILTER_H
+#define SERVICE_FILTER_H
+
+#include "server/service/sessions/call.h"
+
+struct filter {
+    unsigned channels; /* a bit mask */
+    struct name under; /* full, or short for that branch in each channel; may be empty */
+};
+
+/* From the options `channel`, `channels` and `under`. */
+enum rpc_error filter_read(struct call *call, struct filter *filter);
+
+bool filter_matches(const struct filter *filter, const struct rules *rules, const struct event *event);
+
+/* What the rules rename `under` to in each channel, or nothing. */
+void filter_renamed(const struct filter *filter, const struct rules *rules, slice renamed[CHANNEL_COUNT]);
+
+#endif
