@@ -10,8 +10,8 @@
 enum { SOURCES, EVENTS };
 
 static uint32_t first_uncommitted(const struct store *store, const struct timeline *timeline) {
-    return timeline->committed_tail.last ? tail_record(store, timeline->committed_tail.last)->next
-                                         : timeline->tail.first;
+    if (!timeline->committed_tail.last) return timeline->tail.first;
+    return tail_record(store, timeline->committed_tail.last)->next;
 }
 
 static void write_journal(struct store *store) {
@@ -196,7 +196,7 @@ int store_commit(struct store *store) {
     /* Events are still in memory, so they can be written a second time. Other rows cannot. */
     bool only_events = db_may_write(store) && sqlite3_get_autocommit(store->db);
     bool committed = try_commit(store, folding);
-    if (!committed && store->out_of_room && wal_give_space_back(store) && only_events) {
+    if (!committed && store->out_of_room && space_give_back(store) && only_events) {
         store->doomed = false;
         committed = try_commit(store, folding);
     }
@@ -209,6 +209,6 @@ int store_commit(struct store *store) {
     store->dirty = store->doomed = store->out_of_room = store->is_sweeping = false;
     store->tail.must_fold = store->tags.has_uncommitted = false;
     watch_settle(store);
-    if (committed) wal_after_commit(store);
+    if (committed) space_after_commit(store);
     return committed ? 0 : -1;
 }

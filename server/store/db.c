@@ -4,7 +4,7 @@
 #define STEP_EFFORT 4
 
 static int doom(struct store *store) {
-    store->doomed |= store->dirty;
+    if (store->dirty) store->doomed = true;
     return -1;
 }
 
@@ -93,16 +93,19 @@ static sqlite3_stmt *prepare(struct store *store, const char *sql) {
     return statement;
 }
 
+static int bind_param(sqlite3_stmt *statement, int place, const struct param *param) {
+    if (param->type == PARAM_INT) return sqlite3_bind_int64(statement, place, param->number);
+    /* A NULL pointer would bind NULL. */
+    slice bytes = param->bytes.len ? param->bytes : slice_of("");
+    if (param->type == PARAM_TEXT)
+        return sqlite3_bind_text(statement, place, bytes.ptr, (int)bytes.len, SQLITE_STATIC);
+    return sqlite3_bind_blob(statement, place, bytes.ptr, (int)bytes.len, SQLITE_STATIC);
+}
+
 sqlite3_stmt *db_query(struct store *store, const char *sql, const struct param *params) {
-    store->effort += QUERY_EFFORT;
     sqlite3_stmt *statement = prepare(store, sql);
     for (int i = 0; statement && params && params[i].type != PARAM_END; i++) {
-        slice bytes = params[i].bytes.len ? params[i].bytes : slice_of("");
-        int status = params[i].type == PARAM_INT ? sqlite3_bind_int64(statement, i + 1, params[i].number)
-                     : params[i].type == PARAM_TEXT
-                         ? sqlite3_bind_text(statement, i + 1, bytes.ptr, (int)bytes.len, SQLITE_STATIC)
-                         : sqlite3_bind_blob(statement, i + 1, bytes.ptr, (int)bytes.len, SQLITE_STATIC);
-        if (status == SQLITE_OK) continue;
+        if (bind_param(statement, i + 1, &params[i]) == SQLITE_OK) continue;
         db_fail(store);
         return NULL;
     }
@@ -122,37 +125,13 @@ int db_step(struct store *store, sqlite3_stmt *statement) {
 int64_t db_number(struct store *store, const char *sql, const struct param *params, int64_t otherwise) {
     sqlite3_stmt *row = db_query(store, sql, params);
     int status = db_step(store, row);
-    if (status <= 0) return status ? -1 : otherwise;
+    if (status < 0) return -1;
+    if (status == 0) return otherwise;
     bool null = sqlite3_column_type(row, 0) == SQLITE_NULL;
     int64_t number = sqlite3_column_int64(row, 0);
     sqlite3_reset(row);
     if (number < 0 || number >= STORE_MAX_NUMBER) return db_fail_damaged(store, "a number is out of range");
     return null ? otherwise : number;
-}
-
-bool db_may_write(struct store *store) {
-    store->dirty = true;
-    if (!store->doomed && claim_is_held(&store->claim) && !lock_file_is_ours(&store->claim.lock)) {
-        fault_format(&store->fault, "This is a forked child of the process that has the database. Close the "
-                                    "client here, and open one on another file.");
-        store->doomed = true;
-    }
-    if (store->watch.change) store->doomed = true;
-    return !store->doomed;
-}
-
-int db_begin(struct store *store) {
-    store->dirty = true;
-    if (store->doomed) return -1;
-    if (!sqlite3_get_autocommit(store->db)) return 0;
-    if (!db_may_write(store) || db_step(store, db_query(store, "BEGIN", NULL)) < 0) return -1;
-    return stamps_begin(store);
-}
-
-int db_write(struct store *store, const char *sql, const struct param *params) {
-    if (db_begin(store) || db_step(store, db_query(store, sql, params)) < 0) return -1;
-    store->rows_written++;
-    return sqlite3_changes(store->db);
 }
 
 slice db_text(sqlite3_stmt *statement, int column) {
@@ -164,4 +143,15 @@ void db_finalize_all(struct store *store) {
     for (sqlite3_stmt *statement; store->db && (statement = sqlite3_next_stmt(store->db, NULL));)
         sqlite3_finalize(statement);
     table_free(&store->statements);
+}
+
+int64_t store_size(struct store *store) {
+    int64_t pages = db_number(store, "PRAGMA page_count", NULL, 0),
+            size = db_number(store, "PRAGMA page_size", NULL, 0);
+    return pages < 0 || size < 0 ? -1 : pages * size;
+}
+
+const char *store_log_path(const struct store *store) {
+    const char *path = sqlite3_db_filename(store->db, "main");
+    return path && *path ? sqlite3_filename_wal(path) : NULL;
 }

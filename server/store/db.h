@@ -54,6 +54,14 @@ struct tag_sweep {
     int64_t rows_kept;
 };
 
+/* Ids share a mark when they are this far apart, which at worst keeps an unused tag. */
+#define TAG_MARKS ((uint64_t)1 << 23)
+
+static inline void tag_sweep_mark(struct tag_sweep *sweep, int64_t id) {
+    uint64_t bit = (uint64_t)id % TAG_MARKS;
+    if (sweep->marks) sweep->marks[bit / 8] |= (uint8_t)(1U << bit % 8);
+}
+
 struct store {
     size_t effort;
     sqlite3 *db;
@@ -147,17 +155,19 @@ int64_t stamps_read_file_alone(const char *path);
 int stamps_check_file(struct store *store, const char *path, const char *log);
 int stamps_check_log(struct store *store, const char *path, const char *log);
 
-void wal_start(struct store *store);
-void wal_after_commit(struct store *store);
+void wal_watch_length(struct store *store);
 void wal_was_emptied(struct store *store);
-/* Each checkpoints, cuts the log to nothing, and says whether it could. The second looks at the files first.
- */
+/* Each checkpoints and says whether it could. The second also cuts the log to nothing. */
+bool wal_checkpoint(struct store *store);
 bool wal_truncate(struct store *store);
-bool wal_give_space_back(struct store *store);
 /* Without the frames' headers. */
 static inline int64_t wal_bytes(const struct store *store) {
     return store->log.pages * store->page_size;
 }
+
+void space_after_commit(struct store *store);
+/* For a full disk: looks at the files, truncates the log, and says whether it could. */
+bool space_give_back(struct store *store);
 
 /* Whether the files are as we left them. If not, it saves what it can now, or in watch_settle once the open
  * transaction has been undone. */
@@ -169,7 +179,6 @@ void sweep_again(struct store *store);
 void tag_sweep_consider(struct store *store);
 /* Returns the rows that it looked at. */
 int64_t tag_sweep_step(struct store *store);
-void tag_sweep_mark(struct tag_sweep *sweep, int64_t id);
 void tag_sweep_end(struct tag_sweep *sweep);
 
 /* Into the store's block, from a row that starts with seq, run, time_us, sources and events. */

@@ -17,9 +17,11 @@ static int64_t newest_format(void) {
 
 static int check_pages(struct store *store) {
     int64_t size = store_size(store);
-    if (size < 0 || size > LARGEST_CHECKED) return size < 0 ? -1 : 0;
+    if (size < 0) return -1;
+    if (size > LARGEST_CHECKED) return 0;
     int64_t sound = db_number(store, "SELECT quick_check = 'ok' FROM pragma_quick_check", NULL, 0);
-    return sound < 0 ? -1 : sound ? 0 : db_fail_damaged(store, "SQLite's quick_check fails");
+    if (sound < 0) return -1;
+    return sound ? 0 : db_fail_damaged(store, "SQLite's quick_check fails");
 }
 
 /* A view or trigger under one of our names could make a hostile file's queries run for ever. */
@@ -30,7 +32,8 @@ static int check_tables(struct store *store) {
                   "AND lower(name) IN ('tags', 'instances', "
                   "'journal', 'chunks', 'chunk_channels', 'runs', 'markers', 'config_files', 'adoptions')",
                   NULL, 0);
-    return strangers < 0 ? -1 : strangers ? db_fail_damaged(store, "a table was replaced") : 0;
+    if (strangers < 0) return -1;
+    return strangers ? db_fail_damaged(store, "a table was replaced") : 0;
 }
 
 int migrations_check(struct store *store) {
@@ -48,7 +51,8 @@ int migrations_check(struct store *store) {
             "It has format %d, from a newer GameFlow; this version reads up to format %d. Upgrade GameFlow.",
             (int)format, (int)newest_format());
     if (format < 1) return db_fail_damaged(store, "it has no format number");
-    return check_tables(store) || check_pages(store) ? -1 : 0;
+    if (check_tables(store)) return -1;
+    return check_pages(store);
 }
 
 bool migrations_are_done(struct store *store) {
@@ -58,12 +62,14 @@ bool migrations_are_done(struct store *store) {
 /* All pending migrations share one transaction, so a crash leaves the old format whole. */
 int migrations_run(struct store *store) {
     int64_t format = db_number(store, "PRAGMA user_version", NULL, 0);
-    if (format < 0 || format == newest_format()) return format < 0 ? -1 : 0;
+    if (format < 0) return -1;
+    if (format == newest_format()) return 0;
     int status = sqlite3_exec(store->db, "BEGIN IMMEDIATE", NULL, NULL, NULL);
     for (; !status && format < newest_format(); format++)
         status = sqlite3_exec(store->db, schema_migrations[format].text, NULL, NULL, NULL);
     char seal[128];
     snprintf(seal, sizeof seal, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
              APPLICATION_ID, (int)format);
-    return status || sqlite3_exec(store->db, seal, NULL, NULL, NULL) ? db_fail(store) : 0;
+    if (!status) status = sqlite3_exec(store->db, seal, NULL, NULL, NULL);
+    return status ? db_fail(store) : 0;
 }

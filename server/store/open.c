@@ -72,20 +72,35 @@ static int open_checked(struct store *store) {
     /* In a folder that we cannot write, SQLite cannot make the log's index. With no log, it needs none. */
     db_finalize_all(store);
     sqlite3_close(store->db);
-    return connect_to(store, "?immutable=1") || migrations_check(store) ? -1 : 0;
+    if (connect_to(store, "?immutable=1")) return -1;
+    return migrations_check(store);
+}
+
+static const char *log_settings(const struct store_options *options) {
+    if (options->mode == STORE_DRAFT) return "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF";
+    if (options->sync_full) return "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+    return "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
 }
 
 static int configure(struct store *store) {
-    /* Small pages, because a commit writes whole ones and usually has a single event. */
-    const char *common = "PRAGMA page_size = 1024; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY";
-    const char *log = store->options.mode == STORE_DRAFT
-                          ? "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF"
-                      : store->options.sync_full ? "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"
-                                                 : "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
-    if (sqlite3_exec(store->db, common, NULL, NULL, NULL) || sqlite3_exec(store->db, log, NULL, NULL, NULL) ||
-        sqlite3_exec(store->db, "PRAGMA journal_size_limit = 33554432", NULL, NULL, NULL))
-        return db_fail(store);
+    const char *const settings[] = {
+        /* Small pages, because a commit writes whole ones and usually has a single event. */
+        "PRAGMA page_size = 1024; PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY",
+        log_settings(&store->options), "PRAGMA journal_size_limit = 33554432"};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (sqlite3_exec(store->db, settings[i], NULL, NULL, NULL)) return db_fail(store);
     return migrations_run(store);
+}
+
+/* The file gets a new stamp at once, so that a copy from before this start is not taken for it. Each step may
+ * fail, as on a full disk, and the next checkpoint then does the same. */
+static void start_log(struct store *store) {
+    wal_watch_length(store);
+    claim_accept_log(&store->claim);
+    claim_accept_content(&store->claim);
+    if (!wal_truncate(store)) return;
+    db_begin(store);
+    if (store_commit(store) == 0) wal_checkpoint(store);
 }
 
 static void warn_of_rescue(struct store *store) {
@@ -105,14 +120,15 @@ const char *store_warning(const struct store *store) {
 }
 
 static int start(struct store *store) {
-    if ((!in_memory(store) && claim_file(store)) || open_checked(store)) return -1;
+    if (!in_memory(store) && claim_file(store)) return -1;
+    if (open_checked(store)) return -1;
     bool writes = store->options.mode != STORE_READ_ONLY;
     /* A file that needs no migration is read before anything is written, so that a damaged one stays
      * untouched. */
     bool reads_first = !writes || migrations_are_done(store);
-    if ((reads_first && timelines_load(store)) || (writes && configure(store)) ||
-        (!reads_first && timelines_load(store)))
-        return -1;
+    if (reads_first && timelines_load(store)) return -1;
+    if (writes && configure(store)) return -1;
+    if (!reads_first && timelines_load(store)) return -1;
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     /* The last writer may have left rows to sweep. */
     if (store->options.mode == STORE_SERVE) sweep_again(store);
@@ -122,7 +138,7 @@ static int start(struct store *store) {
     if (stamps_load(store)) return -1;
     store->page_size = db_number(store, "PRAGMA page_size", NULL, 0);
     if (store->page_size < 0) return -1;
-    wal_start(store);
+    start_log(store);
     warn_of_rescue(store);
     return 0;
 }
@@ -171,10 +187,4 @@ void store_close(struct store *store) {
     buffer_free(&store->block_sources);
     for (size_t i = 0; i < COUNT_OF(store->encoded); i++) buffer_free(&store->encoded[i]);
     free(store);
-}
-
-int64_t store_size(struct store *store) {
-    int64_t pages = db_number(store, "PRAGMA page_count", NULL, 0),
-            size = db_number(store, "PRAGMA page_size", NULL, 0);
-    return pages < 0 || size < 0 ? -1 : pages * size;
 }

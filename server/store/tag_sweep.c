@@ -3,19 +3,12 @@
 #include "server/store/db.h"
 #include <stdlib.h>
 
-/* Ids share a mark when they are this far apart, which at worst keeps an unused tag. */
-#define MARKS ((uint64_t)1 << 23)
 #define FEWEST_NEW_TAGS 4096
 #define CHUNKS_IN_A_SLICE 32
 #define TAGS_IN_A_SLICE 256
 
-void tag_sweep_mark(struct tag_sweep *sweep, int64_t id) {
-    uint64_t bit = (uint64_t)id % MARKS;
-    if (sweep->marks) sweep->marks[bit / 8] |= (uint8_t)(1U << bit % 8);
-}
-
 static bool is_marked(const struct tag_sweep *sweep, int64_t id) {
-    uint64_t bit = (uint64_t)id % MARKS;
+    uint64_t bit = (uint64_t)id % TAG_MARKS;
     return sweep->marks[bit / 8] >> bit % 8 & 1;
 }
 
@@ -43,7 +36,7 @@ void tag_sweep_consider(struct store *store) {
     int64_t added = sweep->newest_id - sweep->last_id;
     if (sweep->marks || added < FEWEST_NEW_TAGS || added < sweep->rows_kept / 2) return;
     *sweep = (struct tag_sweep){
-        .marks = calloc(MARKS / 8, 1), .newest_id = sweep->newest_id, .last_id = sweep->newest_id};
+        .marks = calloc(TAG_MARKS / 8, 1), .newest_id = sweep->newest_id, .last_id = sweep->newest_id};
     int status = 0;
     for (const struct timeline *timeline = store->timelines; timeline; timeline = timeline->next)
         status |= mark_snapshot(store, buffer_slice(&timeline->folded));

@@ -1,18 +1,6 @@
-/* The write-ahead log: how long it may grow, and the disk space that emptying it will need. */
+/* The write-ahead log: its length, emptying it, and its locks. */
 #include "server/store/db.h"
 #include "server/store/vfs.h"
-#include <inttypes.h>
-#include <stdio.h>
-
-#define MOST_PAGES 1000
-/* Four times what a host that checkpoints lets it reach. Past this, writers wait for the disk. */
-#define MOST_PAGES_WITH_HOST 48000
-#define PAGES_BETWEEN_LOOKS 256
-/* More than the file can grow between two looks. */
-#define GROWTH_BYTES (256 * (int64_t)KIB)
-#define LOG_ROOM_BYTES (512 * (int64_t)KIB)
-#define PLENTY_BYTES (128 * (int64_t)MIB)
-#define MOST_FILE_PAGES ((int64_t)1073741823) /* SQLite's default */
 
 static int note_length(void *context, sqlite3 *db, const char *name, int pages) {
     (void)db, (void)name;
@@ -28,6 +16,10 @@ void wal_was_emptied(struct store *store) {
     store->stamps.is_due = true;
 }
 
+void wal_watch_length(struct store *store) {
+    sqlite3_wal_hook(store->db, note_length, store);
+}
+
 static bool checkpoint(struct store *store, int mode) {
     store_keep_locks(store, false);
     int pages = 0, moved = 0;
@@ -38,89 +30,12 @@ static bool checkpoint(struct store *store, int mode) {
     return true;
 }
 
+bool wal_checkpoint(struct store *store) {
+    return checkpoint(store, SQLITE_CHECKPOINT_PASSIVE);
+}
+
 bool wal_truncate(struct store *store) {
     return checkpoint(store, SQLITE_CHECKPOINT_TRUNCATE);
-}
-
-/* A checkpoint would write over whatever was put in the file's place, so the files are looked at first. */
-static bool may_checkpoint(struct store *store) {
-    return claim_is_held(&store->claim) && lock_file_is_ours(&store->claim.lock) && watch_look(store);
-}
-
-bool store_checkpoint(struct store *store) {
-    return may_checkpoint(store) && checkpoint(store, SQLITE_CHECKPOINT_PASSIVE);
-}
-
-/* A checkpoint on a full disk can only succeed if the file already has the space that it will grow into. */
-static int64_t reserve_growth(struct store *store, int64_t size, int64_t spare) {
-    int64_t held = store->claim.file.st_size;
-    if (held < store->log.reserved_bytes) held = store->log.reserved_bytes;
-    int64_t wanted = size + 2 * GROWTH_BYTES;
-    if (size + GROWTH_BYTES <= held || wanted - held > spare || !watch_look(store)) return held;
-    if (claim_reserve(&store->claim, wanted)) held = store->log.reserved_bytes = wanted;
-    claim_accept_content(&store->claim);
-    return held;
-}
-
-static int64_t spare_bytes(const struct store *store) {
-    int64_t free = claim_free_bytes(&store->claim);
-    if (free > PLENTY_BYTES) return PLENTY_BYTES;
-    int64_t spare = free + wal_bytes(store) - LOG_ROOM_BYTES;
-    return spare > 0 ? spare : 0;
-}
-
-/* On a disk that is nearly full the file stops growing while the log still has room, so that pruning can
- * commit. What the file grows by is in the log too until the next checkpoint, so it may take half of what is
- * spare. */
-static void plan_space(struct store *store) {
-    int64_t held = reserve_growth(store, store_size(store), spare_bytes(store)), spare = spare_bytes(store);
-    bool is_short = spare < PLENTY_BYTES;
-    if (!is_short && !store->is_short_of_space) return;
-    char pragma[64];
-    snprintf(pragma, sizeof pragma, "PRAGMA max_page_count = %" PRId64,
-             is_short ? (held + spare / 2) / store->page_size : MOST_FILE_PAGES);
-    sqlite3_exec(store->db, pragma, NULL, NULL, NULL);
-    store->is_short_of_space = is_short;
-}
-
-bool wal_give_space_back(struct store *store) {
-    if (!may_checkpoint(store) || !wal_truncate(store)) return false;
-    plan_space(store);
-    return true;
-}
-
-void store_look_again(struct store *store) {
-    if (!store->dirty && may_checkpoint(store)) plan_space(store);
-}
-
-void wal_after_commit(struct store *store) {
-    struct log *log = &store->log;
-    if (!claim_is_held(&store->claim) || log->pages < log->look_at_pages) return;
-    log->look_at_pages = log->pages + PAGES_BETWEEN_LOOKS;
-    plan_space(store);
-    bool has_room = claim_free_bytes(&store->claim) > wal_bytes(store);
-    int most = store->options.host_checkpoints ? MOST_PAGES_WITH_HOST : MOST_PAGES;
-    if (!has_room && log->pages >= PAGES_BETWEEN_LOOKS) {
-        wal_give_space_back(store);
-    } else if (log->pages >= log->held_pages + most && !store_checkpoint(store)) {
-        log->held_pages = log->pages; /* by an outside reader */
-    }
-}
-
-void wal_start(struct store *store) {
-    sqlite3_wal_hook(store->db, note_length, store);
-    claim_accept_log(&store->claim);
-    claim_accept_content(&store->claim);
-    /* The file gets a new stamp at once, so that a copy from before this start is not taken for it. Each step
-     * may fail, as on a full disk, and the next checkpoint then does the same. */
-    if (!wal_truncate(store)) return;
-    db_begin(store);
-    if (store_commit(store) == 0) checkpoint(store, SQLITE_CHECKPOINT_PASSIVE);
-}
-
-const char *store_log_path(const struct store *store) {
-    const char *path = sqlite3_db_filename(store->db, "main");
-    return path && *path ? sqlite3_filename_wal(path) : NULL;
 }
 
 int store_log_pages(const struct store *store) {
