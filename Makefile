@@ -38,6 +38,7 @@ LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 say = @mkdir -p $(@D); $(if $(V),set -x;,echo '$(1) $@';)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+PROTO_OBJECTS := $(call objects,$(addprefix proto/,base os model wire))
 PROTO := $(BUILD)/obj/proto.a
 CLIENT := $(call objects,client/src)
 SERVICE := $(call objects,$(addprefix server/,flow construction config store service service/*)) \
@@ -78,16 +79,19 @@ $(BUILD)/gen/%.o: $(BUILD)/gen/%.c
 	$(call say,cc  ) $(COMPILE) -c $< -o $@
 
 # An archive, so that each program takes only the parts that it uses.
-$(PROTO): $(call objects,$(addprefix proto/,base os model wire))
+$(PROTO): $(PROTO_OBJECTS)
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/bin/gameflowd: $(call objects,server/daemon server/host) $(SERVICE) $(PROTO)
+OBJECTS_gameflowd := $(call objects,server/daemon server/host) $(SERVICE)
+$(BUILD)/bin/gameflowd: $(OBJECTS_gameflowd) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
-$(BUILD)/bin/gameflow: $(call objects,tools/cli) $(EMBED) $(BUILD)/gen/starter_files.o \
-		$(BUILD)/gen/completion_scripts.o $(PROTO)
+OBJECTS_gameflow := $(call objects,tools/cli) $(EMBED) $(BUILD)/gen/starter_files.o \
+		$(BUILD)/gen/completion_scripts.o
+$(BUILD)/bin/gameflow: $(OBJECTS_gameflow) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
-$(BUILD)/bin/gameflow-inspector: $(call objects,tools/inspector) $(BUILD)/gen/page_files.o \
-		$(BUILD)/obj/tools/cli/stand_in.o $(EMBED) $(PROTO)
+OBJECTS_gameflow-inspector := $(call objects,tools/inspector) $(BUILD)/gen/page_files.o \
+		$(BUILD)/obj/tools/cli/stand_in.o $(EMBED)
+$(BUILD)/bin/gameflow-inspector: $(OBJECTS_gameflow-inspector) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP)) -pthread -o $@
 $(BUILD)/bin/example-%: $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-embed.a
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@

@@ -74,12 +74,26 @@ SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,make-
 
 lint:
 	@tools/scripts/packages install build inspect test lint
-	@$(MAKE) lint-format lint-shell $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+	@$(MAKE) lint-format lint-layers lint-shell $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
 	@if tools/scripts/can-run "ESLint and TypeScript's checker" node; then $(MAKE) lint-javascript; fi
 
 .PHONY: lint-format lint-shell lint-javascript
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
+
+OBJECTS_libgameflow := $(CLIENT)
+OBJECTS_libgameflow-embed := $(EMBED)
+OBJECTS_gameflow-bench := $(call objects,tools/bench)
+CIRCLE_CHECKS := $(addprefix lint-circles-,$(notdir $(TOOLS)) libgameflow libgameflow-embed gameflow-bench)
+.PHONY: lint-layers lint-includes $(CIRCLE_CHECKS)
+lint-layers:
+	@$(MAKE) --keep-going --output-sync lint-includes $(CIRCLE_CHECKS)
+lint-includes:
+	@tools/scripts/check-includes tests/layers.txt $(C_FILES) $(shell find proto client server tools -name '*.inc')
+$(foreach check,$(CIRCLE_CHECKS),$(eval $(check): $(OBJECTS_$(check:lint-circles-%=%)) $(PROTO_OBJECTS)))
+$(CIRCLE_CHECKS): lint-circles-%:
+	@tools/scripts/check-circles $* $^
+
 lint-shell:
 	@shellcheck $(SCRIPTS)
 lint-javascript: tests/node_modules/.package-lock.json
