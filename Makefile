@@ -41,7 +41,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 PROTO_OBJECTS := $(call objects,$(addprefix proto/,base os model wire))
 PROTO := $(BUILD)/obj/proto.a
 CLIENT := $(call objects,client/src)
-SERVICE := $(call objects,$(addprefix server/,flow construction config store service service/*)) \
+SERVICE := $(call objects,$(addprefix server/,flow construction config config/* store service service/*)) \
 	$(BUILD)/gen/schema_migrations.o
 EMBED := $(CLIENT) $(SERVICE) $(call objects,server/embed)
 CLIENT_LIBS := $(call libs,$(MSGPACK))

@@ -1,13 +1,13 @@
 #include "server/config/config.h"
 
-#include "server/config/copies.h"
-#include "server/config/decode.h"
-#include "server/config/keys.h"
-#include "server/config/lint.h"
-#include "server/config/read_construction.h"
-#include "server/config/read_flow.h"
-#include "server/config/unreal.h"
-#include "server/config/yaml_tree.h"
+#include "server/config/lint/copies.h"
+#include "server/config/lint/lint.h"
+#include "server/config/models/keys.h"
+#include "server/config/models/read_construction.h"
+#include "server/config/models/read_flow.h"
+#include "server/config/text/decode.h"
+#include "server/config/text/unreal.h"
+#include "server/config/text/yaml_tree.h"
 #include <stdlib.h>
 
 struct parsed {

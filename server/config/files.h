@@ -2,7 +2,7 @@
 #ifndef CONFIG_FILES_H
 #define CONFIG_FILES_H
 
-#include "server/config/ini_survey.h"
+#include "server/config/text/ini_survey.h"
 
 struct config_file {
     slice name, text; /* both end in NUL */

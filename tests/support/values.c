@@ -2,8 +2,8 @@
 
 #include "client/src/raw.h"
 #include "proto/wire/object_json.h"
-#include "server/config/read_value.h"
-#include "server/config/yaml_tree.h"
+#include "server/config/models/read_value.h"
+#include "server/config/text/yaml_tree.h"
 
 void pack_yaml(struct buffer *out, const char *yaml) {
     struct buffer source = {0};

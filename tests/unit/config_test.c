@@ -1,5 +1,5 @@
 #include "server/config/config.h"
-#include "server/config/keys.h"
+#include "server/config/models/keys.h"
 #include "server/construction/types.h"
 #include "tests/support/peer.h"
 

@@ -2,8 +2,8 @@
 
 #include "proto/base/printable.h"
 #include "proto/base/utf8.h"
-#include "server/config/decode.h"
 #include "server/config/folder.h"
+#include "server/config/text/decode.h"
 #include "tools/cli/terminal.h"
 #include <dirent.h>
 #include <errno.h>

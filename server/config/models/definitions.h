@@ -1,0 +1,47 @@
+/* The named entries of `construction` (assets, types, classes, profiles, levels), gathered from all files. */
+#ifndef CONFIG_DEFINITIONS_H
+#define CONFIG_DEFINITIONS_H
+
+#include "proto/base/suggest.h"
+#include "server/config/models/keys.h"
+#include "server/config/text/node.h"
+#include "server/construction/catalog.h"
+
+struct definition {
+    slice name;
+    const struct node *body;
+    struct definition *parent; /* of a type or class */
+    size_t walk;               /* which search for cycles passed here */
+    struct asset_type *type;   /* what a type became */
+};
+
+struct construction_reader {
+    struct catalog *catalog;
+    struct diagnostics *diagnostics;
+    struct diagnostics *warnings; /* the same, or one that is thrown away */
+    struct arena scratch;
+    struct shelf definitions[PART_KEYS];
+    bool lists_classes;
+    struct asset_type *builtin_types[TYPE_COUNT];
+    struct buffer packed;
+    size_t packed_in_all;
+    struct {
+        struct list tags, classes, capabilities;
+    } named; /* nodes, for lint_construction to compare */
+};
+
+/* Adds each entry of a mapping. A name defined twice is an error. */
+void definitions_add(struct construction_reader *reader, int part, const struct node *mapping);
+
+static inline struct definition *definitions_find(const struct construction_reader *reader, int part,
+                                                  slice name) {
+    return table_find(&reader->definitions[part].index, name);
+}
+
+/* Reports a name that is not defined, and suggests the nearest. */
+void definitions_report_unknown(struct construction_reader *reader, int part, const struct node *name);
+
+/* Reports each cycle of parents, and cuts it. */
+void definitions_cut_cycles(struct construction_reader *reader, int part);
+
+#endif

@@ -1,0 +1,238 @@
+#include "server/config/models/read_assets.h"
+
+#include "server/config/lint/lint_construction.h"
+#include "server/config/lint/spelling.h"
+#include "server/config/models/read_value.h"
+
+#define MOST_FIELDS 1024
+/* Every asset holds all of its type's defaults, so small files could otherwise ask for much memory. */
+#define MOST_PACKED (64 * MIB)
+
+struct field {
+    slice name;
+    enum value_kind kind;
+    bool required, builtin;
+    slice unset;                /* the packed default */
+    const struct field *before; /* the type's previous field, its own or inherited */
+};
+
+struct asset_type {
+    enum base_type base;
+    const struct field *last;
+    size_t field_count;
+};
+
+static const struct field *find_field(const struct asset_type *type, slice name) {
+    const struct field *field = type->last;
+    while (field && !slice_equal(field->name, name)) field = field->before;
+    return field;
+}
+
+/* The field's default is what the reader has just packed. */
+static void add_field(struct construction_reader *reader, struct asset_type *type, struct field field) {
+    struct field *added = arena_alloc(&reader->scratch, sizeof *added);
+    if (!added) return;
+    field.unset = arena_copy(&reader->scratch, buffer_slice(&reader->packed));
+    field.before = type->last;
+    *added = field;
+    type->last = added;
+    type->field_count++;
+}
+
+static struct asset_type *make_builtin(struct construction_reader *reader, enum base_type base) {
+    struct asset_type *type = arena_alloc(&reader->scratch, sizeof *type);
+    if (!type) return NULL;
+    type->base = base;
+    for (const struct builtin_field *field = builtin_fields; field->name; field++) {
+        if (!(field->types >> base & 1)) continue;
+        reader->packed.len = 0;
+        if (!(field->defaults >> base & 1))
+            read_value(reader, field->kind, NULL, NULL);
+        else if (field->kind == VALUE_BOOL)
+            pack_bool(&reader->packed, true);
+        else
+            pack_double(&reader->packed, field->number);
+        add_field(reader, type,
+                  (struct field){.name = slice_of(field->name), .kind = field->kind, .builtin = true});
+    }
+    return type;
+}
+
+static void read_declaration(struct construction_reader *reader, struct asset_type *type,
+                             const struct node *node) {
+    struct diagnostics *diagnostics = reader->diagnostics;
+    const struct node *keys[DECLARATION_KEYS], *name = node->key;
+    struct field field = {.name = name->text};
+    int kind = VALUE_STRING;
+    node_fields(node, declaration_keys, keys, diagnostics);
+    if (node_is_null(keys[DECLARATION_TYPE]))
+        diagnose_error(diagnostics, name->origin,
+                       "the field '%.*s' needs a 'type': bool, int, float, string, tag, list or map.",
+                       NODE_ARG(name));
+    else if (!node_word(keys[DECLARATION_TYPE], value_kind_words, &kind, diagnostics))
+        kind = VALUE_STRING;
+    field.kind = (enum value_kind)kind;
+    node_bool(keys[DECLARATION_REQUIRED], &field.required, diagnostics);
+    if (field.required && !node_is_null(keys[DECLARATION_DEFAULT]))
+        diagnose_error(diagnostics, name->origin,
+                       "the field '%.*s' is required, so its default would never be used. Keep one.",
+                       NODE_ARG(name));
+    spelling_check_name(name, reader->warnings);
+    lint_construction_field(reader, field.kind, false, keys[DECLARATION_DEFAULT]);
+    reader->packed.len = 0;
+    if (node_is_null(keys[DECLARATION_DEFAULT]) && (kind == VALUE_INT || kind == VALUE_FLOAT))
+        pack_nil(&reader->packed);
+    else
+        read_value(reader, field.kind, keys[DECLARATION_DEFAULT], NULL);
+    if (type->field_count == MOST_FIELDS)
+        diagnose_error(diagnostics, name->origin, "this type passes the limit of %d fields.", MOST_FIELDS);
+    else if (slice_is(name->text, "type") || find_field(type, name->text))
+        diagnose_error(diagnostics, name->origin,
+                       "the field '%.*s' is defined twice: the type that this one extends has it. Rename it.",
+                       NODE_ARG(name));
+    else
+        add_field(reader, type, field);
+}
+
+static const struct node *entry_of(const struct node *mapping, const char *key) {
+    NODE_EACH (value, mapping->kind == NODE_MAP ? mapping->first : NULL)
+        if (slice_equal_fold(value->key->text, slice_of(key))) return value;
+    return NULL;
+}
+
+/* NULL if the name is missing or unknown, which is reported, or names a type that had errors. */
+static const struct asset_type *named_type(struct construction_reader *reader, const struct definition *user,
+                                           const char *key) {
+    const struct node *node = entry_of(user->body, key);
+    slice name;
+    if (node_is_null(node))
+        diagnose_error(reader->diagnostics, user->body->key->origin,
+                       "'%s' needs '%s', such as '%s: Character'.", user->name.ptr, key, key);
+    if (!node_text(node, &name, reader->diagnostics)) return NULL;
+    int builtin = word_index(type_words, name);
+    if (builtin >= 0) return reader->builtin_types[builtin];
+    const struct definition *studio = definitions_find(reader, PART_TYPES, name);
+    if (!studio) definitions_report_unknown(reader, PART_TYPES, node);
+    return studio ? studio->type : NULL;
+}
+
+static void read_type(struct construction_reader *reader, struct definition *definition) {
+    const struct node *keys[STUDIO_KEYS];
+    node_fields(definition->body, studio_keys, keys, reader->diagnostics);
+    const struct asset_type *parent = named_type(reader, definition, "extends");
+    struct asset_type type = parent ? *parent : (struct asset_type){0};
+    NODE_EACH (field, node_entries(keys[STUDIO_FIELDS], reader->diagnostics))
+        read_declaration(reader, &type, field);
+    struct studio_type *studio =
+        parent ? catalog_add(reader->catalog, &reader->catalog->types, definition->name, sizeof *studio)
+               : NULL;
+    definition->type = studio ? arena_alloc(&reader->scratch, sizeof type) : NULL;
+    if (!definition->type) return;
+    *definition->type = type;
+    studio->base = type.base;
+}
+
+void read_types(struct construction_reader *reader) {
+    const struct list *all = &reader->definitions[PART_TYPES].items;
+    for (int base = 0; base < TYPE_COUNT; base++)
+        reader->builtin_types[base] = make_builtin(reader, (enum base_type)base);
+    for (size_t i = 0; i < all->count; i++) {
+        struct definition *definition = all->items[i];
+        const struct node *parent = entry_of(definition->body, "extends");
+        definition->parent = parent ? definitions_find(reader, PART_TYPES, parent->text) : NULL;
+    }
+    definitions_cut_cycles(reader, PART_TYPES);
+    /* Parents first, without recursion: a chain may be as long as the files allow. `walk` is cleared on the
+     * way. */
+    struct list chain = {0};
+    for (size_t i = 0; i < all->count; i++) {
+        for (struct definition *at = all->items[i]; at && at->walk; at = at->parent) {
+            at->walk = 0;
+            list_add(&chain, &reader->scratch, at);
+        }
+        while (chain.count) read_type(reader, chain.items[--chain.count]);
+    }
+}
+
+static void report_unknown_field(struct construction_reader *reader, const struct asset *asset,
+                                 const struct asset_type *type, const struct node *key) {
+    struct suggestion nearest = suggest_for(key->text);
+    if (diagnostics_may_suggest(reader->diagnostics, type->field_count))
+        for (const struct field *field = type->last; field; field = field->before)
+            suggest_consider(&nearest, field->name);
+    diagnose_error(reader->diagnostics, key->origin, "unknown field '%.*s' for the type %s.%s", NODE_ARG(key),
+                   asset->type_name.ptr,
+                   nearest.best.len ? suggest_hint(&nearest)
+                                    : " Declare it in a studio type that extends this one.");
+}
+
+static void pack_fields(struct construction_reader *reader, const struct field *field,
+                        const struct table *given, struct asset *asset, struct origin origin) {
+    if (!field) return;
+    pack_fields(reader, field->before, given, asset, origin);
+    const struct node *value = table_find(given, field->name);
+    pack_slice(&reader->packed, field->name);
+    if (!node_is_null(value))
+        read_value(reader, field->kind, value, asset);
+    else if (!field->required)
+        buffer_add_slice(&reader->packed, field->unset);
+    else
+        diagnose_error(reader->diagnostics, origin,
+                       "the asset '%s' is missing the required field '%s'. Add it.", asset->name.ptr,
+                       field->name.ptr);
+}
+
+static void check_save(struct construction_reader *reader, const struct asset *asset,
+                       const struct table *given) {
+    const struct node *save = table_find(given, slice_of("save")),
+                      *domain = table_find(given, slice_of("save_domain"));
+    struct diagnostics reported_already = {0};
+    bool saves = false;
+    if (node_bool(save, &saves, &reported_already) && saves && (node_is_null(domain) || !domain->text.len))
+        diagnose_warning(reader->warnings, save->key->origin,
+                         "the asset '%s' has 'save' but no 'save_domain'. Give it one.", asset->name.ptr);
+    diagnostics_free(&reported_already);
+}
+
+static void read_asset(struct construction_reader *reader, const struct definition *definition) {
+    const struct node *first = node_entries(definition->body, reader->diagnostics),
+                      *type_node = entry_of(definition->body, "type");
+    const struct asset_type *type = named_type(reader, definition, "type");
+    struct catalog *catalog = reader->catalog;
+    struct asset *asset =
+        type && type_node ? catalog_add(catalog, &catalog->assets, definition->name, sizeof *asset) : NULL;
+    if (!asset) return;
+    asset->base = type->base;
+    asset->type_name = arena_copy(&catalog->arena, type_node->text);
+    struct table given = {0};
+    NODE_EACH (value, first) {
+        if (value == type_node) continue;
+        const struct field *field = find_field(type, value->key->text);
+        if (!field) {
+            report_unknown_field(reader, asset, type, value->key);
+            continue;
+        }
+        lint_construction_field(reader, field->kind, field->builtin, value);
+        if (!table_put(&given, value->key->text, (void *)value)) reader->scratch.failed = true;
+    }
+    reader->packed.len = 0;
+    pack_map(&reader->packed, type->field_count);
+    pack_fields(reader, type->last, &given, asset, definition->body->key->origin);
+    asset->fields = arena_copy(&catalog->arena, buffer_slice(&reader->packed));
+    reader->packed_in_all += reader->packed.len + type->field_count;
+    check_save(reader, asset, &given);
+    table_free(&given);
+}
+
+void read_assets(struct construction_reader *reader) {
+    const struct list *all = &reader->definitions[PART_ASSETS].items;
+    for (size_t i = 0; i < all->count; i++) {
+        const struct definition *definition = all->items[i];
+        read_asset(reader, definition);
+        if (reader->packed_in_all <= MOST_PACKED) continue;
+        diagnose_error(
+            reader->diagnostics, definition->body->key->origin,
+            "with their defaults filled in, the assets pass the limit of 64 MiB. Use smaller defaults.");
+        return;
+    }
+}

@@ -1,0 +1,164 @@
+#include "server/config/models/read_rules.h"
+
+#include "server/config/models/keys.h"
+#include "server/config/text/unreal.h"
+
+static bool fits_channel(const struct channel_reader *reader, const struct node *node, slice tag,
+                         enum tag_use use) {
+    const struct name *roots = reader->rules->roots;
+    const char *own = channel_words[reader->channel];
+    for (int i = 0; i < CHANNEL_COUNT; i++) {
+        if (i == reader->channel || !tag_is_under(tag, name_slice(&roots[i]))) continue;
+        diagnose_error(reader->diagnostics, node->origin,
+                       "'%.*s' belongs to %s, not to %s. Channels are independent: use a state of %s.",
+                       SLICE_ARG(tag), channel_words[i], own, own);
+        return false;
+    }
+    slice root = name_slice(&roots[reader->channel]);
+    if (use == USE_OLD_NAME || (use == USE_BRANCH ? tag_is_under(tag, root) : tag_is_below(tag, root)))
+        return true;
+    diagnose_error(reader->diagnostics, node->origin,
+                   "'%.*s' is not a state of %s, whose states lie below %s.", SLICE_ARG(tag), own, root.ptr);
+    return false;
+}
+
+bool read_full_tag(const struct channel_reader *reader, const struct node *node, enum tag_use use,
+                   struct name *tag) {
+    if (!node_tag(node, tag, reader->diagnostics)) return false;
+    const char *problem = tag_expand(node->text, reader->rules->roots, reader->channel, tag);
+    if (problem) diagnose_error(reader->diagnostics, node->origin, "this tag %s. Shorten it.", problem);
+    if (problem) return false;
+    /* An old name may lie outside the channel, as after a change of root, so long as its redirect does not.
+     */
+    const struct known_tag *known = rules_find(reader->rules, name_slice(tag));
+    bool redirected = known && known->redirect && use != USE_OLD_NAME;
+    if (redirected && unreal_is_none(known->redirect->name)) {
+        diagnose_error(reader->diagnostics, node->origin,
+                       "'%.*s' is deleted: a GameplayTagRedirects row leads it to no tag. Remove it here, or "
+                       "remove that row.",
+                       NODE_ARG(node));
+        return false;
+    }
+    return fits_channel(reader, node, redirected ? known->redirect->name : name_slice(tag), use);
+}
+
+struct known_tag *read_mention(const struct channel_reader *reader, const struct node *node,
+                               const struct name *tag, enum mention_role role) {
+    struct known_tag *known = rules_intern(reader->rules, name_slice(tag), node->origin);
+    struct mention mention = {node, known, role, reader->channel};
+    if (known) buffer_add(reader->mentions, &mention, sizeof mention);
+    return known;
+}
+
+struct known_tag *read_known_tag(const struct channel_reader *reader, const struct node *node,
+                                 enum mention_role role) {
+    struct name tag;
+    if (!read_full_tag(reader, node, role == MENTION_ENTRY ? USE_BRANCH : USE_STATE, &tag)) return NULL;
+    struct known_tag *known = read_mention(reader, node, &tag, role);
+    return known && known->redirect ? known->redirect : known;
+}
+
+/* Whether the key is `Branch.*` or `*`. If so, `stem` is the branch: the channel's root for `*`. */
+static bool split_key(const struct channel_reader *reader, const struct node *key, struct node *stem) {
+    *stem = *key;
+    slice text = slice_trim(key->text);
+    if (!text.len || text.ptr[text.len - 1] != '*') return false;
+    text = slice_trim((slice){text.ptr, text.len - 1});
+    if (text.len && text.ptr[text.len - 1] != '.') return false;
+    stem->text =
+        text.len ? (slice){text.ptr, text.len - 1} : name_slice(&reader->rules->roots[reader->channel]);
+    return true;
+}
+
+static struct rule *read_key(const struct channel_reader *reader, const struct node *key,
+                             struct table seen[2]) {
+    struct rules *rules = reader->rules;
+    struct node stem;
+    struct name name;
+    bool branch = split_key(reader, key, &stem);
+    if (!read_full_tag(reader, &stem, branch ? USE_BRANCH : USE_STATE, &name)) return NULL;
+    struct known_tag *tag = read_mention(reader, key, &name, MENTION_KEY);
+    if (!tag) return NULL;
+    const struct node *first = table_find(&seen[branch], tag->name);
+    if (first)
+        node_report_repeat(key, first, reader->diagnostics);
+    else if (!table_put(&seen[branch], tag->name, (void *)key))
+        rules->arena.failed = true;
+    /* A redirect renames one state, not those below it, so a branch key stays as it is. */
+    if (!branch && tag->redirect) tag = tag->redirect;
+    if (tag->channel >= 0) rules_declare(rules, tag);
+    tag->listed |= !branch;
+    return rules_rule_for(rules, reader->channel, tag, branch);
+}
+
+void read_rule_keys(const struct channel_reader *reader, const struct node *mapping, struct list *merged) {
+    struct table seen[2] = {{0}, {0}};
+    NODE_EACH (body, node_entries(mapping, reader->diagnostics))
+        list_add(merged, &reader->rules->arena, read_key(reader, body->key, seen));
+    table_free(&seen[0]);
+    table_free(&seen[1]);
+}
+
+/* Returns whether the list has entries. */
+static bool read_entries(const struct channel_reader *reader, const struct node *list, struct list *tags) {
+    bool any = false;
+    NODE_EACH_ITEM (entry, list, reader->diagnostics) {
+        struct known_tag *tag = read_known_tag(reader, entry, MENTION_ENTRY);
+        any = true;
+        if (tag) list_add(tags, &reader->rules->arena, tag);
+    }
+    return any;
+}
+
+/* Merges a flag for which `winner` anywhere wins, and returns whether this node says `winner`. */
+static bool read_flag(const struct node *node, enum setting winner, enum setting *merged,
+                      struct diagnostics *diagnostics) {
+    bool value;
+    if (!node_bool(node, &value, diagnostics)) return false;
+    enum setting given = value ? SETTING_TRUE : SETTING_FALSE;
+    if (*merged != winner) *merged = given;
+    return given == winner;
+}
+
+static void read_body(const struct channel_reader *reader, const struct node *body, struct rule *rule) {
+    struct diagnostics *diagnostics = reader->diagnostics;
+    struct arena *arena = &reader->rules->arena;
+    struct rule_part *part = arena_alloc(arena, sizeof *part);
+    if (!part || !list_add(&rule->parts, arena, part)) return;
+    part->origin = body->key->origin;
+    if (!node_is_null(body) && body->kind != NODE_MAP) {
+        node_report_wrong(body, "a rule, such as {allow: [Loading]}", diagnostics);
+        return;
+    }
+    const struct node *fields[RULE_KEYS];
+    node_fields(body, rule_keys, fields, diagnostics);
+    lint_rule_layout(body, fields, diagnostics);
+    if (read_entries(reader, fields[RULE_ALLOW], &part->allow))
+        part->fields |= FIELD_ALLOW;
+    else if (fields[RULE_ALLOW])
+        part->fields |= FIELD_EMPTY_ALLOW;
+    for (size_t i = 0; i < part->allow.count; i++) list_add(&rule->allow.tags, arena, part->allow.items[i]);
+    if (read_entries(reader, fields[RULE_DENY], &rule->deny.tags)) part->fields |= FIELD_DENY;
+    if (read_flag(fields[RULE_REVERT], SETTING_FALSE, &rule->revert, diagnostics))
+        part->fields |= FIELD_NO_REVERT;
+    if (read_flag(fields[RULE_TERMINAL], SETTING_TRUE, &rule->terminal, diagnostics))
+        part->fields |= FIELD_TERMINAL;
+    if ((part->fields & FIELD_TERMINAL) && (part->fields & FIELD_ALLOW))
+        diagnose_error(diagnostics, fields[RULE_TERMINAL]->key->origin,
+                       "'terminal' lets nothing follow, so it cannot stand beside 'allow'. Remove one.");
+    int64_t code;
+    if (node_int(fields[RULE_ERROR_CODE], &code, diagnostics) && !rule->has_error_code) {
+        rule->has_error_code = true;
+        rule->error_code = code;
+    }
+    slice description;
+    if (node_text(fields[RULE_DESCRIPTION], &description, diagnostics) && !rule->description.len)
+        rule->description = arena_copy(arena, description);
+}
+
+void read_rule_bodies(const struct channel_reader *reader, const struct node *mapping, void ***merged) {
+    NODE_EACH (body, mapping && mapping->kind == NODE_MAP ? mapping->first : NULL) {
+        struct rule *rule = *(*merged)++, unused = {0};
+        read_body(reader, body, rule ? rule : &unused);
+    }
+}

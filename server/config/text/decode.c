@@ -1,0 +1,86 @@
+#include "server/config/text/decode.h"
+
+#include "proto/base/utf8.h"
+#include <iconv.h>
+
+#define BOM "\xef\xbb\xbf"
+
+slice config_next_line(slice *text) {
+    const char *end = text->len ? memchr(text->ptr, '\n', text->len) : NULL;
+    slice line = {text->ptr, end ? (size_t)(end - text->ptr) : text->len};
+    *text = slice_from(*text, line.len + (end != NULL));
+    return line;
+}
+
+struct origin config_origin_at(const char *file, slice text, size_t offset) {
+    struct origin origin = {file, 1, 1};
+    for (size_t i = 0; i < offset && i < text.len; i++) {
+        if (text.ptr[i] == '\n')
+            origin = (struct origin){file, origin.line + 1, 1};
+        else
+            origin.column += ((unsigned char)text.ptr[i] & 0xc0) != 0x80;
+    }
+    return origin;
+}
+
+static bool starts_with(slice text, const char *mark) {
+    return text.len >= strlen(mark) && memcmp(text.ptr, mark, strlen(mark)) == 0;
+}
+
+/* What does not convert becomes an invalid byte, so that it is reported with its line like any other. */
+static void add_utf16(struct buffer *text, slice bytes) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    size_t room = bytes.len * 2;
+    if ((intptr_t)converter != -1) {
+        char *in = (char *)bytes.ptr, *out = buffer_reserve(text, room) ? text->data : NULL;
+        if (out) {
+            iconv(converter, &in, &bytes.len, &out, &room);
+            text->len = (size_t)(out - text->data);
+        }
+        iconv_close(converter);
+    }
+    if (bytes.len) buffer_add_char(text, (char)0xff);
+}
+
+static void tidy_lines(struct buffer *text) {
+    size_t kept = 0;
+    for (size_t i = 0; i < text->len; i++) {
+        /* Files that were joined with `cat` have a mark at the start of each part. */
+        if ((!kept || text->data[kept - 1] == '\n') && starts_with(slice_from(buffer_slice(text), i), BOM))
+            i += 2;
+        else if (text->data[i] != '\r')
+            text->data[kept++] = text->data[i];
+        else if (i + 1 == text->len || text->data[i + 1] != '\n')
+            text->data[kept++] = '\n';
+    }
+    text->len = kept;
+    if (kept && text->data[kept - 1] == '\x1a') text->len--; /* DOS's end-of-file mark */
+}
+
+bool config_decode(const struct config_file *file, struct buffer *text, struct diagnostics *diagnostics) {
+    buffer_clear(text);
+    bool is_utf16 = starts_with(file->text, "\xff\xfe") || starts_with(file->text, "\xfe\xff");
+    if (is_utf16)
+        add_utf16(text, file->text);
+    else
+        buffer_add_slice(text, file->text);
+    tidy_lines(text);
+    slice all = buffer_slice(text);
+    /* Of an .ini file only the tags are read, so its comments may be in any code page. */
+    bool only_tags_count = config_file_format(file->name) == FORMAT_UNREAL && !is_utf16;
+    size_t valid = only_tags_count ? all.len : utf8_valid_length(all);
+    const char *nul = valid ? memchr(all.ptr, 0, valid) : NULL, *problem = NULL;
+    if (text->failed)
+        problem = "out of memory.";
+    else if (nul)
+        problem = "the file has NUL bytes, as UTF-32, UTF-16 without a byte-order mark and damaged files do. "
+                  "Save it as UTF-8.";
+    else if (valid < all.len)
+        problem = "this is not UTF-8 text; it may be Windows-1252. Save it as UTF-8.";
+    else if (!slice_trim(all).len)
+        problem = "the file is empty, perhaps half-saved. Save it again, delete it, or put a comment in it.";
+    if (!problem) return true;
+    size_t at = nul ? (size_t)(nul - all.ptr) : valid < all.len ? valid : 0;
+    diagnose_error(diagnostics, config_origin_at(file->name.ptr, all, at), "%s", problem);
+    return false;
+}
