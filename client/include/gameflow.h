@@ -121,7 +121,7 @@ typedef struct gf_options {
     const char *instance; /* default: $GAMEFLOW_INSTANCE, else "default" */
     const char *token;    /* needed over TCP. Default: $GAMEFLOW_TOKEN */
     int timeout_ms;       /* the deadline of each request. Default: 1000 */
-    int async_limit;      /* async writes that may await their outcome. Default: 256 */
+    int async_limit;      /* async writes and calls that may await their outcome. Default: 256 */
     bool new_run; /* start a run on first connecting, so that yesterday's states are gone; a new instance
                      stays in run 1 */
     bool connect_later; /* succeed although no daemon is up yet; gf_poll keeps trying */
@@ -136,6 +136,13 @@ typedef struct gf_options {
      * hook on a state that its strict channel lacks. The same one twice in a row comes once. It runs inside
      * any call that polls, waits or blocks, and must not call the client. The text lasts until it returns. */
     void (*on_warning)(const char *message, void *user);
+    /* For tools that only ask and tell: no events are sent to this client. The mirror stays empty,
+     * subscriptions and following machines are GF_ERR_ARGUMENT, and `new_run` does not apply. Opening makes
+     * the instance only if `instance` or $GAMEFLOW_INSTANCE names one. */
+    bool no_mirror;
+    /* The same, and it names no instance, whatever those say. Ask only about the daemon as a whole: a call
+     * that needs an instance makes the default one. */
+    bool no_instance;
 } gf_options;
 
 GF_API gf_result gf_open_sized(const gf_options *options, size_t options_size, gf_client **client);
@@ -153,6 +160,9 @@ static inline gf_result gf_open(const gf_options *options, gf_client **client) {
 GF_API void gf_close(gf_client *client);
 
 GF_API bool gf_is_connected(const gf_client *client);
+
+/* GF_OK while connected, else why the latest connection failed: GF_ERR_NOT_FOUND, say, under must_exist. */
+GF_API gf_result gf_connection_result(const gf_client *client);
 
 /* Whether changes are forbidden, as with the read-only token or on a recording. */
 GF_API bool gf_is_read_only(const gf_client *client);
@@ -422,6 +432,10 @@ GF_API int64_t gf_value_int(const gf_value *value);
 /* Also of an integer. */
 GF_API double gf_value_float(const gf_value *value);
 GF_API const char *gf_value_string(const gf_value *value);
+/* The same with its size, for a text that may hold NUL, such as a file's. */
+GF_API const char *gf_value_text(const gf_value *value, size_t *size);
+/* A root of your own, from any part of a value. NULL for NULL, or if memory ran out. */
+GF_API gf_value *gf_value_copy(const gf_value *value);
 /* One line of JSON, for you to free(). NULL if memory ran out. */
 GF_API char *gf_value_json(const gf_value *value);
 
@@ -516,6 +530,71 @@ GF_API gf_result gf_config_apply(gf_client *client, const gf_config_file *files,
 GF_API gf_result gf_config_get(gf_client *client, int64_t revision, gf_value **files);
 /* {ok, revision, from_folder, diagnostics}: whether the latest save of the daemon's folder was applied. */
 GF_API gf_result gf_config_status(gf_client *client, gf_value **report);
+
+/* ==== Any method ===================================================================================== */
+
+/* A builder takes values one after another. As a call's params, they are the method's arguments and then, if
+ * you like, a map of its options:
+ *
+ *     gf_build_string(params, "Global");
+ *     gf_build_map(params);
+ *     gf_build_string(params, "from");
+ *     gf_build_string(params, "MainMenu");
+ *     gf_build_end(params);
+ *     gf_call(flow, "allowed", params, &allowed);
+ *
+ * It copies what it is given, and belongs to no client. Building reports nothing: a mistake or a lack of
+ * memory is kept, and fails the call that uses the builder. Building on NULL does nothing. */
+typedef struct gf_builder gf_builder;
+
+/* NULL if memory ran out. */
+GF_API gf_builder *gf_builder_new(void);
+GF_API void gf_builder_free(gf_builder *builder);
+/* Empties it and forgets a failure. It keeps its memory, so building the like again allocates nothing. */
+GF_API void gf_builder_clear(gf_builder *builder);
+
+GF_API void gf_build_nil(gf_builder *builder);
+GF_API void gf_build_bool(gf_builder *builder, bool value);
+GF_API void gf_build_int(gf_builder *builder, int64_t value);
+GF_API void gf_build_float(gf_builder *builder, double value);
+/* UTF-8 that ends in NUL, or nil for NULL; UTF-8 of a size; and any bytes. */
+GF_API void gf_build_string(gf_builder *builder, const char *text);
+GF_API void gf_build_text(gf_builder *builder, const char *text, size_t size);
+GF_API void gf_build_bytes(gf_builder *builder, const void *bytes, size_t size);
+/* Nil for NULL. */
+GF_API void gf_build_value(gf_builder *builder, const gf_value *value);
+/* Each begins one, which takes the values up to its gf_build_end. A map takes a text, which is the key,
+ * before each value. They nest up to 24 deep, and in params 14. */
+GF_API void gf_build_list(gf_builder *builder);
+GF_API void gf_build_map(gf_builder *builder);
+GF_API void gf_build_end(gf_builder *builder);
+
+GF_API void gf_build_event_sized(gf_builder *builder, const gf_event *event, size_t event_size);
+
+/* The event as history gives it, with the other keys of its `raw`. */
+static inline void gf_build_event(gf_builder *builder, const gf_event *event) {
+    gf_build_event_sized(builder, event, sizeof *event);
+}
+
+/* What was built, for you to free. GF_ERR_ARGUMENT unless that is exactly one whole value. */
+GF_API gf_result gf_builder_value(const gf_builder *builder, gf_value **value);
+
+/* Blocks. Calls any method of the protocol's manual but hello, subscribe and unsubscribe. NULL is no params.
+ * GF_OK says that the method answered: a refusal, or a configuration's errors, are in the result.
+ *
+ * A lost or late reply is GF_ERR_OUTCOME_UNKNOWN unless the library knows that the method only reads. backup
+ * has an hour to answer in. The mirror shows a change by the next gf_poll, or at once with the option
+ * `snapshot`. A world that is opened this way is not opened again after a reconnection. */
+GF_API gf_result gf_call(gf_client *client, const char *method, const gf_builder *params, gf_value **result);
+
+/* `error` is what gf_call would return. With GF_OK `message` is "", and otherwise `result` is NULL. Both last
+ * until it returns; gf_value_copy keeps a result. */
+typedef void (*gf_reply_fn)(gf_result error, const gf_value *result, const char *message, void *user);
+
+/* The same without waiting, on the terms of gf_set_async and in order with those writes: on GF_OK, `on_reply`
+ * runs once in gf_poll. The builder is free for other use at once. Only the result is allocated. */
+GF_API gf_result gf_call_async(gf_client *client, const char *method, const gf_builder *params,
+                               gf_reply_fn on_reply, void *user);
 
 /* ==== Construction. All of these block. ============================================================== */
 

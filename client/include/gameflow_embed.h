@@ -30,6 +30,9 @@ typedef struct gf_embed_options {
     void *user;
     bool sync_full; /* also survive power loss, at the cost of a disk sync for each commit */
     bool read_only; /* open a recording or a daemon's database as it is now, and never change it */
+    /* In place of `db`: a new or empty file that the method `import` is to fill, and that is a recording once
+     * the client is closed. No one else may open it until then. The client is opened with `no_instance`. */
+    const char *draft;
 } gf_embed_options;
 
 GF_API gf_result gf_open_embedded_sized(const gf_options *options, size_t options_size,
@@ -42,6 +45,17 @@ static inline gf_result gf_open_embedded(const gf_options *options, const gf_emb
                                          gf_client **client) {
     return gf_open_embedded_sized(options, sizeof *options, embed, sizeof *embed, client);
 }
+
+/* What gf_restore_backup set aside. It never grows. */
+typedef struct gf_restore_report {
+    char kept[4128]; /* the new name of what was replaced, with its "-wal" beside it; "" if nothing was */
+    bool has_file;   /* false if there was only a log */
+} gf_restore_report;
+
+/* Checks every page of the backup, puts a copy in the database's place, and keeps what was there. Fails with
+ * GF_ERR_STORAGE, and leaves `db` untouched, if the backup is not sound or `db` is in use. */
+GF_API gf_result gf_restore_backup(const char *backup, const char *db, gf_restore_report *report,
+                                   gf_error *error);
 
 #ifdef __cplusplus
 }

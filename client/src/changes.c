@@ -2,7 +2,6 @@
 #include "client/src/client.h"
 #include "proto/wire/event_codec.h"
 #include "proto/wire/keys.h"
-#include <unistd.h>
 
 enum verb { VERB_SET, VERB_REVERT, VERB_BATCH };
 
@@ -71,26 +70,11 @@ static gf_result change_now(gf_client *client, struct change change, gf_outcome 
 static gf_result change_later(gf_client *client, struct change change, gf_outcome_fn on_outcome, void *user,
                               const void *owner) {
     gf_result error = begin_change(client, &change, false);
-    if (!error) error = request_check_link(client);
+    struct pending_write *write;
+    if (!error) error = pending_send(client, REQUEST_WRITE, user, &write);
     if (error) return error;
-    struct pending_write *write = pending_slot(&client->pending);
-    if (!write)
-        return CLIENT_FAIL(
-            client, GF_ERR_QUEUE_FULL,
-            "The limit of %d async writes await their outcome. Call gf_poll, or raise async_limit.",
-            client->options.async_limit);
-    error = request_queue(client);
-    if (error) return error;
-    write->id = client->last_id;
-    write->deadline_us = clock_steady_us() + (int64_t)client->options.timeout_ms * 1000;
     write->on_outcome = on_outcome;
-    write->user = user;
     write->owner = owner;
-    client->pending.added++;
-    /* Not the process that opened the client: one that forks to detach goes on with it in the child. */
-    if (!client->unanswered_id) client->writer = getpid();
-    client->unanswered_id = write->id;
-    request_offer(client);
     return GF_OK;
 }
 

@@ -22,6 +22,10 @@ static bool keep_options(gf_client *client, const gf_options *given) {
     if (!options->async_limit) options->async_limit = DEFAULT_ASYNC_LIMIT;
     const char *name = given->name ? given->name : "",
                *instance = or_variable(given->instance, "GAMEFLOW_INSTANCE");
+    if (given->no_instance) {
+        instance = "";
+        options->must_exist = false;
+    }
     buffer_printf(&client->texts, "%s%c%s%c%s%c", name, 0, instance, 0,
                   or_variable(given->token, "GAMEFLOW_TOKEN"), 0);
     if (client->texts.failed) return false;
@@ -36,7 +40,7 @@ static void free_client(gf_client *client) {
     feed_free(&client->feed);
     worlds_free(client);
     mirror_free(&client->mirror);
-    free(client->pending.ring);
+    pending_free(&client->pending);
     buffer_free(&client->texts);
     buffer_free(&client->request);
     buffer_free(&client->output);
@@ -100,7 +104,7 @@ gf_result client_open(struct transport *transport, const gf_options *options, bo
         fault_format(fault, "Out of memory.");
         return GF_ERR_MEMORY;
     }
-    client->bare = bare;
+    client->bare = bare || options->no_mirror || options->no_instance;
     gf_result error = connect_first(client);
     if (!error) return GF_OK;
     *fault = client->link_fault;
@@ -137,6 +141,11 @@ void gf_close(gf_client *client) {
 
 bool gf_is_connected(const gf_client *client) {
     return client && client->link == LINK_UP;
+}
+
+gf_result gf_connection_result(const gf_client *client) {
+    if (!client) return GF_ERR_ARGUMENT;
+    return client->link == LINK_UP ? GF_OK : client->link_result;
 }
 
 bool gf_is_read_only(const gf_client *client) {

@@ -104,6 +104,7 @@ void request_finish_writes(gf_client *client);
 void request_offer(gf_client *client);
 /* Adds the request that was begun to the output, with the id `last_id`. */
 gf_result request_queue(gf_client *client);
+int64_t request_timeout_us(const gf_client *client, enum request_kind kind);
 gf_result request_check_link(gf_client *client);
 /* Runs the request, and copies its result for the game. */
 gf_result request_value(gf_client *client, enum request_kind kind, gf_value **value);

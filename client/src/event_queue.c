@@ -67,15 +67,6 @@ int64_t event_queue_next_seq(const struct event_queue *queue) {
     return next_record(queue).event.seq;
 }
 
-static msgpack_object *unpack_raw(slice bytes) {
-    msgpack_zone zone;
-    msgpack_object object;
-    if (!bytes.len || !msgpack_zone_init(&zone, KIB)) return NULL;
-    msgpack_object *copy = unpack_next(&bytes, &zone, &object) ? object_copy(&object) : NULL;
-    msgpack_zone_destroy(&zone);
-    return copy;
-}
-
 void event_queue_take(struct event_queue *queue, struct taken_event *taken) {
     struct record record = next_record(queue);
     const char *rest = queue->records.data + queue->head + sizeof record;
@@ -87,7 +78,7 @@ void event_queue_take(struct event_queue *queue, struct taken_event *taken) {
         size += texts.each[i]->len + 1;
     }
     memcpy(taken->texts, rest, size);
-    taken->raw = unpack_raw((slice){rest + size, record.raw_size});
+    taken->raw = object_unpack_copy((slice){rest + size, record.raw_size});
     taken->event.raw = taken->raw;
     queue->head += sizeof record + size + record.raw_size;
 }

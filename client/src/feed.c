@@ -258,6 +258,8 @@ gf_result gf_subscribe_sized(gf_client *client, const gf_subscribe_options *give
     SIZED_READ(options, given, options_size);
     if (result) *result = NULL;
     if (!client) return GF_ERR_ARGUMENT;
+    if (client->bare)
+        return CLIENT_FAIL(client, GF_ERR_ARGUMENT, "A client with no_mirror or no_instance gets no events.");
     const char *problem =
         options.under && *options.under ? tag_normalize(slice_of(options.under), &under) : NULL;
     if (problem) return CLIENT_FAIL(client, GF_ERR_ARGUMENT, "'under' must be a tag, but it %s.", problem);

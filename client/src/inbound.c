@@ -84,6 +84,8 @@ static void take_reply(gf_client *client, uint32_t id, slice rest, struct awaite
     } else if (write && id == write->id) {
         if (error)
             outcome_from_error(error, fault.message, &write->outcome);
+        else if (write->on_reply)
+            pending_take_value(write, &result);
         else
             outcome_from_result(&result, &write->outcome);
         client->pending.settled++;

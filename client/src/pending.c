@@ -1,6 +1,8 @@
 #include "client/src/client.h"
 #include "proto/base/utf8.h"
 #include "proto/wire/keys.h"
+#include <stdlib.h>
+#include <unistd.h>
 
 static void begin_outcome(gf_outcome *outcome, gf_result result, gf_code code, slice message) {
     memset(outcome, 0, offsetof(gf_outcome, message));
@@ -60,6 +62,11 @@ struct pending_write *pending_oldest(const struct pending *pending) {
 void pending_give_up(struct pending *pending, int64_t steady_us, const char *why) {
     for (struct pending_write *write; (write = pending_oldest(pending)) && write->deadline_us <= steady_us;
          pending->settled++) {
+        if (write->only_reads) {
+            outcome_from_error(steady_us == INT64_MAX ? GF_ERR_DISCONNECTED : GF_ERR_TIMEOUT, why,
+                               &write->outcome);
+            continue;
+        }
         struct fault text;
         fault_format(&text, OUTCOME_UNKNOWN_FORMAT, why);
         outcome_from_error(GF_ERR_OUTCOME_UNKNOWN, text.message, &write->outcome);
@@ -82,6 +89,9 @@ void pending_dispatch(gf_client *client) {
             pending->ring[pending->delivered % pending->capacity]; /* its slot is the callback's to use */
         pending->delivered++;
         if (write.on_outcome) write.on_outcome(&write.outcome, write.user);
+        if (write.on_reply)
+            write.on_reply(write.outcome.result, (gf_value *)write.value, write.outcome.message, write.user);
+        free(write.value);
     }
 }
 
@@ -89,4 +99,49 @@ void pending_forget(struct pending *pending, const void *owner) {
     for (size_t i = pending->delivered; i < pending->added; i++)
         if (pending->ring[i % pending->capacity].owner == owner)
             pending->ring[i % pending->capacity].on_outcome = NULL;
+}
+
+gf_result pending_send(gf_client *client, enum request_kind kind, void *user, struct pending_write **sent) {
+    gf_result error = request_check_link(client);
+    if (error) return error;
+    struct pending_write *write = pending_slot(&client->pending);
+    if (!write)
+        return CLIENT_FAIL(
+            client, GF_ERR_QUEUE_FULL,
+            "The limit of %d async writes await their outcome. Call gf_poll, or raise async_limit.",
+            client->options.async_limit);
+    error = request_queue(client);
+    if (error) return error;
+    write->id = client->last_id;
+    write->deadline_us = clock_steady_us() + request_timeout_us(client, kind);
+    write->on_outcome = NULL;
+    write->on_reply = NULL;
+    write->value = NULL;
+    write->only_reads = kind == REQUEST_READ;
+    write->user = user;
+    write->owner = NULL;
+    *sent = write;
+    client->pending.added++;
+    /* Not the process that opened the client: one that forks to detach goes on with it in the child. */
+    if (!write->only_reads) {
+        if (!client->unanswered_id) client->writer = getpid();
+        client->unanswered_id = write->id;
+    }
+    request_offer(client);
+    return GF_OK;
+}
+
+void pending_free(struct pending *pending) {
+    for (size_t i = pending->delivered; i < pending->added; i++)
+        free(pending->ring[i % pending->capacity].value);
+    free(pending->ring);
+}
+
+void pending_take_value(struct pending_write *call, const msgpack_object *result) {
+    call->value = object_copy(result);
+    if (call->value)
+        begin_outcome(&call->outcome, GF_OK, GF_CODE_SUCCESS, NO_SLICE);
+    else
+        outcome_from_error(GF_ERR_MEMORY, "Out of memory.", &call->outcome);
+    call->outcome.seq = object_int(object_get(result, KEY_SEQ));
 }

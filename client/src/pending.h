@@ -2,13 +2,16 @@
 #ifndef CLIENT_PENDING_H
 #define CLIENT_PENDING_H
 
-#include "proto/wire/unpack.h"
+#include "client/src/raw.h"
 #include <gameflow.h>
 
 struct pending_write {
     uint32_t id;
     int64_t deadline_us;
     gf_outcome_fn on_outcome;
+    gf_reply_fn on_reply;
+    msgpack_object *value;
+    bool only_reads;
     void *user;
     const void *owner; /* a machine, or NULL */
     gf_outcome outcome;
@@ -19,6 +22,11 @@ struct pending {
     size_t capacity;
     size_t delivered, settled, added; /* running counts */
 };
+
+/* Sends the request that was begun. The caller then gives it a callback. */
+gf_result pending_send(gf_client *client, enum request_kind kind, void *user, struct pending_write **sent);
+void pending_take_value(struct pending_write *call, const msgpack_object *result);
+void pending_free(struct pending *pending);
 
 /* The slot for one more write, or NULL. It counts once `added` is raised. */
 struct pending_write *pending_slot(struct pending *pending);

@@ -36,4 +36,7 @@ static inline slice config_file_text(const gf_config_file *file) {
 /* A copy in one allocation, for free(). Each of its texts ends in NUL. NULL if memory ran out. */
 msgpack_object *object_copy(const msgpack_object *object);
 
+/* The same, of scanned bytes. */
+msgpack_object *object_unpack_copy(slice bytes);
+
 #endif

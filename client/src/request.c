@@ -106,6 +106,10 @@ static bool await_reply(gf_client *client, struct awaited *awaited, size_t size,
     return left;
 }
 
+int64_t request_timeout_us(const gf_client *client, enum request_kind kind) {
+    return kind == REQUEST_LONG_WRITE ? LONG_TIMEOUT_US : (int64_t)client->options.timeout_ms * 1000;
+}
+
 gf_result request_run(gf_client *client, enum request_kind kind, const msgpack_object **result) {
     *result = NULL;
     gf_result error = request_check_link(client);
@@ -114,8 +118,7 @@ gf_result request_run(gf_client *client, enum request_kind kind, const msgpack_o
     client->blocking_calls++;
     struct awaited *awaited = &client->awaited;
     *awaited = (struct awaited){.id = client->last_id};
-    int64_t timeout_us =
-        kind == REQUEST_LONG_WRITE ? LONG_TIMEOUT_US : (int64_t)client->options.timeout_ms * 1000;
+    int64_t timeout_us = request_timeout_us(client, kind);
     bool left = await_reply(client, awaited, client->request.len, clock_steady_us() + timeout_us);
     if (awaited->answered) {
         *result = &awaited->result;
@@ -136,7 +139,7 @@ gf_result request_value(gf_client *client, enum request_kind kind, gf_value **va
     if (value) *value = NULL;
     gf_result error = request_run(client, kind, &result);
     if (error) return error;
-    mirror_load(&client->mirror, object_get(result, KEY_SNAPSHOT), false);
+    if (!client->bare) mirror_load(&client->mirror, object_get(result, KEY_SNAPSHOT), false);
     if (!value) return GF_OK;
     *value = (gf_value *)object_copy(result);
     return *value ? GF_OK : CLIENT_FAIL(client, GF_ERR_MEMORY, "Out of memory.");

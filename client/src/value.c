@@ -38,7 +38,10 @@ static void move_in(msgpack_object *object, char *memory, struct layout *at) {
         if (text.len) memcpy(copy, text.ptr, text.len);
         copy[text.len] = '\0';
         at->texts += text.len + 1;
-        *object = (msgpack_object){.type = MSGPACK_OBJECT_STR, .via.str = {(uint32_t)text.len, copy}};
+        if (object->type == MSGPACK_OBJECT_BIN)
+            object->via.bin.ptr = copy;
+        else
+            object->via.str.ptr = copy;
     } else if (object->type == MSGPACK_OBJECT_EXT) {
         object->type = MSGPACK_OBJECT_NIL;
     } else if (count) {
@@ -62,6 +65,19 @@ msgpack_object *object_copy(const msgpack_object *object) {
     return copy;
 }
 
+msgpack_object *object_unpack_copy(slice bytes) {
+    msgpack_zone zone;
+    msgpack_object object;
+    if (!bytes.len || !msgpack_zone_init(&zone, KIB)) return NULL;
+    msgpack_object *copy = unpack_next(&bytes, &zone, &object) ? object_copy(&object) : NULL;
+    msgpack_zone_destroy(&zone);
+    return copy;
+}
+
+gf_value *gf_value_copy(const gf_value *value) {
+    return value ? (gf_value *)object_copy(OBJECT(value)) : NULL;
+}
+
 void gf_value_free(gf_value *root) {
     free(root);
 }
@@ -73,6 +89,7 @@ gf_value_type gf_value_type_of(const gf_value *value) {
     case MSGPACK_OBJECT_NEGATIVE_INTEGER: return GF_INT;
     case MSGPACK_OBJECT_FLOAT32:
     case MSGPACK_OBJECT_FLOAT64: return GF_FLOAT;
+    case MSGPACK_OBJECT_BIN:
     case MSGPACK_OBJECT_STR: return GF_STRING;
     case MSGPACK_OBJECT_ARRAY: return GF_LIST;
     case MSGPACK_OBJECT_MAP: return GF_MAP;
@@ -121,6 +138,11 @@ double gf_value_float(const gf_value *value) {
 
 const char *gf_value_string(const gf_value *value) {
     return object_is_text(OBJECT(value)) ? object_text(OBJECT(value)).ptr : "";
+}
+
+const char *gf_value_text(const gf_value *value, size_t *size) {
+    if (size) *size = object_text(OBJECT(value)).len;
+    return gf_value_string(value);
 }
 
 char *gf_value_json(const gf_value *value) {

@@ -162,7 +162,15 @@ gf_result gf_open_embedded_sized(const gf_options *given, size_t options_size,
     SIZED_READ(embed, given_embed, embed_size);
     options.connect_later = false;
     if (client) *client = NULL;
-    gf_result result = embed_transport_open(&embed, false, &transport, &fault);
+    if (embed.draft) {
+        if (embed.db || embed.read_only) {
+            fault_format(&fault, "A draft takes the place of db, and cannot be read_only.");
+            return client_report_open(&options, GF_ERR_ARGUMENT, &fault);
+        }
+        embed.db = embed.draft;
+        options.no_instance = true;
+    }
+    gf_result result = embed_transport_open(&embed, embed.draft != NULL, &transport, &fault);
     if (!result) result = client_open(transport, &options, false, client, &fault);
     return client_report_open(&options, result, &fault);
 }
