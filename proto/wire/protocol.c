@@ -175,7 +175,7 @@ const struct wire_method wire_methods[] = {
             {KEY_LEVELS, LIST(TEXT)}, {KEY_DEFAULT_GAME_MODE, MAYBE(TEXT)})},
     {METHOD_WORLD_OPEN, WIRE_WRITES, {{KEY_NAME, NAME}}, O(level), BOOL},
     {METHOD_WORLD_OVERRIDE, WIRE_WRITES,
-     {{KEY_WORLD, NAME}, {KEY_TYPE, NAME}, {KEY_ASSET, MAYBE(JUDGED(TEXT))}}, 0, BOOL},
+     {{KEY_WORLD, NAME}, {KEY_TYPE, NAME}, {KEY_ASSET, MAYBE(JUDGED(NAME))}}, 0, BOOL},
     {METHOD_WORLD_CLOSE, WIRE_WRITES, {{KEY_WORLD, NAME}}, 0, BOOL},
     {METHOD_WORLDS, 0, NONE, 0, RESULT({KEY_WORLDS, LIST(&world)}, {KEY_MORE, BOOL})},
     {METHOD_INSTANCES, 0, NONE, 0, RESULT({KEY_INSTANCES, LIST(&instance)})},
@@ -186,7 +186,7 @@ const struct wire_method wire_methods[] = {
             {KEY_SUBSCRIPTIONS, INT}, {KEY_CONFIG_REVISION, INT}, {KEY_TOTALS, &totals},
             {KEY_PER_SECOND, &rates}, {KEY_COMMIT_US, &durations}, {KEY_QUEUES, &queues},
             {KEY_DATABASE, &database})},
-    {METHOD_PRUNE, WIRE_WRITES | WIRE_LONG, NONE, O(before) | O(before_time_us) | O(keep_events),
+    {METHOD_PRUNE, WIRE_WRITES, NONE, O(before) | O(before_time_us) | O(keep_events),
      RESULT({KEY_PRUNED, INT}, {KEY_FIRST_SEQ, INT})},
     {METHOD_BACKUP, WIRE_WRITES | WIRE_LONG, {{KEY_PATH, TEXT}}, O(overwrite), RESULT({KEY_BYTES, INT})},
     {METHOD_IMPORT, WIRE_WRITES | WIRE_LARGE, {{KEY_PART, NAME}, {KEY_CONTENT, ANY}}, 0, BOOL},
@@ -202,11 +202,21 @@ const struct wire_method wire_notifications[] = {
 };
 /* clang-format on */
 
+/* Most names differ in their first letter, which spares measuring them. */
+static bool is_named(slice given, const char *name) {
+    return given.len && given.ptr[0] == name[0] && slice_is(given, name);
+}
+
 const struct wire_method *wire_find(const struct wire_method *table, slice name) {
-    if (!name.len) return NULL;
     for (const struct wire_method *row = table; row->name; row++)
-        if (row->name[0] == name.ptr[0] && slice_is(name, row->name)) return row;
+        if (is_named(name, row->name)) return row;
     return NULL;
+}
+
+int wire_find_option(const struct wire_method *method, slice name) {
+    for (size_t id = 0; id < OPTION_COUNT; id++)
+        if (wire_takes_option(method, id) && is_named(name, wire_options[id].name)) return (int)id;
+    return -1;
 }
 
 bool wire_method_is(slice name, enum wire_trait trait) {

@@ -109,6 +109,9 @@ extern const struct wire_method wire_methods[], wire_notifications[];
 /* The row of that name in one of the two tables, or NULL. */
 const struct wire_method *wire_find(const struct wire_method *table, slice name);
 
+/* The enum wire_option of that name, or -1 unless the method takes it. */
+int wire_find_option(const struct wire_method *method, slice name);
+
 /* Whether there is such a method, and it has the trait. */
 bool wire_method_is(slice name, enum wire_trait trait);
 

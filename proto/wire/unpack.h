@@ -25,6 +25,10 @@ static inline bool object_is_int(const msgpack_object *object) {
                       (object->type == MSGPACK_OBJECT_POSITIVE_INTEGER && object->via.u64 <= INT64_MAX));
 }
 
+static inline bool object_is_float(const msgpack_object *object) {
+    return object && (object->type == MSGPACK_OBJECT_FLOAT32 || object->type == MSGPACK_OBJECT_FLOAT64);
+}
+
 static inline bool object_is_array(const msgpack_object *object) {
     return object && object->type == MSGPACK_OBJECT_ARRAY;
 }

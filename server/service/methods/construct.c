@@ -137,7 +137,7 @@ static enum rpc_error read_names(struct call *call, const char *what, const msgp
 }
 
 static enum rpc_error read_capabilities(struct call *call, struct platform *platform) {
-    enum rpc_error error = read_names(call, "capabilities", OPTION(call, capabilities),
+    enum rpc_error error = read_names(call, KEY_CAPABILITIES, OPTION(call, capabilities),
                                       &platform->capabilities, &platform->capability_count);
     for (size_t i = 0; !error && i < platform->capability_count; i++) {
         struct name *tag = msgpack_zone_malloc(call->zone, sizeof *tag);
@@ -158,7 +158,7 @@ static enum rpc_error read_platform(struct call *call, struct platform *platform
                                   .all_capabilities = !OPTION(call, profile) && !OPTION(call, capabilities)};
     if (OPTION(call, profile) && OPTION(call, capabilities))
         return REFUSE(call, RPC_BAD_REQUEST, "Give 'profile' or 'capabilities', not both.");
-    enum rpc_error error = read_names(call, "has", OPTION(call, has), &platform->has, &platform->has_count);
+    enum rpc_error error = read_names(call, KEY_HAS, OPTION(call, has), &platform->has, &platform->has_count);
     if (error || !OPTION(call, profile)) return error ? error : read_capabilities(call, platform);
     const struct profile *profile = shelf_find(profiles, object_text(OPTION(call, profile)));
     if (!profile) return refuse_unshelved(call, profiles, "profile", object_text(OPTION(call, profile)));

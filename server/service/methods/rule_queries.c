@@ -167,7 +167,7 @@ static enum rpc_error find_lacking(struct call *call, struct study *study) {
     struct buffer *lines = &study->lines;
     struct items warnings = items_open(map_key(map_open(call->out), KEY_WARNINGS));
     for (size_t i = 0; i < object_count(tags); i++) {
-        if (call_check(call, "Each tag", PARAM_BYTES, object_at(tags, i))) return RPC_BAD_REQUEST;
+        if (call_check(call, "Each tag", WIRE_TEXT, object_at(tags, i))) return RPC_BAD_REQUEST;
         size_t start = lines->len;
         if (!explain_lacking_state(&call->config->rules, object_channel(call->arguments),
                                    object_text(object_at(tags, i)), lines))

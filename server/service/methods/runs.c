@@ -93,7 +93,7 @@ static int walk_runs(struct page *page) {
 enum rpc_error method_runs(struct call *call) {
     struct page page = {.walk = walk_runs, .after = object_int(OPTION(call, after))};
     enum rpc_error error = call_page_limit(call, &page.limit);
-    return error ? error : begin_page(call, "runs", &page);
+    return error ? error : begin_page(call, KEY_RUNS, &page);
 }
 
 static void pack_marker(struct buffer *out, const struct marker *marker) {
@@ -136,7 +136,7 @@ enum rpc_error method_markers(struct call *call) {
                         .after = object_int(OPTION(call, after)),
                         .run.run = object_int(OPTION(call, run))};
     enum rpc_error error = call_page_limit(call, &page.limit);
-    return error ? error : begin_page(call, "markers", &page);
+    return error ? error : begin_page(call, KEY_MARKERS, &page);
 }
 
 static bool add_revision(int64_t seq, int64_t revision, void *items) {
@@ -159,5 +159,5 @@ enum rpc_error method_revisions(struct call *call) {
     if (!found)
         return REFUSE(call, RPC_NOT_FOUND, "There is no run %" PRId64 ". 'gameflow runs' lists them.",
                       number);
-    return found < 0 ? call_storage_error(call) : begin_page(call, "revisions", &page);
+    return found < 0 ? call_storage_error(call) : begin_page(call, KEY_REVISIONS, &page);
 }

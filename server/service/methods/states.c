@@ -138,8 +138,7 @@ enum rpc_error method_samples(struct call *call) {
     if (count > MOST_SAMPLES)
         return REFUSE(call, RPC_LIMIT, "The limit is %d times in one request. Send several.", MOST_SAMPLES);
     for (size_t i = 0; i < count; i++)
-        if (call_check(call, "Each time", PARAM_INTEGER, object_at(call->arguments, i)))
-            return RPC_BAD_REQUEST;
+        if (call_check(call, "Each time", WIRE_INT, object_at(call->arguments, i))) return RPC_BAD_REQUEST;
     struct sampling *sampling = malloc(sizeof *sampling);
     if (!sampling) return REFUSE_NO_MEMORY(call);
     *sampling = (struct sampling){.job = {.step = sample_slice, .free = free_sampling}, .count = count};

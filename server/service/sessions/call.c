@@ -2,47 +2,91 @@
 
 #include "proto/base/suggest.h"
 #include "proto/base/utf8.h"
+#include <assert.h>
 
 #define DEFAULT_PAGE 1000
 
-#define OPTION_ROW(word, type) {{#word, sizeof #word - 1}, PARAM_##type},
-static const struct {
-    slice name;
-    enum param_type type;
-} option_table[OPTION_COUNT] = {OPTIONS(OPTION_ROW)};
+/* Lua cannot tell an empty map from an empty list. */
+static bool is_empty_list(const msgpack_object *value) {
+    return object_is_array(value) && !object_count(value);
+}
 
-static enum rpc_error check_text(struct call *call, const char *what, slice text, size_t limit) {
+/* For messages: "world, type, asset or nil". */
+static struct fault usage_of(const struct wire_method *method) {
+    struct fault usage = {0};
+    for (const struct wire_key *argument = method->arguments; argument->name; argument++) {
+        struct fault before = usage;
+        const char *comma = argument == method->arguments ? "" : ", ";
+        const char *or_nil = argument->type->kind == WIRE_MAYBE ? " or nil" : "";
+        fault_format(&usage, "%s%s%s%s", before.message, comma, argument->name, or_nil);
+    }
+    return usage;
+}
+
+static enum rpc_error refuse_type(struct call *call, const char *what, const char *wanted) {
+    struct fault usage = usage_of(call->signature);
+    return REFUSE(call, RPC_BAD_REQUEST, "%s must be %s, in %s(%s).", what, wanted, call->signature->name,
+                  usage.message);
+}
+
+static enum rpc_error check_text(struct call *call, const char *what, const msgpack_object *value,
+                                 size_t limit) {
+    if (!object_is_text(value)) return refuse_type(call, what, "text");
+    slice text = object_text(value);
     if (text.len > limit)
         return REFUSE(call, RPC_LIMIT, "%s has %zu bytes, and the limit is %zu. Shorten it.", what, text.len,
                       limit);
-    return utf8_is_text(text) ? RPC_OK
-                              : REFUSE(call, RPC_BAD_REQUEST, "%s must be UTF-8 text without NUL.", what);
+    if (!utf8_is_text(text)) return REFUSE(call, RPC_BAD_REQUEST, "%s must be UTF-8 text without NUL.", what);
+    return RPC_OK;
 }
 
-enum rpc_error call_check(struct call *call, const char *what, enum param_type type,
+enum rpc_error call_check(struct call *call, const char *what, enum wire_kind kind,
                           const msgpack_object *value) {
-    const char *wanted = NULL;
-    switch (type) {
-    case PARAM_ANY: break;
-    case PARAM_BOOL: wanted = value->type == MSGPACK_OBJECT_BOOLEAN ? NULL : "true or false"; break;
-    case PARAM_INTEGER: wanted = object_is_int(value) ? NULL : "a signed 64-bit integer"; break;
-    case PARAM_COUNT:
-        wanted = object_is_int(value) && value->via.i64 >= 0 ? NULL : "a whole number that is not negative";
-        break;
-    case PARAM_LIST: wanted = object_is_array(value) ? NULL : "a list"; break;
-    case PARAM_CHANNEL:
-        if (object_channel(value) >= 0) break;
+    switch (kind) {
+    case WIRE_BOOL:
+        if (value->type == MSGPACK_OBJECT_BOOLEAN) return RPC_OK;
+        return refuse_type(call, what, "true or false");
+    case WIRE_INT:
+        if (object_is_int(value)) return RPC_OK;
+        return refuse_type(call, what, "a signed 64-bit integer");
+    case WIRE_COUNT:
+        if (object_is_int(value) && object_int(value) >= 0) return RPC_OK;
+        return refuse_type(call, what, "a whole number that is not negative");
+    case WIRE_FLOAT:
+        if (object_is_int(value) || object_is_float(value)) return RPC_OK;
+        return refuse_type(call, what, "a number");
+    case WIRE_TEXT:
+    case WIRE_BYTES:
+        if (object_is_text(value)) return RPC_OK;
+        return refuse_type(call, what, "text");
+    case WIRE_NAME: return check_text(call, what, value, LIMIT_NAME);
+    case WIRE_NOTE: return check_text(call, what, value, LIMIT_NOTE);
+    case WIRE_CHANNEL:
+        if (object_channel(value) >= 0) return RPC_OK;
         return REFUSE(call, RPC_BAD_REQUEST,
                       "There is no such channel. The channels, numbered 0 to 7, are " CHANNEL_LIST ".");
-    default:
-        if (!object_is_text(value))
-            wanted = "text";
-        else if (type != PARAM_BYTES)
-            return check_text(call, what, object_text(value), type == PARAM_NAME ? LIMIT_NAME : LIMIT_NOTE);
+    case WIRE_LIST:
+    case WIRE_PAIR:
+        if (object_is_array(value)) return RPC_OK;
+        return refuse_type(call, what, "a list");
+    case WIRE_MAP:
+    case WIRE_SHAPE:
+        if (object_is_map(value) || is_empty_list(value)) return RPC_OK;
+        return refuse_type(call, what, "a map");
+    case WIRE_ANY:
+    case WIRE_MAYBE:
+    case WIRE_JUDGED: break;
     }
-    return wanted ? REFUSE(call, RPC_BAD_REQUEST, "%s must be %s, in %s(%s).", what, wanted,
-                           call->method->name, call->method->usage)
-                  : RPC_OK;
+    return RPC_OK;
+}
+
+static enum rpc_error check_argument(struct call *call, size_t index) {
+    static const char *const places[WIRE_MOST_ARGUMENTS] = {"The first argument", "The second argument",
+                                                            "The third argument"};
+    const struct wire_type *type = call->signature->arguments[index].type;
+    const msgpack_object *value = &call->arguments[index];
+    if (type->kind == WIRE_MAYBE && !object_is_nil(value)) type = type->item;
+    return call_check(call, places[index], type->kind, value);
 }
 
 static enum rpc_error refuse_option(struct call *call, slice name) {
@@ -50,45 +94,45 @@ static enum rpc_error refuse_option(struct call *call, slice name) {
     struct buffer *known = &call->service->text;
     buffer_clear(known);
     for (size_t id = 0; id < OPTION_COUNT; id++) {
-        if (!(call->method->options >> id & 1)) continue;
-        suggest_consider(&nearest, option_table[id].name);
-        buffer_printf(known, "%s%s", known->len ? ", " : "", option_table[id].name.ptr);
+        if (!wire_takes_option(call->signature, id)) continue;
+        suggest_consider(&nearest, slice_of(wire_options[id].name));
+        buffer_printf(known, "%s%s", known->len ? ", " : "", wire_options[id].name);
     }
-    return REFUSE(call, RPC_BAD_REQUEST, "%s has no option '%.*s'.%s It takes: %s.", call->method->name,
-                  SLICE_ARG(utf8_cut(name, 80)), suggest_hint(&nearest),
-                  known->len ? buffer_text(known) : "none");
+    if (!known->len) buffer_add_text(known, "none");
+    return REFUSE(call, RPC_BAD_REQUEST, "%s has no option '%.*s'.%s It takes: %s.", call->signature->name,
+                  SLICE_ARG(utf8_cut(name, 80)), suggest_hint(&nearest), buffer_text(known));
 }
 
 static enum rpc_error bind_option(struct call *call, const msgpack_object_kv *entry) {
     slice name = object_text(&entry->key);
-    size_t id = 0;
-    while (id < OPTION_COUNT &&
-           !((call->method->options >> id & 1) && slice_equal(name, option_table[id].name)))
-        id++;
-    if (id == OPTION_COUNT) return refuse_option(call, name);
+    int id = wire_find_option(call->signature, name);
+    if (id < 0) return refuse_option(call, name);
     if (object_is_nil(&entry->val)) return RPC_OK;
+    const struct wire_key *option = &wire_options[id];
     if (call->options[id])
-        return REFUSE(call, RPC_BAD_REQUEST, "The option '%s' is given twice.", option_table[id].name.ptr);
+        return REFUSE(call, RPC_BAD_REQUEST, "The option '%s' is given twice.", option->name);
     call->options[id] = &entry->val;
-    return call_check(call, option_table[id].name.ptr, option_table[id].type, &entry->val);
+    return call_check(call, option->name, option->type->kind, &entry->val);
+}
+
+static enum rpc_error refuse_params(struct call *call, size_t count) {
+    struct fault usage = usage_of(call->signature);
+    return REFUSE(call, RPC_BAD_REQUEST,
+                  "The params of %s are an array of %zu argument%s%s%s, then an optional map of options.",
+                  call->signature->name, count, count == 1 ? "" : "s", count ? ": " : "", usage.message);
 }
 
 enum rpc_error call_bind(struct call *call, const msgpack_object *params) {
-    static const char *const places[] = {"The first argument", "The second argument", "The third argument"};
-    const struct method *method = call->method;
-    size_t count = strlen(method->argument_types), given = object_count(params);
+    call->signature = wire_find(wire_methods, slice_of(call->method->name));
+    assert(call->signature);
+    size_t count = wire_argument_count(call->signature), given = object_count(params);
     const msgpack_object *options = object_at(params, count);
-    /* Lua cannot tell an empty map from an empty list. */
-    bool no_options = object_is_nil(options) || (object_is_array(options) && !object_count(options));
-    if (!object_is_array(params) || given < count || given > count + 1 ||
-        !(no_options || object_is_map(options)))
-        return REFUSE(call, RPC_BAD_REQUEST,
-                      "The params of %s are an array of %zu argument%s%s%s, then an optional map of options.",
-                      method->name, count, count == 1 ? "" : "s", count ? ": " : "", method->usage);
+    bool no_options = object_is_nil(options) || is_empty_list(options);
+    if (!object_is_array(params) || given < count || given > count + 1) return refuse_params(call, count);
+    if (!no_options && !object_is_map(options)) return refuse_params(call, count);
     call->arguments = params->via.array.ptr;
     enum rpc_error error = RPC_OK;
-    for (size_t i = 0; i < count && i < COUNT_OF(places) && !error; i++)
-        error = call_check(call, places[i], (enum param_type)method->argument_types[i], &call->arguments[i]);
+    for (size_t i = 0; i < count && !error; i++) error = check_argument(call, i);
     for (size_t i = 0; !no_options && i < options->via.map.size && !error; i++)
         error = bind_option(call, &options->via.map.ptr[i]);
     return error;

@@ -2,38 +2,9 @@
 #ifndef SERVICE_CALL_H
 #define SERVICE_CALL_H
 
+#include "proto/wire/protocol.h"
 #include "proto/wire/unpack.h"
 #include "server/service/core/instance.h"
-
-/* What an argument or option must be. */
-enum param_type {
-    PARAM_ANY = 'a',
-    PARAM_BOOL = 'b',
-    PARAM_CHANNEL = 'c',
-    PARAM_INTEGER = 'i',
-    PARAM_LIST = 'l',
-    PARAM_NAME = 'n',  /* UTF-8 of at most 255 bytes */
-    PARAM_NOTE = 'N',  /* UTF-8 of at most 4096 bytes */
-    PARAM_COUNT = 'u', /* not negative */
-    PARAM_BYTES = 't', /* any str or bin; the method judges it */
-};
-
-/* clang-format off */
-#define OPTIONS(X) \
-    X(source, NAME) X(frame, INTEGER) X(expect, BYTES) X(force, BOOL) \
-    X(snapshot, BOOL) X(skip_redundant, BOOL) X(name, NAME) X(instance, NAME) \
-    X(token, BYTES) X(protocol, COUNT) X(at, COUNT) X(at_time_us, INTEGER) \
-    X(from, BYTES) X(channel, CHANNEL) X(channels, LIST) X(under, BYTES) \
-    X(run, COUNT) X(after, COUNT) X(before, COUNT) X(after_time_us, INTEGER) \
-    X(before_time_us, INTEGER) X(limit, COUNT) X(newest, BOOL) X(label, NAME) \
-    X(new_run, BOOL) X(dry_run, BOOL) X(revision, COUNT) X(level, NAME) \
-    X(world, NAME) X(asset, NAME) X(role, NAME) X(has, LIST) \
-    X(profile, NAME) X(capabilities, LIST) X(keep_events, COUNT) X(overwrite, BOOL) \
-    X(format, NAME) X(create, BOOL) X(redirected, BOOL)
-/* clang-format on */
-
-#define OPTION_ID(word, type) OPTION_##word,
-enum option { OPTIONS(OPTION_ID) OPTION_COUNT };
 
 struct call {
     struct service *service;
@@ -43,6 +14,7 @@ struct call {
     msgpack_zone *zone; /* for memory that lasts as long as the arguments */
     slice frame;
     const struct method *method;
+    const struct wire_method *signature;
     const msgpack_object *arguments;
     const msgpack_object *options[OPTION_COUNT]; /* NULL if absent or nil */
     struct buffer *out;                          /* for the result */
@@ -78,7 +50,8 @@ slice call_source(const struct call *call);
 /* The `limit` option of a paged method. */
 enum rpc_error call_page_limit(struct call *call, size_t *limit);
 
-enum rpc_error call_check(struct call *call, const char *what, enum param_type type,
+/* An error that names `what`, unless the value is of that kind. It does not look into a list. */
+enum rpc_error call_check(struct call *call, const char *what, enum wire_kind kind,
                           const msgpack_object *value);
 
 /* An error unless the connection may change things. */
@@ -86,7 +59,8 @@ enum rpc_error session_may_write(struct call *call);
 
 #define MOST_FAILED_TOKENS 5
 
-/* Checks `params` against the method's row, and fills in the arguments and options. */
+/* Checks `params` against the method's row in proto/wire/protocol.c, and fills in the arguments and options.
+ */
 enum rpc_error call_bind(struct call *call, const msgpack_object *params);
 
 enum method_trait {
@@ -103,9 +77,6 @@ struct method {
     const char *name;
     enum rpc_error (*run)(struct call *call);
     unsigned traits;
-    const char *argument_types; /* an enum param_type for each */
-    const char *usage;
-    uint64_t options;
 };
 
 /* Ends with a NULL name. */

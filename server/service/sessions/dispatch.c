@@ -1,6 +1,7 @@
 /* Takes a frame to its method, checks access, and files the reply. */
 #include "proto/base/suggest.h"
 #include "proto/base/utf8.h"
+#include "proto/wire/keys.h"
 #include "server/service/sessions/call.h"
 
 #define COMMIT_EFFORT 64
@@ -24,7 +25,7 @@ static enum rpc_error run_request(struct call *call, const msgpack_object *metho
                                   const msgpack_object *params) {
     struct session *session = call->session;
     slice name = object_text(method);
-    if (session->access == ACCESS_NONE && !slice_is(name, "hello"))
+    if (session->access == ACCESS_NONE && !slice_is(name, METHOD_HELLO))
         return REFUSE(call, RPC_FORBIDDEN, "Over TCP the first request must be hello, with a token.");
     if (!object_is_text(method)) return REFUSE(call, RPC_BAD_REQUEST, "The method's name must be text.");
     enum rpc_error error = find_method(call, name);

@@ -6,7 +6,7 @@ enum rpc_error filter_read(struct call *call, struct filter *filter) {
     for (size_t i = 0; i < object_count(OPTION(call, channels)); i++) {
         const msgpack_object *item = object_at(OPTION(call, channels), i);
         int channel = object_channel(item);
-        if (channel < 0) return call_check(call, "channels", PARAM_CHANNEL, item);
+        if (channel < 0) return call_check(call, KEY_CHANNELS, WIRE_CHANNEL, item);
         filter->channels |= 1U << channel;
     }
     if (!filter->channels) filter->channels = ALL_CHANNELS;

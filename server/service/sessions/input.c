@@ -1,4 +1,5 @@
 /* Cuts a connection's bytes into frames, within the limits, and hands each to the dispatcher. */
+#include "proto/wire/keys.h"
 #include "server/service/sessions/call.h"
 
 /* What one connection may spend in a turn before the others get theirs. A plain request costs 1. */
@@ -12,8 +13,8 @@ static const struct frame_limits config_limits = {LIMIT_FRAME_CONFIG, LIMIT_FRAM
 
 static bool carries_config(struct service *service, slice frame) {
     slice method = unpack_method(frame, &service->zone);
-    return slice_is(method, "config_apply") ||
-           (slice_is(method, "import") && service->options.store.mode == STORE_DRAFT);
+    return slice_is(method, METHOD_CONFIG_APPLY) ||
+           (slice_is(method, METHOD_IMPORT) && service->options.store.mode == STORE_DRAFT);
 }
 
 /* Dismisses the session if the frame can never be taken. */

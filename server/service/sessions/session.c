@@ -1,4 +1,5 @@
 /* A connection's life and its output. Its input is in input.c. */
+#include "proto/wire/keys.h"
 #include "server/service/sessions/call.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/world.h"
@@ -69,7 +70,7 @@ void session_dismiss(struct session *session, const char *reason) {
     service_commit(session->service);
     withdraw(session);
     size_t before = session->output.len;
-    pack_notification(&session->output, "closing");
+    pack_notification(&session->output, NOTIFY_CLOSING);
     pack_array(&session->output, 1);
     pack_text(&session->output, reason);
     session_wrote(session, before);

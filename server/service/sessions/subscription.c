@@ -72,7 +72,7 @@ static void deliver_page(struct subscription *subscription, int64_t last) {
     const struct page_entry *entries = BUFFER_ITEMS(&service->page_index, struct page_entry);
     size_t count = BUFFER_COUNT(&service->page_index, struct page_entry), before = session->output.len;
     subscription->cursor = last;
-    begin_notification(subscription, "events");
+    begin_notification(subscription, NOTIFY_EVENTS);
     if (subscription->filter.channels == ALL_CHANNELS && !subscription->filter.under.len) {
         pack_array(&session->output, count);
         buffer_add_slice(&session->output, buffer_slice(&service->page));
@@ -147,12 +147,12 @@ static void send_snapshot(struct subscription *subscription, const char *method)
 static int advance(struct subscription *subscription) {
     const struct instance *instance = subscription->instance;
     if (subscription->cursor + 1 < instance->timeline->first_seq) {
-        send_snapshot(subscription, "gap");
+        send_snapshot(subscription, NOTIFY_GAP);
         return 0;
     }
     if (subscription->cursor == instance->published_seq) {
         subscription->owes_config = false;
-        send_snapshot(subscription, "config");
+        send_snapshot(subscription, NOTIFY_CONFIG);
         return 0;
     }
     int64_t last = fill_page(subscription->session->service, instance, subscription->cursor);

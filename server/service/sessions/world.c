@@ -96,7 +96,7 @@ enum rpc_error method_world_override(struct call *call) {
     enum base_type type;
     enum rpc_error error = world_named(call, object_text(&call->arguments[0]), &world);
     if (!error) error = type_named(call, object_text(&call->arguments[1]), &type);
-    if (!error && !object_is_nil(asset_name)) error = call_check(call, "The asset", PARAM_NAME, asset_name);
+    if (!error && !object_is_nil(asset_name)) error = call_check(call, "The asset", WIRE_NAME, asset_name);
     if (!error && !object_is_nil(asset_name))
         error = asset_named(call, object_text(asset_name), type, &asset);
     if (error) return error;
