@@ -85,14 +85,14 @@ $(PROTO): $(PROTO_OBJECTS)
 OBJECTS_gameflowd := $(call objects,server/daemon server/host) $(SERVICE)
 $(BUILD)/bin/gameflowd: $(OBJECTS_gameflowd) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
-OBJECTS_gameflow := $(call objects,tools/cli) $(EMBED) $(BUILD)/gen/starter_files.o \
+OBJECTS_gameflow := $(call objects,tools/cli tools/shared) $(EMBED) $(BUILD)/gen/starter_files.o \
 		$(BUILD)/gen/completion_scripts.o
 $(BUILD)/bin/gameflow: $(OBJECTS_gameflow) $(PROTO)
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
-OBJECTS_gameflow-inspector := $(call objects,tools/inspector) $(BUILD)/gen/page_files.o \
-		$(BUILD)/obj/tools/cli/stand_in.o $(EMBED)
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
+OBJECTS_gameflow-inspector := $(call objects,tools/inspector tools/shared) $(BUILD)/gen/page_files.o \
+		$(EMBED)
 $(BUILD)/bin/gameflow-inspector: $(OBJECTS_gameflow-inspector) $(PROTO)
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP)) -pthread -o $@
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP) libuv) -pthread -o $@
 $(BUILD)/bin/example-%: $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-embed.a
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
 

@@ -2,14 +2,15 @@
 
 #include "proto/base/printable.h"
 #include "proto/base/utf8.h"
+#include "proto/os/path_syntax.h"
 #include "server/config/folder.h"
 #include "server/config/text/decode.h"
+#include "tools/cli/paths.h"
 #include "tools/cli/terminal.h"
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <uv.h>
 
 #define SHOWN_BEFORE 70
 #define SHOWN_BYTES 160
@@ -23,22 +24,23 @@ struct quoter {
     uint32_t number;
 };
 
-bool config_path_is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* What goes before a file's name in a diagnostic, or NULL. It lasts until the next call. */
 static const char *folder_of(const char *path) {
     static struct buffer folder;
-    if (!config_path_is_file(path)) return path;
+    if (path_kind(path) != PATH_FILE) return path;
     folder.len = 0;
-    buffer_add(&folder, path, (size_t)(basename(path) - path));
+    buffer_add(&folder, path, (size_t)(path_last_part(path) - path));
     return folder.len ? buffer_text(&folder) : NULL;
 }
 
-static int is_config_entry(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && config_file_format(slice_of(entry->d_name));
+static size_t count_config_files(const char *folder) {
+    uv_fs_t listing;
+    size_t count = 0;
+    uv_fs_scandir(NULL, &listing, folder, 0, NULL);
+    for (uv_dirent_t entry; uv_fs_scandir_next(&listing, &entry) == 0;)
+        if (entry.name[0] != '.' && config_file_format(slice_of(entry.name))) count++;
+    uv_fs_req_cleanup(&listing);
+    return count;
 }
 
 void config_file_accept(const char *path) {
@@ -47,12 +49,7 @@ void config_file_accept(const char *path) {
              "%s is neither a folder nor a config file, whose name ends in .yaml, .yml or .ini.", path);
     const char *folder = folder_of(path);
     if (!folder) folder = ".";
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_config_entry, NULL);
-    if (count < 0) return;
-    for (int i = 0; i < count; i++) free(entries[i]);
-    free(entries);
-    if (count > 1)
+    if (count_config_files(folder) > 1)
         notice("%s is taken alone, without the other config files beside it. For all of them, name the "
                "folder: %s",
                path, shell_word(folder));
@@ -60,23 +57,23 @@ void config_file_accept(const char *path) {
 
 static bool read_one_file(const char *path, struct config_files *files, struct diagnostics *diagnostics) {
     config_file_accept(path);
-    FILE *file = fopen(path, "rbe");
+    FILE *file = fopen(path, "rb");
     if (!file) fail(STATUS_USAGE, "Cannot read %s: %s.", path, strerror(errno));
     /* One byte too many is enough for it to be refused. */
     char *text = must_have(malloc(LIMIT_CONFIG_BYTES + 1));
     size_t size = fread(text, 1, LIMIT_CONFIG_BYTES + 1, file);
     if (ferror(file)) fail(STATUS_USAGE, "Cannot read %s: %s.", path, strerror(errno));
     fclose(file);
-    bool added = config_files_add(files, slice_of(basename(path)), (slice){text, size}, diagnostics);
+    bool added = config_files_add(files, slice_of(path_last_part(path)), (slice){text, size}, diagnostics);
     free(text);
     return added;
 }
 
 bool read_config_folder(const char *path, struct config_files *files, struct diagnostics *diagnostics) {
-    struct stat status;
-    if (stat(path, &status) != 0) fail(STATUS_USAGE, "Cannot read %s: %s.", path, strerror(errno));
-    if (S_ISREG(status.st_mode)) return read_one_file(path, files, diagnostics);
-    if (!S_ISDIR(status.st_mode))
+    int kind = path_kind(path);
+    if (kind < 0) fail(STATUS_USAGE, "Cannot read %s: %s.", path, uv_strerror(kind));
+    if (kind == PATH_FILE) return read_one_file(path, files, diagnostics);
+    if (kind != PATH_FOLDER)
         fail(STATUS_USAGE,
              "%s is neither a folder nor a regular file. Name the folder that holds the config files.", path);
     return config_read_folder(path, files, diagnostics, NULL);

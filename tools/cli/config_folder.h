@@ -4,8 +4,6 @@
 
 #include "server/config/config.h"
 
-bool config_path_is_file(const char *path);
-
 /* Exits unless it is named as a config file. Says so if taking it alone leaves others out. */
 void config_file_accept(const char *path);
 

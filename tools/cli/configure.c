@@ -5,10 +5,10 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
 #include "tools/cli/output_file.h"
+#include "tools/cli/paths.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"
 #include <stdio.h>
-#include <unistd.h>
 
 #define LARGEST_GRAPH (256 * MIB)
 
@@ -25,7 +25,7 @@ int command_init(const struct cli *cli) {
     const char *folder = cli->arguments[0];
     for (const struct embedded_file *file = starter_files; file->name; file++) {
         const char *path = path_in(folder, slice_of(file->name));
-        if (access(path, F_OK) == 0)
+        if (path_exists(path))
             fail(STATUS_USAGE, "%s already exists, and init overwrites nothing. Choose another folder.",
                  path);
     }
@@ -152,7 +152,7 @@ int command_config(const struct cli *cli) {
         if (!config_file_name_is_safe(name) || !config_file_format(name))
             fail(STATUS_DAEMON_ERROR, "The stored name '%.*s' is not that of a config file inside a folder.",
                  SLICE_ARG(name));
-        if (!FLAG(cli, force) && access(path_in(folder, name), F_OK) == 0)
+        if (!FLAG(cli, force) && path_exists(path_in(folder, name)))
             fail(STATUS_USAGE, "%s already exists. Choose another folder, or overwrite with --force.",
                  path_in(folder, name));
     }

@@ -3,9 +3,9 @@
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/pager.h"
+#include "tools/cli/paths.h"
 #include "tools/cli/times.h"
 #include <stdio.h>
-#include <unistd.h>
 
 struct side {
     const char *label;
@@ -22,7 +22,7 @@ static const msgpack_object *open_run(const struct cli *cli, const char *text, g
     int64_t number = 0;
     snprintf(path, sizeof path, "%s", text);
     char *at = strrchr(path, '@');
-    bool is_file = access(text, F_OK) == 0, is_number = !is_file && slice_to_int(slice_of(text), &number);
+    bool is_file = path_exists(text), is_number = !is_file && slice_to_int(slice_of(text), &number);
     if (!is_file && at && slice_to_int(slice_of(at + 1), &number)) *at = '\0';
     if (is_number && number < 1) fail(STATUS_USAGE, "Runs are numbered from 1.");
     *client = is_number ? session_for_reading(cli) : session_on_file(cli, path);

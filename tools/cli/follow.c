@@ -3,12 +3,12 @@
 #include "proto/model/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
+#include "tools/cli/interrupt.h"
 #include "tools/cli/pager.h"
-#include "tools/cli/stand_in.h"
 #include "tools/cli/times.h"
-#include <poll.h>
-#include <signal.h>
+#include "tools/shared/stand_in.h"
 #include <stdio.h>
+#include <uv.h>
 
 /* How long `wait` bears with a daemon that is away, as during a restart. */
 #define PATIENCE_US (10 * SECOND_US)
@@ -25,12 +25,6 @@ struct watcher {
     int64_t left;
 };
 
-static volatile sig_atomic_t interrupted;
-
-static void on_signal(int number) {
-    interrupted = number;
-}
-
 /* One look for the instance, and then a nap if it is not there. The daemon may be away. */
 static gf_result look_for_instance(const struct cli *cli, void (*on_connection)(bool, void *), void *user,
                                    gf_client **client, struct fault *fault) {
@@ -38,7 +32,7 @@ static gf_result look_for_instance(const struct cli *cli, void (*on_connection)(
     if (!result) return GF_OK;
     if (result != GF_ERR_NOT_FOUND && result != GF_ERR_DISCONNECTED && result != GF_ERR_TIMEOUT)
         fail_to_open(result, fault);
-    poll(NULL, 0, LOOK_MS);
+    uv_sleep(LOOK_MS);
     return result;
 }
 
@@ -91,7 +85,7 @@ static void watch_when_made(struct watcher *watcher, gf_subscribe_options option
     gf_client *client = NULL;
     struct fault fault;
     while (look_for_instance(watcher->cli, tell_of_connection, NULL, &client, &fault) != GF_OK) {
-        if (interrupted) return;
+        if (interrupt_came()) return;
         terminal_require_reader();
     }
     watcher->client = client;
@@ -113,8 +107,7 @@ int command_watch(const struct cli *cli) {
                                     .has_after = FLAG(cli, after) != NULL,
                                     .after = FLAG(cli, after) ? flag_count(cli, FLAG_after) : 0};
     for (size_t i = 0; i < cli->count; i++) options.channels |= 1U << channel_argument(cli->arguments[i]);
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_signal}, NULL);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    interrupt_catch();
     watcher.client = session_for_following(cli, tell_of_connection, NULL);
     must_succeed(watcher.client, gf_subscribe(watcher.client, &options, NULL));
     load_roots(0, &watcher);
@@ -122,7 +115,7 @@ int command_watch(const struct cli *cli) {
         notice("Watching from seq %" PRId64 ". Times are UTC%s. Ctrl-C stops.",
                options.has_after ? options.after : gf_seq(watcher.client), show_offset(clock_wall_us()).text);
     if (session_is_stand_in(watcher.client) && watcher.left > 0) watch_when_made(&watcher, options);
-    for (bool lacked = false; !interrupted && watcher.left > 0;) {
+    for (bool lacked = false; !interrupt_came() && watcher.left > 0;) {
         bool lacks = session_lacks_instance(watcher.client);
         if (lacks && !lacked) notice("%s", gf_last_error(watcher.client));
         lacked = lacks;

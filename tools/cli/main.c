@@ -2,8 +2,8 @@
 #include "proto/base/suggest.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/session.h"
-#include "tools/cli/standard_files.h"
 #include "tools/cli/terminal.h"
+#include "tools/shared/standard_files.h"
 #include <stdio.h>
 
 static const struct command *find_or_fail(const char *name) {

@@ -1,59 +1,66 @@
 #include "tools/cli/output_file.h"
 
+#include "proto/os/process.h"
 #include "proto/os/whole_file.h"
 #include "tools/cli/cli.h"
-#include <errno.h>
-#include <signal.h>
+#include "tools/cli/paths.h"
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <uv.h>
 
 static struct whole_file file = {.fd = -1};
 
 void output_discard(void) {
     whole_file_discard(&file);
-}
-
-static void on_signal(int number) {
-    if (file.fd >= 0) unlink(file.draft);
-    raise(number);
+    process_remove_if_killed(NULL);
 }
 
 void output_spare_input(const char *target, const char *input) {
-    struct stat from, to;
-    if (input && stat(input, &from) == 0 && stat(target, &to) == 0 && from.st_dev == to.st_dev &&
-        from.st_ino == to.st_ino)
+    if (input && paths_are_one_file(input, target))
         fail(STATUS_USAGE, "%s is the file that is being read. Choose another name.", target);
 }
 
 const char *output_begin(const char *target, bool overwrite) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     static bool guarded;
     struct fault fault;
-    if (!guarded) {
-        guarded = atexit(output_discard) == 0;
-        for (size_t i = 0; i < COUNT_OF(signals); i++)
-            sigaction(signals[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = (int)SA_RESETHAND},
-                      NULL);
-    }
+    if (!guarded) guarded = atexit(output_discard) == 0;
     if (whole_file_begin(&file, target, overwrite, &fault)) fail(STATUS_USAGE, "%s", fault.message);
+    process_remove_if_killed(file.draft);
     return file.draft;
 }
 
 void output_publish(void) {
     struct fault fault;
     if (whole_file_publish(&file, &fault)) fail(STATUS_USAGE, "%s", fault.message);
+    process_remove_if_killed(NULL);
+}
+
+/* 0, or a libuv error. */
+static int fill_draft(const char *draft, slice content) {
+    uv_fs_t request;
+    uv_file opened = uv_fs_open(NULL, &request, draft, UV_FS_O_WRONLY, 0, NULL);
+    uv_fs_req_cleanup(&request);
+    if (opened < 0) return opened;
+    uv_fs_fchmod(NULL, &request, opened, process_new_file_mode(), NULL);
+    uv_fs_req_cleanup(&request);
+    int error = 0;
+    while (content.len && !error) {
+        uv_buf_t rest = uv_buf_init((char *)content.ptr, (unsigned)content.len);
+        int written = uv_fs_write(NULL, &request, opened, &rest, 1, -1, NULL);
+        uv_fs_req_cleanup(&request);
+        if (written > 0)
+            content = slice_from(content, (size_t)written);
+        else
+            error = written ? written : UV_EIO;
+    }
+    int closing = uv_fs_close(NULL, &request, opened, NULL);
+    uv_fs_req_cleanup(&request);
+    return error ? error : closing;
 }
 
 void output_write(const char *target, slice content, bool overwrite) {
     struct fault fault;
     if (make_parent_folders(target, 0777, &fault)) fail(STATUS_USAGE, "%s", fault.message);
-    output_begin(target, overwrite);
-    mode_t mask = umask(0);
-    umask(mask);
-    fchmod(file.fd, 0666 & ~mask);
-    for (ssize_t written; content.len; content = slice_from(content, (size_t)written))
-        if ((written = write(file.fd, content.ptr, content.len)) <= 0)
-            fail(STATUS_USAGE, "Cannot write %s: %s.", target, strerror(errno));
+    int error = fill_draft(output_begin(target, overwrite), content);
+    if (error) fail(STATUS_USAGE, "Cannot write %s: %s.", target, uv_strerror(error));
     output_publish();
 }

@@ -4,10 +4,10 @@
 #include "tools/cli/event_lines.h"
 #include "tools/cli/pager.h"
 #include "tools/cli/times.h"
-#include <poll.h>
+#include "tools/shared/standard_files.h"
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <uv.h>
 
 /* With one more batch of the largest events, a request still stays under its limit. */
 #define SEND_AT_BYTES (256 * KIB)
@@ -98,7 +98,7 @@ static void wait_for_time(struct player *player, const struct event *next) {
     if (player->events.len >= SEND_AT_BYTES || (player->speed > 0 && due_us > clock_steady_us()))
         send_events(player);
     for (int left_ms; player->speed > 0 && (left_ms = clock_ms_until(due_us)) > 0; draw_bar(player, false))
-        poll(NULL, 0, left_ms < REDRAW_MS ? left_ms : REDRAW_MS);
+        uv_sleep(left_ms < REDRAW_MS ? (unsigned)left_ms : REDRAW_MS);
 }
 
 static void play(struct player *player, struct pager *pager) {
@@ -141,8 +141,9 @@ static double chosen_speed(const struct cli *cli) {
 }
 
 int command_replay(const struct cli *cli) {
-    struct player player = {
-        .cli = cli, .speed = chosen_speed(cli), .shows_bar = isatty(STDERR_FILENO) && !FLAG(cli, step)};
+    struct player player = {.cli = cli,
+                            .speed = chosen_speed(cli),
+                            .shows_bar = standard_file_is_terminal(STANDARD_ERROR) && !FLAG(cli, step)};
     gf_client *source = cli->count ? session_on_file(cli, cli->arguments[0]) : session_for_copying(cli);
     const msgpack_object *run = find_run(source, chosen_run(cli));
     struct pager pager = pager_of_run(source, run);

@@ -2,12 +2,13 @@
 
 #include "client/src/client.h"
 #include "proto/model/tag.h"
+#include "proto/os/process.h"
 #include "proto/os/token_file.h"
 #include "server/embed/embed.h"
 #include "tools/cli/durations.h"
-#include "tools/cli/stand_in.h"
-#include <signal.h>
+#include "tools/shared/stand_in.h"
 #include <stdlib.h>
+#include <uv.h>
 
 #define DAEMON_TIMEOUT_MS 5000
 #define FILE_TIMEOUT_MS 3600000
@@ -96,7 +97,7 @@ void session_export_token(const struct cli *cli) {
     struct fault fault;
     if (!FLAG(cli, token_file)) return;
     if (token_file_read(FLAG(cli, token_file), token, &fault)) fail(STATUS_USAGE, "%s", fault.message);
-    setenv("GAMEFLOW_TOKEN", token, 1);
+    uv_os_setenv("GAMEFLOW_TOKEN", token);
 }
 
 static gf_options options_of(const struct cli *cli, bool file) {
@@ -113,7 +114,7 @@ static gf_options options_of(const struct cli *cli, bool file) {
 static gf_result try_open(const gf_options *options, const char *path, bool bare, gf_client **client,
                           struct fault *fault) {
     struct transport *transport = NULL;
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error with a message */
+    process_survive_file_size_limit();
     gf_result result = path ? embed_transport_open(&(gf_embed_options){.db = path, .read_only = true}, false,
                                                    &transport, fault)
                             : socket_transport_open(options->address, &transport, fault);
@@ -312,7 +313,7 @@ gf_client *session_on_draft(const char *path) {
     struct transport *transport = NULL;
     gf_client *client = NULL;
     struct fault fault;
-    unsetenv("GAMEFLOW_INSTANCE"); /* naming one would make it, before the import does */
+    uv_os_unsetenv("GAMEFLOW_INSTANCE"); /* naming one would make it, before the import does */
     if (embed_transport_open(&(gf_embed_options){.db = path}, true, &transport, &fault) ||
         client_open(transport, &(gf_options){.timeout_ms = FILE_TIMEOUT_MS, .async_limit = 1}, true, &client,
                     &fault))

@@ -3,15 +3,12 @@
 #include "proto/base/printable.h"
 #include "proto/base/utf8.h"
 #include "proto/model/tag.h"
+#include "proto/os/console.h"
 #include "proto/wire/object_json.h"
+#include "tools/shared/standard_files.h"
 #include <errno.h>
-#include <locale.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
-#include <wchar.h>
 
 static bool colour;
 static struct buffer raw, safe;
@@ -24,9 +21,9 @@ struct cell {
 
 void terminal_init(void) {
     const char *unwanted = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    colour =
-        isatty(STDOUT_FILENO) && !(unwanted && *unwanted) && !(terminal && strcmp(terminal, "dumb") == 0);
-    setlocale(LC_CTYPE, "C.UTF-8"); /* for wcwidth alone: the output is UTF-8 in any locale */
+    bool is_unwanted = unwanted && *unwanted, is_dumb = terminal && strcmp(terminal, "dumb") == 0;
+    colour = standard_file_is_terminal(STANDARD_OUTPUT) && !is_unwanted && !is_dumb;
+    console_init();
 }
 
 void terminal_flush(void) {
@@ -37,10 +34,7 @@ void terminal_flush(void) {
 
 void terminal_require_reader(void) {
     terminal_flush();
-    struct pollfd output = {.fd = STDOUT_FILENO};
-    if (poll(&output, 1, 0) <= 0) return;
-    raise(SIGPIPE);
-    fail(STATUS_USAGE, "Cannot write the output: %s.", strerror(EPIPE));
+    if (!console_probe_reader()) fail(STATUS_USAGE, "Cannot write the output: %s.", strerror(EPIPE));
 }
 
 static void put_styled(int style, slice text) {
@@ -61,7 +55,8 @@ void print(int style, const char *format, ...) {
     buffer_vprintf(&raw, format, arguments);
     va_end(arguments);
     bool ends_line = slice_ends_fold(slice_of(format), "\n") && raw.len;
-    printable_add(&safe, (slice){raw.data, raw.len - ends_line});
+    if (ends_line) raw.len--;
+    printable_add(&safe, buffer_slice(&raw));
     put_styled(style, buffer_slice(&safe));
     if (ends_line) putchar('\n');
 }
@@ -71,8 +66,7 @@ size_t terminal_width(slice text) {
     while (text.len) {
         uint32_t point;
         size_t length = utf8_decode(text, &point);
-        int columns = point < 0x80 ? 1 : wcwidth((wchar_t)point);
-        width += columns < 0 ? 1 : (size_t)columns;
+        width += console_columns(point);
         text = slice_from(text, length ? length : 1);
     }
     return width;
@@ -121,12 +115,15 @@ static void add_cell(struct grid *grid, int style, slice text, bool spans) {
 
 struct grid grid_begin(const char *heading, bool shown) {
     struct grid grid = {.columns = 1};
-    for (const char *at = heading; *at; at++) grid.columns += *at == '\t';
+    for (const char *at = heading; *at; at++)
+        if (*at == '\t') grid.columns++;
     for (size_t column = 0; column < grid.columns; column++) {
-        bool right = *heading == '>';
+        if (*heading == '>') {
+            grid.right_aligned |= 1U << column;
+            heading++;
+        }
         size_t len = strcspn(heading, "\t");
-        grid.right_aligned |= (unsigned)right << column;
-        if (shown) add_cell(&grid, STYLE_DIM, (slice){heading + right, len - right}, false);
+        if (shown) add_cell(&grid, STYLE_DIM, (slice){heading, len}, false);
         heading += len + 1;
     }
     return grid;
@@ -171,7 +168,8 @@ void grid_print(struct grid *grid) {
             owed = 0;
         }
         owed += slack - before + 2;
-        if (!cell->spans && ++column < grid->columns) continue;
+        column++;
+        if (!cell->spans && column < grid->columns) continue;
         putchar('\n');
         column = owed = 0;
     }

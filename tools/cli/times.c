@@ -1,44 +1,51 @@
 #include "tools/cli/times.h"
 
+#include "proto/os/calendar.h"
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 static struct shown format_time(int64_t time_us, bool utc, const char *format) {
     struct shown shown = {"?"};
-    time_t seconds = (time_t)(time_us / SECOND_US);
+    int64_t seconds = time_us / SECOND_US;
     struct tm parts;
-    if (utc ? gmtime_r(&seconds, &parts) : localtime_r(&seconds, &parts))
-        strftime(shown.text, 32, format, &parts);
+    long offset;
+    bool is_known =
+        utc ? calendar_split_utc(seconds, &parts) : calendar_split_local(seconds, &parts, &offset);
+    if (is_known) strftime(shown.text, 32, format, &parts);
     return shown;
 }
 
 struct shown show_clock(int64_t time_us) {
-    struct shown shown = format_time(time_us, false, "%T");
+    struct shown shown = format_time(time_us, false, "%H:%M:%S");
     snprintf(shown.text + strlen(shown.text), 16, ".%03d", (int)(time_us % SECOND_US / 1000));
     return shown;
 }
 
 struct shown show_offset(int64_t time_us) {
-    struct shown plain = format_time(time_us, false, "%z"), shown;
-    snprintf(shown.text, sizeof shown.text, "%.3s:%.2s", plain.text, plain.text + 3);
+    struct shown shown = {"?"};
+    struct tm parts;
+    long offset;
+    if (!calendar_split_local(time_us / SECOND_US, &parts, &offset)) return shown;
+    long minutes = labs(offset) / 60;
+    snprintf(shown.text, sizeof shown.text, "%c%02ld:%02ld", offset < 0 ? '-' : '+', minutes / 60,
+             minutes % 60);
     return shown;
 }
 
 struct shown show_date(int64_t time_us) {
-    struct shown shown = format_time(time_us, false, "%F %T");
+    struct shown shown = format_time(time_us, false, "%Y-%m-%d %H:%M:%S");
     snprintf(shown.text + strlen(shown.text), 16, "%.6s", show_offset(time_us).text);
     return shown;
 }
 
 struct shown show_day(int64_t time_us) {
-    struct shown shown = format_time(time_us, false, "%F");
+    struct shown shown = format_time(time_us, false, "%Y-%m-%d");
     snprintf(shown.text + strlen(shown.text), 16, " (UTC%.6s)", show_offset(time_us).text);
     return shown;
 }
 
 struct shown show_utc(int64_t time_us) {
-    struct shown shown = format_time(time_us, true, "%FT%T");
+    struct shown shown = format_time(time_us, true, "%Y-%m-%dT%H:%M:%S");
     snprintf(shown.text + strlen(shown.text), 16, ".%06dZ", (int)(time_us % SECOND_US));
     return shown;
 }
@@ -90,9 +97,9 @@ static bool parse_ago(const char *text, int64_t latest_us, int64_t *time_us) {
 /* Digits that were left out count as nines if `round_up`, so that a time copied from history includes its
  * event. */
 static const char *parse_clock(const char *text, struct tm *parts, int64_t *fraction_us, bool round_up) {
-    const char *rest = strptime(text, "%H:%M", parts);
+    const char *rest = calendar_read_minute(text, parts);
     if (!rest || *rest != ':') return rest;
-    rest = strptime(rest, ":%S", parts);
+    rest = calendar_read_second(rest + 1, parts);
     if (!rest || (*rest != '.' && *rest != ',')) return rest;
     int64_t place = SECOND_US;
     for (rest++; *rest >= '0' && *rest <= '9'; rest++) {
@@ -106,21 +113,23 @@ static const char *parse_clock(const char *text, struct tm *parts, int64_t *frac
 
 /* Z, UTC, +01:00 or UTC+01:00, as seconds east. */
 static bool parse_zone(const char *text, long *offset) {
-    struct tm parts = {0};
     text += strspn(text, " ");
-    if (strncasecmp(text, "UTC", 3) == 0 || strncasecmp(text, "GMT", 3) == 0) text += 3;
+    slice name = {text, strlen(text) < 3 ? 0 : 3};
+    if (slice_equal_fold(name, slice_of("UTC")) || slice_equal_fold(name, slice_of("GMT"))) text += name.len;
     *offset = 0;
-    if (!*text || strcasecmp(text, "Z") == 0) return true;
-    const char *rest = strptime(text, "%z", &parts);
-    *offset = parts.tm_gmtoff;
+    if (!*text || slice_equal_fold(slice_of(text), slice_of("Z"))) return true;
+    const char *rest = calendar_read_offset(text, offset);
     return rest && !*rest;
 }
 
 /* The day that it is at `time_us`: in the zone `offset`, or without one here. */
 static bool take_day(int64_t time_us, const long *offset, struct tm *parts) {
-    time_t seconds = (time_t)(time_us / SECOND_US) + (offset ? *offset : 0);
+    int64_t seconds = time_us / SECOND_US;
     struct tm day;
-    if (!(offset ? gmtime_r(&seconds, &day) : localtime_r(&seconds, &day))) return false;
+    long local_offset;
+    bool is_known = offset ? calendar_split_utc(seconds + *offset, &day)
+                           : calendar_split_local(seconds, &day, &local_offset);
+    if (!is_known) return false;
     parts->tm_year = day.tm_year;
     parts->tm_mon = day.tm_mon;
     parts->tm_mday = day.tm_mday;
@@ -131,7 +140,7 @@ static bool parse_moment(const char *text, int64_t latest_us, bool round_up, int
     struct tm parts = {0};
     int64_t fraction_us = 0;
     long offset = 0;
-    const char *rest = strptime(text, "%Y-%m-%d", &parts);
+    const char *rest = calendar_read_date(text, &parts);
     bool dated = rest != NULL;
     if (!dated) rest = text;
     if (dated && (ascii_lower(*rest) == 't' || *rest == ' ') && rest[1]) rest++;
@@ -142,7 +151,7 @@ static bool parse_moment(const char *text, int64_t latest_us, bool round_up, int
     if (!dated && !take_day(latest_us, zoned ? &offset : NULL, &parts)) return false;
     int day = parts.tm_mday;
     parts.tm_isdst = -1;
-    *time_us = (zoned ? timegm(&parts) - offset : mktime(&parts)) * SECOND_US + fraction_us;
+    *time_us = (zoned ? calendar_join_utc(&parts) - offset : mktime(&parts)) * SECOND_US + fraction_us;
     /* A play-test that went past midnight. A little after the end is still the same day. */
     if (!dated && *time_us > latest_us + DAY_US / 2) *time_us -= DAY_US;
     return parts.tm_mday == day;

@@ -1,14 +1,14 @@
 /* instances, clients, runs, prune, backup and restore-backup. */
+#include "proto/os/process.h"
 #include "server/store/restore.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/pager.h"
+#include "tools/cli/paths.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static int delete_instance(const struct cli *cli) {
     gf_client *client = session_for_changing_server(cli);
@@ -118,10 +118,7 @@ int command_prune(const struct cli *cli) {
 int command_backup(const struct cli *cli) {
     const char *given = cli->arguments[0];
     output_spare_input(given, FLAG(cli, db));
-    char folder[4096] = "", path[8192];
-    if (*given != '/' && !getcwd(folder, sizeof folder))
-        fail(STATUS_USAGE, "Cannot tell the current folder. Give an absolute path.");
-    snprintf(path, sizeof path, "%s%s%s", folder, *folder ? "/" : "", given);
+    const char *path = path_from_root(given);
     gf_client *client = session_for_server(cli);
     struct buffer *request = request_begin(client, "backup", 2);
     pack_text(request, path);
@@ -141,7 +138,7 @@ int command_restore_backup(const struct cli *cli) {
              shell_word(backup));
     struct restore_report report;
     struct fault fault;
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error with a message */
+    process_survive_file_size_limit();
     if (restore_backup(backup, target, &report, &fault)) fail(STATUS_USAGE, "%s", fault.message);
     if (FLAG(cli, json)) {
         struct buffer packed = {0};

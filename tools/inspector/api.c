@@ -138,11 +138,11 @@ static unsigned status_of(gf_result result) {
 
 static struct answer describe(struct source *source) {
     char json[128];
-    pthread_mutex_lock(&source->lock);
+    uv_mutex_lock(&source->lock);
     snprintf(json, sizeof json, "{\"read_only\":%s,\"recording\":%s,\"stand_in\":%s,\"reconnections\":%u}",
              gf_is_read_only(source_whole(source)) ? "true" : "false", source->db ? "true" : "false",
              source->stand_in ? "true" : "false", source->reconnections);
-    pthread_mutex_unlock(&source->lock);
+    uv_mutex_unlock(&source->lock);
     return (struct answer){MHD_HTTP_OK, strdup(json)};
 }
 
@@ -151,7 +151,7 @@ static struct answer follow(struct source *source, const struct route *route,
     struct question question = {.request = request};
     gf_value *value = NULL;
     gf_error error;
-    pthread_mutex_lock(&source->lock);
+    uv_mutex_lock(&source->lock);
     gf_result result = GF_OK;
     if (route->of_whole)
         question.client = source_whole(source);
@@ -162,7 +162,7 @@ static struct answer follow(struct source *source, const struct route *route,
         snprintf(error.message, sizeof error.message, "%s",
                  result == GF_ERR_ARGUMENT ? gf_result_name(result) : gf_last_error(question.client));
     }
-    pthread_mutex_unlock(&source->lock);
+    uv_mutex_unlock(&source->lock);
     if (result) return (struct answer){status_of(result), strdup(error.message)};
     const char *problem = NULL;
     char *body = route->lays_out ? layout_graph(gf_value_string(gf_value_get(value, "text")), &problem)

@@ -2,12 +2,11 @@
 
 #include "proto/base/embedded_file.h"
 #include "tools/inspector/api.h"
-#include <arpa/inet.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
-#include <unistd.h>
+#include <uv.h>
 
 #define PLAIN "text/plain; charset=utf-8"
 
@@ -88,21 +87,22 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *request,
     return queued;
 }
 
-bool http_start(struct http *http, struct source *source, uint16_t port) {
+int http_start(struct http *http, struct source *source, uint16_t port) {
     unsigned long long random[2];
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    struct sockaddr_in address;
     *http = (struct http){.source = source};
-    if (getrandom(random, sizeof random, 0) != sizeof random) return false;
+    int error = uv_ip4_addr("127.0.0.1", port, &address);
+    if (!error) error = uv_random(NULL, NULL, random, sizeof random, 0, NULL);
+    if (error) return error;
     snprintf(http->secret, sizeof http->secret, "/%016llx%016llx/", random[0], random[1]);
     http->daemon =
         MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD, port, NULL, NULL,
                          on_request, http, MHD_OPTION_SOCK_ADDR, &address, MHD_OPTION_CONNECTION_LIMIT, 128U,
                          MHD_OPTION_CONNECTION_TIMEOUT, 30U, MHD_OPTION_END);
-    if (http->daemon)
-        snprintf(http->url, sizeof http->url, "http://127.0.0.1:%u%s",
-                 MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_BIND_PORT)->port, http->secret);
-    return http->daemon != NULL;
+    if (!http->daemon) return errno ? uv_translate_sys_error(errno) : UV_UNKNOWN;
+    snprintf(http->url, sizeof http->url, "http://127.0.0.1:%u%s",
+             MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_BIND_PORT)->port, http->secret);
+    return 0;
 }
 
 void http_stop(struct http *http) {

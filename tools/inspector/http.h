@@ -11,8 +11,8 @@ struct http {
     char url[80];
 };
 
-/* With the port 0 the system chooses. False, with errno set, if it cannot listen. */
-bool http_start(struct http *http, struct source *source, uint16_t port);
+/* With the port 0 the system chooses. Returns 0, or a libuv error. */
+int http_start(struct http *http, struct source *source, uint16_t port);
 void http_stop(struct http *http);
 
 #endif

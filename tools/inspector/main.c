@@ -1,16 +1,15 @@
 /* gameflow-inspector, which `gameflow inspect` starts. It is a program apart so that nothing else needs HTTP.
  */
-#include "tools/cli/standard_files.h"
+#include "proto/os/process.h"
 #include "tools/inspector/http.h"
-#include <errno.h>
-#include <fcntl.h>
+#include "tools/shared/event_loop.h"
+#include "tools/shared/standard_files.h"
 #include <getopt.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <uv.h>
+
+#define TICK_MS 1000
 
 /* As gameflow's. */
 enum { STATUS_USAGE = 2, STATUS_NO_DAEMON, STATUS_TIMED_OUT, STATUS_DAEMON_ERROR };
@@ -26,30 +25,71 @@ static int fail(int status, const char *message) {
     return status;
 }
 
-/* Twice forked, so that the browser is no child of ours and outlives us. */
-static void open_browser(const char *url, const sigset_t *blocked) {
-    pid_t child = fork();
-    if (child == 0 && fork() == 0) {
-        setsid();
-        sigprocmask(SIG_UNBLOCK, blocked, NULL);
-        dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
-        execlp("xdg-open", "xdg-open", url, (char *)NULL);
+static int status_of_opening(const struct source *source, gf_result result) {
+    if (source->db) return STATUS_USAGE;
+    switch (result) {
+    case GF_ERR_ARGUMENT: return STATUS_USAGE;
+    case GF_ERR_DISCONNECTED: return STATUS_NO_DAEMON;
+    case GF_ERR_TIMEOUT: return STATUS_TIMED_OUT;
+    default: return STATUS_DAEMON_ERROR;
     }
-    if (child == 0) _exit(0);
-    if (child > 0) waitpid(child, NULL, 0);
 }
 
-static int serve(struct source *source, uint16_t port, bool opens_browser) {
-    sigset_t stops;
-    sigemptyset(&stops);
-    sigaddset(&stops, SIGINT);
-    sigaddset(&stops, SIGTERM);
-    sigprocmask(SIG_BLOCK, &stops, NULL);
-    signal(SIGPIPE, SIG_IGN);
+/* What the main thread waits on. Requests have threads of their own. */
+struct waiting {
+    uv_loop_t loop;
+    uv_signal_t interrupt, terminate;
+    uv_timer_t tick;
+    uv_process_t browser;
+};
+
+static void on_stop(uv_signal_t *watcher, int number) {
+    (void)number;
+    uv_stop(watcher->loop);
+}
+
+static void on_tick(uv_timer_t *timer) {
+    source_tick(timer->data);
+}
+
+static int stop_on(uv_loop_t *loop, uv_signal_t *watcher, int number) {
+    int error = uv_signal_init(loop, watcher);
+    return error ? error : uv_signal_start(watcher, on_stop, number);
+}
+
+static int begin_waiting(struct waiting *waiting, struct source *source) {
+    int error = uv_loop_init(&waiting->loop);
+    if (error) return error;
+    uv_timer_init(&waiting->loop, &waiting->tick);
+    waiting->tick.data = source;
+    uv_timer_start(&waiting->tick, on_tick, TICK_MS, TICK_MS);
+    error = stop_on(&waiting->loop, &waiting->interrupt, SIGINT);
+    if (!error) error = stop_on(&waiting->loop, &waiting->terminate, SIGTERM);
+    if (error) event_loop_close(&waiting->loop);
+    return error;
+}
+
+/* Detached, so that the browser outlives us. If there is none, the printed address will do. */
+static void open_browser(struct waiting *waiting, const char *url) {
+    const char *words[] = {process_url_opener, url, NULL};
+    uv_stdio_container_t files[STANDARD_FILE_COUNT] = {{.flags = UV_INHERIT_FD, .data.fd = STANDARD_INPUT},
+                                                       {.flags = UV_IGNORE},
+                                                       {.flags = UV_INHERIT_FD, .data.fd = STANDARD_ERROR}};
+    uv_process_options_t options = {.file = words[0],
+                                    .args = (char **)words,
+                                    .flags = UV_PROCESS_DETACHED,
+                                    .stdio = files,
+                                    .stdio_count = STANDARD_FILE_COUNT};
+    uv_spawn(&waiting->loop, &waiting->browser, &options);
+}
+
+static int serve_until_stopped(struct waiting *waiting, struct source *source, uint16_t port,
+                               bool opens_browser) {
     struct http http;
-    if (!http_start(&http, source, port)) {
+    int error = http_start(&http, source, port);
+    if (error) {
         fprintf(stderr, "gameflow: Cannot listen on port %u: %s. Choose another with --port.\n", port,
-                strerror(errno));
+                uv_strerror(error));
         return STATUS_USAGE;
     }
     bool printed = puts(http.url) >= 0 && fflush(stdout) == 0;
@@ -60,10 +100,23 @@ static int serve(struct source *source, uint16_t port, bool opens_browser) {
     fputs("The inspector is at that address, whose secret lets anyone on this machine see and drive the "
           "game. Ctrl-C stops it.\n",
           stderr);
-    if (opens_browser) open_browser(http.url, &stops);
-    while (sigtimedwait(&stops, NULL, &(struct timespec){.tv_sec = 1}) < 0) source_tick(source);
+    if (opens_browser) open_browser(waiting, http.url);
+    uv_run(&waiting->loop, UV_RUN_DEFAULT);
     http_stop(&http);
     return EXIT_SUCCESS;
+}
+
+static int serve(struct source *source, uint16_t port, bool opens_browser) {
+    struct waiting waiting;
+    process_survive_closed_pipes();
+    int error = begin_waiting(&waiting, source);
+    if (error) {
+        fprintf(stderr, "gameflow: Cannot listen for Ctrl-C: %s.\n", uv_strerror(error));
+        return STATUS_USAGE;
+    }
+    int status = serve_until_stopped(&waiting, source, port, opens_browser);
+    event_loop_close(&waiting.loop);
+    return status;
 }
 
 int main(int argc, char **argv) {
@@ -92,15 +145,10 @@ int main(int argc, char **argv) {
     long port = strtol(port_text, &end, 10);
     if (*end || end == port_text || port < 0 || port > UINT16_MAX)
         return fail(STATUS_USAGE, "--port takes a number from 0 to 65535.");
-    if (source.db) unsetenv("GAMEFLOW_INSTANCE"); /* a recording's one instance needs no naming */
+    if (source.db) uv_os_unsetenv("GAMEFLOW_INSTANCE"); /* a recording's one instance needs no naming */
     gf_error error;
     gf_result result = source_open(&source, &error);
-    if (result)
-        return fail(source.db || result == GF_ERR_ARGUMENT ? STATUS_USAGE
-                    : result == GF_ERR_DISCONNECTED        ? STATUS_NO_DAEMON
-                    : result == GF_ERR_TIMEOUT             ? STATUS_TIMED_OUT
-                                                           : STATUS_DAEMON_ERROR,
-                    error.message);
+    if (result) return fail(status_of_opening(&source, result), error.message);
     if (source.stand_in) say(error.message);
     int status = serve(&source, (uint16_t)port, opens_browser);
     source_close(&source);

@@ -1,6 +1,6 @@
 #include "tools/inspector/source.h"
 
-#include "tools/cli/stand_in.h"
+#include "tools/shared/stand_in.h"
 #include <gameflow_embed.h>
 #include <stdio.h>
 #include <string.h>
@@ -45,7 +45,10 @@ static gf_result renew_stand_in(struct source *source, gf_error *error) {
 }
 
 gf_result source_open(struct source *source, gf_error *error) {
-    pthread_mutex_init(&source->lock, NULL);
+    if (uv_mutex_init(&source->lock)) {
+        snprintf(error->message, sizeof error->message, "Out of memory.");
+        return GF_ERR_MEMORY;
+    }
     struct view *first = source->views;
     if (source->db) return open_client(source, source->instance, &first->client, error);
     gf_options options = options_for(source, NULL);
@@ -148,7 +151,7 @@ static void keep_stand_in_current(struct source *source) {
 }
 
 void source_tick(struct source *source) {
-    pthread_mutex_lock(&source->lock);
+    uv_mutex_lock(&source->lock);
     gf_poll(source->daemon);
     if (source->stand_in) keep_stand_in_current(source);
     for (size_t i = 0; i < MOST_VIEWS; i++) {
@@ -158,12 +161,12 @@ void source_tick(struct source *source) {
         gf_close(view->client);
         view->client = NULL;
     }
-    pthread_mutex_unlock(&source->lock);
+    uv_mutex_unlock(&source->lock);
 }
 
 void source_close(struct source *source) {
     for (size_t i = 0; i < MOST_VIEWS; i++) gf_close(source->views[i].client);
     gf_close(source->stand_in);
     gf_close(source->daemon);
-    pthread_mutex_destroy(&source->lock);
+    uv_mutex_destroy(&source->lock);
 }

@@ -3,13 +3,13 @@
 #define INSPECTOR_SOURCE_H
 
 #include <gameflow.h>
-#include <pthread.h>
+#include <uv.h>
 
 #define MOST_VIEWS 8
 
 struct source {
     const char *address, *db, *instance;
-    pthread_mutex_t lock; /* hold it while using any client */
+    uv_mutex_t lock; /* hold it while using any client */
     unsigned reconnections;
     gf_client *daemon;   /* on no instance; NULL for a file */
     gf_client *stand_in; /* answers while the daemon lacks the starting instance */

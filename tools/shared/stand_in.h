@@ -1,7 +1,7 @@
 /* Answers for an instance that does not exist, without storing it: a service in memory with the daemon's
- * configuration says what the instance would be. The inspector shares this. */
-#ifndef CLI_STAND_IN_H
-#define CLI_STAND_IN_H
+ * configuration says what the instance would be. */
+#ifndef SHARED_STAND_IN_H
+#define SHARED_STAND_IN_H
 
 #include "client/src/raw.h"
 

@@ -1,4 +1,4 @@
-#include "tools/cli/stand_in.h"
+#include "tools/shared/stand_in.h"
 
 #include "proto/base/name.h"
 #include "server/config/diagnostics.h"

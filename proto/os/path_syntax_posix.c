@@ -1,0 +1,12 @@
+#include "proto/os/path_syntax.h"
+
+#include <string.h>
+
+bool path_is_absolute(const char *path) {
+    return *path == '/';
+}
+
+const char *path_last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -1,0 +1,133 @@
+#include "tools/cli/private_daemon.h"
+
+#include "proto/os/path_syntax.h"
+#include "tools/cli/cli.h"
+#include "tools/cli/paths.h"
+#include <stdio.h>
+
+static void make_folder(struct private_daemon *daemon) {
+    char temporary[LONGEST_TMPDIR + 2];
+    size_t size = sizeof temporary;
+    bool is_usable = uv_os_tmpdir(temporary, &size) == 0 && path_is_absolute(temporary);
+    snprintf(daemon->folder, sizeof daemon->folder, "%s/gameflow-run-XXXXXX", is_usable ? temporary : "/tmp");
+    uv_fs_t request;
+    int error = uv_fs_mkdtemp(NULL, &request, daemon->folder, NULL);
+    if (!error) snprintf(daemon->folder, sizeof daemon->folder, "%s", request.path);
+    uv_fs_req_cleanup(&request);
+    if (error) fail(STATUS_USAGE, "Cannot make a folder like %s: %s.", daemon->folder, uv_strerror(error));
+    snprintf(daemon->socket, sizeof daemon->socket, "%s/socket", daemon->folder);
+    snprintf(daemon->db, sizeof daemon->db, "%s/db", daemon->folder);
+    snprintf(daemon->log, sizeof daemon->log, "%s/log", daemon->folder);
+    snprintf(daemon->config, sizeof daemon->config, "%s/config", daemon->folder);
+}
+
+/* A link is removed, and never followed. */
+static void remove_tree(const char *path) {
+    uv_fs_t request;
+    int error = uv_fs_unlink(NULL, &request, path, NULL);
+    uv_fs_req_cleanup(&request);
+    if (!error) return;
+    uv_fs_lstat(NULL, &request, path, NULL);
+    bool is_folder = request.result == 0 && (request.statbuf.st_mode & S_IFMT) == S_IFDIR;
+    uv_fs_req_cleanup(&request);
+    if (!is_folder) return;
+    uv_fs_scandir(NULL, &request, path, 0, NULL);
+    for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;) {
+        struct buffer inner = {0};
+        buffer_printf(&inner, "%s/%s", path, entry.name);
+        if (!inner.failed) remove_tree(buffer_text(&inner));
+        buffer_free(&inner);
+    }
+    uv_fs_req_cleanup(&request);
+    uv_fs_rmdir(NULL, &request, path, NULL);
+    uv_fs_req_cleanup(&request);
+}
+
+/* The daemon takes a folder. Through a link, it still follows the file's saves. */
+static bool link_config_file(const struct private_daemon *daemon, const char *file) {
+    char link[PATH_BYTES];
+    snprintf(link, sizeof link, "%s/%s", daemon->config, path_last_part(file));
+    uv_fs_t target, request;
+    int error = uv_fs_realpath(NULL, &target, file, NULL);
+    if (!error) {
+        error = uv_fs_mkdir(NULL, &request, daemon->config, 0700, NULL);
+        uv_fs_req_cleanup(&request);
+    }
+    if (!error) {
+        error = uv_fs_symlink(NULL, &request, target.ptr, link, 0, NULL);
+        uv_fs_req_cleanup(&request);
+    }
+    uv_fs_req_cleanup(&target);
+    if (error) notice("Cannot link to %s from %s: %s.", file, daemon->config, uv_strerror(error));
+    return !error;
+}
+
+static void close_file(uv_file file) {
+    uv_fs_t request;
+    uv_fs_close(NULL, &request, file, NULL);
+    uv_fs_req_cleanup(&request);
+}
+
+static int spawn(struct private_daemon *daemon, const char *config, uv_file output) {
+    uv_fs_t request;
+    uv_file log = uv_fs_open(NULL, &request, daemon->log, UV_FS_O_WRONLY | UV_FS_O_CREAT, 0600, NULL);
+    uv_fs_req_cleanup(&request);
+    if (log < 0) return log;
+    const char *words[] = {"gameflowd", "--socket", daemon->socket,
+                           "--db",      daemon->db, config ? "--config" : NULL,
+                           config,      NULL};
+    struct child_options options = {.program = child_find_sibling(words[0]),
+                                    .words = words,
+                                    .output = output,
+                                    .errors = log,
+                                    .detached = true}; /* so that Ctrl-C leaves it up for the recording */
+    int error = child_start(&daemon->child, &options);
+    close_file(log);
+    return error;
+}
+
+/* The daemon prints a word once it serves. */
+static bool says_ready(uv_file output) {
+    char word[8];
+    uv_buf_t space = uv_buf_init(word, sizeof word);
+    uv_fs_t request;
+    int count = uv_fs_read(NULL, &request, output, &space, 1, -1, NULL);
+    uv_fs_req_cleanup(&request);
+    return count > 0;
+}
+
+bool private_daemon_start(struct private_daemon *daemon, const char *config) {
+    *daemon = (struct private_daemon){0};
+    make_folder(daemon);
+    if (config && path_kind(config) == PATH_FILE) {
+        if (!link_config_file(daemon, config)) return false;
+        config = daemon->config;
+    }
+    uv_file ends[2];
+    int error = uv_pipe(ends, 0, 0);
+    if (!error) {
+        error = spawn(daemon, config, ends[1]);
+        close_file(ends[1]);
+        daemon->is_started = !error;
+        daemon->is_up = daemon->is_started && says_ready(ends[0]);
+        close_file(ends[0]);
+    }
+    if (error) notice("Cannot start gameflowd: %s.", uv_strerror(error));
+    return daemon->is_up;
+}
+
+static void show_log(const struct private_daemon *daemon) {
+    FILE *log = fopen(daemon->log, "r");
+    if (!log) return;
+    for (int c; (c = fgetc(log)) != EOF;) fputc(c, stderr);
+    fclose(log);
+}
+
+int private_daemon_stop(struct private_daemon *daemon) {
+    if (daemon->is_up) uv_process_kill(&daemon->child.process, SIGTERM);
+    int status = daemon->is_started ? child_wait(&daemon->child) : 1;
+    if (status) show_log(daemon);
+    remove_tree(daemon->folder);
+    daemon->is_started = daemon->is_up = false;
+    return status;
+}

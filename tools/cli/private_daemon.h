@@ -1,0 +1,25 @@
+/* A gameflowd of one's own, in a temporary folder. */
+#ifndef CLI_PRIVATE_DAEMON_H
+#define CLI_PRIVATE_DAEMON_H
+
+#include "tools/cli/child.h"
+
+#define LONGEST_TMPDIR 64 /* a socket's path is short */
+#define PRIVATE_PATH_BYTES (LONGEST_TMPDIR + 48)
+
+struct private_daemon {
+    char folder[LONGEST_TMPDIR + 32];
+    char socket[PRIVATE_PATH_BYTES], db[PRIVATE_PATH_BYTES], log[PRIVATE_PATH_BYTES],
+        config[PRIVATE_PATH_BYTES];
+    struct child child;
+    bool is_started, is_up;
+};
+
+/* `config` is a folder, a file or NULL. Returns whether the daemon serves; either way, stop it. Exits if the
+ * folder cannot be made. */
+bool private_daemon_start(struct private_daemon *daemon, const char *config);
+
+/* Removes the folder. Returns the daemon's exit status, and shows its log unless that is 0. */
+int private_daemon_stop(struct private_daemon *daemon);
+
+#endif
