@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-bool path_is_absolute(const char *path);
+bool path_starts_at_root(const char *path);
 
 /* What follows the last separator, within `path`. */
 const char *path_last_part(const char *path);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-bool path_is_absolute(const char *path) {
+bool path_starts_at_root(const char *path) {
     return *path == '/';
 }
 

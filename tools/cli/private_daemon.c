@@ -8,7 +8,7 @@
 static void make_folder(struct private_daemon *daemon) {
     char temporary[LONGEST_TMPDIR + 2];
     size_t size = sizeof temporary;
-    bool is_usable = uv_os_tmpdir(temporary, &size) == 0 && path_is_absolute(temporary);
+    bool is_usable = uv_os_tmpdir(temporary, &size) == 0 && path_starts_at_root(temporary);
     snprintf(daemon->folder, sizeof daemon->folder, "%s/gameflow-run-XXXXXX", is_usable ? temporary : "/tmp");
     uv_fs_t request;
     int error = uv_fs_mkdtemp(NULL, &request, daemon->folder, NULL);

@@ -304,7 +304,9 @@ bool session_lacks_instance(const gf_client *client) {
 const msgpack_object *session_amend(gf_client *client, const msgpack_object *result) {
     gf_client *daemon = held_client(client).stands_in_for;
     if (!daemon) return result;
-    msgpack_object *amended = must_have(stand_in_amend(result, keep(ask_plain(daemon, "config_status"))));
+    result = keep(result);
+    const msgpack_object *status = keep(ask_plain(daemon, "config_status"));
+    msgpack_object *amended = must_have(stand_in_amend((const gf_value *)result, (const gf_value *)status));
     hold((struct held){.result = amended});
     return amended;
 }

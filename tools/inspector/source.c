@@ -1,5 +1,6 @@
 #include "tools/inspector/source.h"
 
+#include "proto/base/utf8.h"
 #include "tools/shared/stand_in.h"
 #include <gameflow_embed.h>
 #include <stdio.h>
@@ -32,12 +33,17 @@ static gf_result open_client(struct source *source, const char *instance, gf_cli
                : gf_open(&options, client);
 }
 
+static gf_result report(gf_result result, const struct fault *fault, gf_error *error) {
+    utf8_copy(error->message, sizeof error->message, slice_of(fault->message));
+    return result;
+}
+
 static gf_result renew_stand_in(struct source *source, gf_error *error) {
     gf_options options = options_for(source, source->instance);
     gf_client *fresh = NULL;
     struct fault fault;
     gf_result result = stand_in_open(source->daemon, &options, &fresh, &source->stand_in_revision, &fault);
-    if (result) return client_report_open(&(gf_options){.error = error}, result, &fault);
+    if (result) return report(result, &fault, error);
     gf_close(source->stand_in);
     source->stand_in = fresh;
     source->reconnections++;
@@ -54,7 +60,7 @@ gf_result source_open(struct source *source, gf_error *error) {
     gf_options options = options_for(source, NULL);
     struct fault fault;
     gf_result result = daemon_open_unattached(&options, &source->daemon, &fault);
-    if (result) return client_report_open(&(gf_options){.error = error}, result, &fault);
+    if (result) return report(result, &fault, error);
     const char *named = instance_named(source->instance);
     source->instance = named ? named : DEFAULT_INSTANCE;
     result = open_client(source, source->instance, &first->client, error);

@@ -1,8 +1,8 @@
 #include "tools/shared/stand_in.h"
 
-#include "proto/base/name.h"
-#include "server/config/diagnostics.h"
-#include "server/embed/embed.h"
+#include "proto/base/printable.h"
+#include <gameflow_embed.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
 const char *instance_named(const char *option) {
@@ -10,123 +10,118 @@ const char *instance_named(const char *option) {
     return name && *name ? name : NULL;
 }
 
-static gf_result out_of_memory(struct fault *fault) {
-    fault_format(fault, "Out of memory.");
-    return GF_ERR_MEMORY;
-}
-
 gf_result daemon_open_unattached(const gf_options *given, gf_client **client, struct fault *fault) {
+    gf_error error;
     gf_options options = *given;
     options.instance = NULL;
     options.must_exist = false;
-    struct transport *transport;
-    gf_result result = socket_transport_open(options.address, &transport, fault);
-    if (result) return result;
-    /* The library falls back on the variable, and naming an instance makes it. */
-    const char *variable = instance_named(NULL);
-    char *saved = variable ? strdup(variable) : NULL;
-    if (variable && !saved) {
-        transport->free(transport);
-        return out_of_memory(fault);
-    }
-    if (saved) unsetenv("GAMEFLOW_INSTANCE");
-    result = client_open(transport, &options, true, client, fault);
-    if (saved) setenv("GAMEFLOW_INSTANCE", saved, 1);
-    free(saved);
+    options.no_instance = true;
+    options.error = &error;
+    gf_result result = gf_open(&options, client);
+    if (result) fault_format(fault, "%s", error.message);
     return result;
 }
 
 bool daemon_is_empty(gf_client *daemon) {
-    const msgpack_object *answer;
-    request_begin(daemon, "instances", 0);
-    return request_run(daemon, REQUEST_READ, &answer) == GF_OK &&
-           !object_count(object_get(answer, "instances"));
+    gf_value *answer;
+    if (gf_instances(daemon, &answer) != GF_OK) return false;
+    size_t count = gf_value_count(gf_value_get(answer, "instances"));
+    gf_value_free(answer);
+    return count == 0;
 }
 
-static gf_result start_service(const msgpack_object *stored, struct transport **transport,
-                               struct fault *fault) {
-    size_t count = object_count(stored);
+static const char *text_of(const gf_value *map, const char *key) {
+    return gf_value_string(gf_value_get(map, key));
+}
+
+static gf_result open_service(const gf_value *stored, const gf_options *given, gf_client **client,
+                              struct fault *fault) {
+    size_t count = gf_value_count(stored);
     gf_config_file *files = calloc(count + 1, sizeof *files);
-    if (!files) return out_of_memory(fault);
+    if (!files) {
+        fault_format(fault, "Out of memory.");
+        return GF_ERR_MEMORY;
+    }
     for (size_t i = 0; i < count; i++) {
-        const msgpack_object *file = object_at(stored, i);
-        slice text = object_text(object_get(file, "text"));
-        files[i] = (gf_config_file){object_text(object_get(file, "name")).ptr, text.ptr, text.len};
+        const gf_value *file = gf_value_at(stored, i);
+        files[i].name = text_of(file, "name");
+        files[i].text = gf_value_text(gf_value_get(file, "text"), &files[i].size);
     }
-    gf_embed_options embed = {.config_files = files, .config_file_count = count};
-    gf_result result = embed_transport_open(&embed, false, transport, fault);
-    free(files);
-    return result;
-}
-
-gf_result stand_in_open(gf_client *source, const gf_options *given, gf_client **client, int64_t *revision,
-                        struct fault *fault) {
-    const msgpack_object *answer;
-    request_begin(source, "config_get", 0);
-    gf_result result = request_run(source, REQUEST_READ, &answer);
-    if (result) {
-        fault_format(fault, "%s", gf_last_error(source));
-        return result;
-    }
-    msgpack_object *config = object_copy(answer); /* for texts that end in NUL */
-    if (!config) return out_of_memory(fault);
-    *revision = object_int(object_get(config, "revision"));
-    struct transport *transport = NULL;
-    result = start_service(object_get(config, "files"), &transport, fault);
-    free(config);
-    if (result) return result;
+    gf_error error;
     gf_options options = {.name = given->name,
                           .instance = given->instance,
                           .timeout_ms = given->timeout_ms,
                           .async_limit = 1,
                           .on_warning = given->on_warning,
-                          .user = given->user};
-    return client_open(transport, &options, false, client, fault);
+                          .user = given->user,
+                          .error = &error};
+    gf_embed_options embed = {.config_files = files, .config_file_count = count};
+    gf_result result = gf_open_embedded(&options, &embed, client);
+    if (result) fault_format(fault, "%s", error.message);
+    free(files);
+    return result;
 }
 
-static void pack_config_error(struct map snapshot, const msgpack_object *diagnostics) {
-    for (size_t i = 0; i < object_count(diagnostics); i++) {
-        const msgpack_object *item = object_at(diagnostics, i);
-        if (!slice_is(object_text(object_get(item, "severity")), "error")) continue;
-        struct diagnostic error = {.error = true,
-                                   .origin = {object_text(object_get(item, "file")).ptr,
-                                              (uint32_t)object_int(object_get(item, "line")),
-                                              (uint32_t)object_int(object_get(item, "column"))},
-                                   .message = object_text(object_get(item, "message")).ptr};
-        struct buffer line = {0};
-        diagnostic_format(&error, NULL, &line);
-        map_text(snapshot, "config_error", buffer_text(&line));
-        buffer_free(&line);
-        return;
+gf_result stand_in_open(gf_client *source, const gf_options *options, gf_client **client, int64_t *revision,
+                        struct fault *fault) {
+    gf_value *config;
+    gf_result result = gf_config_get(source, 0, &config);
+    if (result) {
+        fault_format(fault, "%s", gf_last_error(source));
+        return result;
     }
+    result = open_service(gf_value_get(config, "files"), options, client, fault);
+    if (!result) *revision = gf_value_int(gf_value_get(config, "revision"));
+    gf_value_free(config);
+    return result;
 }
 
-static void pack_amended(struct buffer *out, const msgpack_object *result, const msgpack_object *status) {
-    struct map map = map_open(out);
-    for (uint32_t i = 0; object_is_map(result) && i < result->via.map.size; i++) {
-        const msgpack_object_kv *pair = &result->via.map.ptr[i];
-        struct name key;
-        name_set(&key, object_text(&pair->key));
-        if (strcmp(key.text, "snapshot") == 0)
-            pack_amended(map_key(map, key.text), &pair->val, status);
-        else if (strcmp(key.text, "config_revision") == 0)
-            pack_object(map_key(map, key.text), object_get(status, "revision"));
+static const gf_value *first_error(const gf_value *diagnostics) {
+    for (size_t i = 0; i < gf_value_count(diagnostics); i++) {
+        const gf_value *item = gf_value_at(diagnostics, i);
+        if (strcmp(text_of(item, "severity"), "error") == 0) return item;
+    }
+    return NULL;
+}
+
+/* In the words of the daemon's own snapshots. */
+static void build_config_error(gf_builder *out, const gf_value *error) {
+    const char *file = text_of(error, "file");
+    int64_t line = gf_value_int(gf_value_get(error, "line"));
+    struct buffer text = {0};
+    printable_add(&text, slice_of(*file ? file : "configuration"));
+    if (line)
+        buffer_printf(&text, ":%" PRId64 ":%" PRId64, line, gf_value_int(gf_value_get(error, "column")));
+    buffer_add_text(&text, ": error: ");
+    printable_add(&text, slice_of(text_of(error, "message")));
+    gf_build_string(out, "config_error");
+    gf_build_string(out, buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void build_amended(gf_builder *out, const gf_value *result, const gf_value *status) {
+    gf_build_map(out);
+    for (size_t i = 0; i < gf_value_count(result); i++) {
+        const char *key = gf_value_key(result, i);
+        gf_build_string(out, key);
+        if (strcmp(key, "snapshot") == 0)
+            build_amended(out, gf_value_at(result, i), status);
+        else if (strcmp(key, "config_revision") == 0)
+            gf_build_value(out, gf_value_get(status, "revision"));
         else
-            pack_object(map_key(map, key.text), &pair->val);
+            gf_build_value(out, gf_value_at(result, i));
     }
-    if (object_get(result, "channels")) pack_config_error(map, object_get(status, "diagnostics"));
+    const gf_value *error = first_error(gf_value_get(status, "diagnostics"));
+    if (error && gf_value_get(result, "channels")) build_config_error(out, error);
+    gf_build_end(out);
 }
 
-msgpack_object *stand_in_amend(const msgpack_object *result, const msgpack_object *config_status) {
-    struct buffer packed = {0};
-    pack_amended(&packed, result, config_status);
-    msgpack_object unpacked, *copy = NULL;
-    msgpack_zone zone;
-    slice bytes = buffer_slice(&packed);
-    if (!packed.failed && msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE)) {
-        if (unpack_next(&bytes, &zone, &unpacked)) copy = object_copy(&unpacked);
-        msgpack_zone_destroy(&zone);
-    }
-    buffer_free(&packed);
-    return copy;
+gf_value *stand_in_amend(const gf_value *result, const gf_value *config_status) {
+    gf_builder *builder = gf_builder_new();
+    gf_value *amended = NULL;
+    if (!builder) return NULL;
+    build_amended(builder, result, config_status);
+    gf_builder_value(builder, &amended);
+    gf_builder_free(builder);
+    return amended;
 }

@@ -3,15 +3,16 @@
 #ifndef SHARED_STAND_IN_H
 #define SHARED_STAND_IN_H
 
-#include "client/src/raw.h"
+#include "proto/base/fault.h"
+#include <gameflow.h>
 
 /* What the option, or else GAMEFLOW_INSTANCE, names; NULL if neither does. */
 const char *instance_named(const char *option);
 
 #define DEFAULT_INSTANCE "default"
 
-/* A bare client that names no instance. Ask it only about the daemon as a whole, or it makes the default one.
- */
+/* A client with no mirror that names no instance. Ask it only about the daemon as a whole, or it makes the
+ * default one. */
 gf_result daemon_open_unattached(const gf_options *options, gf_client **client, struct fault *fault);
 
 /* Whether the daemon answers that it has no instance at all. */
@@ -23,7 +24,7 @@ gf_result stand_in_open(gf_client *source, const gf_options *options, gf_client 
                         struct fault *fault);
 
 /* A stand-in's snapshot, or an outcome that holds one, with the revision and error of the daemon's
- * `config_status`, whose texts end in NUL. For free(); NULL if memory ran out. */
-msgpack_object *stand_in_amend(const msgpack_object *result, const msgpack_object *config_status);
+ * `config_status`. For gf_value_free; NULL if memory ran out. */
+gf_value *stand_in_amend(const gf_value *result, const gf_value *config_status);
 
 #endif
