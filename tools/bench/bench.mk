@@ -1,15 +1,19 @@
-# make bench [SUITES="redis client construct history config"] [CHART=file.svg]
+# make bench [SUITES="redis client construct history config"] [CHART=file.svg] [AGAINST=commit]
 
-BENCH := $(BUILD)/bin/gameflow-bench $(BUILD)/lib/count-allocations.so
+AGAINST ?= $(lastword $(shell cat tests/compat/releases))
+OTHER_BUILD := $(if $(AGAINST),$(abspath $(BUILD))/bench/$(AGAINST))
 
-$(BUILD)/bin/gameflow-bench: $(call objects,tools/bench) $(BUILD)/lib/libgameflow-embed.a
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
-$(BUILD)/lib/count-allocations.so: $(BUILD)/obj/tools/bench/count_allocations.o
-	$(call say,link) $(LINK) -shared $^ -o $@
+# On the shared library, so that the other build's can take its place.
+$(BUILD)/bin/gameflow-bench: $(call objects,tools/bench) $(BUILD)/lib/libgameflow-embed.so
+	$(call say,link) $(LINK) $^ $(call libs,sqlite3) -Wl,-z,lazy,--enable-new-dtags,-rpath,'$$ORIGIN/../lib' -o $@
+
+$(abspath $(BUILD))/bench/%/built: tools/scripts/build-release
+	$(call say,make) $< $* "$(@D)" "$(CFLAGS)" && touch $@
 
 .PHONY: bench bench-programs
-bench-programs: all $(BENCH)
+bench-programs: all $(BUILD)/bin/gameflow-bench
+
 bench:
 	@tools/scripts/packages install build bench
-	@$(MAKE) bench-programs
-	$(BUILD)/bin/gameflow-bench $(if $(CHART),--chart $(CHART)) $(SUITES)
+	@$(MAKE) bench-programs $(OTHER_BUILD:%=%/built)
+	$(BUILD)/bin/gameflow-bench $(if $(CHART),--chart $(CHART)) $(OTHER_BUILD:%=--against "%") $(SUITES)

@@ -1,5 +1,4 @@
-/* Counts calls to malloc, calloc and realloc, under glibc. It is linked into the benchmark and preloaded into
- * a daemon, which keeps its count in the file that ALLOCATION_COUNT_FILE names. */
+/* Counts this program's calls to malloc, calloc and realloc, under glibc. */
 #ifndef BENCH_COUNT_ALLOCATIONS_H
 #define BENCH_COUNT_ALLOCATIONS_H
 

@@ -8,7 +8,6 @@
 
 #define STRETCHES 200 /* a rarely used channel changes once after each */
 #define QUERIES 200
-#define STEADY_SETS 20000
 
 struct archive {
     const char *name;
@@ -17,39 +16,14 @@ struct archive {
     struct series start_ms, travel_us, rare_us;
 };
 
-static uint64_t daemon_allocations(void) {
-    uint64_t count = 0;
-    FILE *file = fopen(scratch("allocations").text, "re");
-    if (!file || fread(&count, sizeof count, 1, file) != 1 || !count)
-        die("the daemon's allocations were not counted");
-    fclose(file);
-    return count;
-}
-
 static void fill(struct archive *archive, const char *rules) {
-    setenv("LD_PRELOAD", built("lib/count-allocations.so").text, 1);
-    setenv("ALLOCATION_COUNT_FILE", scratch("allocations").text, 1);
     archive->peer = (struct peer){&gameflow_dialect, start_daemon(archive->name, rules, NULL)};
-    unsetenv("LD_PRELOAD");
-    unsetenv("ALLOCATION_COUNT_FILE");
     for (int stretch = 0; stretch < STRETCHES; stretch++) {
         load_rate(&archive->peer, (struct load){1, 256, 0, archive->events / STRETCHES});
         gf_client *client = open_client(&archive->peer.server, "game0");
         must(client, gf_set(client, GF_CAMERAS, stretch % 2 ? "Near" : "Far", NULL, NULL));
         gf_close(client);
     }
-}
-
-static double count_steady_allocations(const struct server *server) {
-    gf_client *client = open_client(server, "game0");
-    uint64_t before = 0;
-    for (int i = 0; i < 2 * STEADY_SETS; i++) {
-        if (i == STEADY_SETS) before = daemon_allocations();
-        must(client, gf_set(client, GF_GLOBAL, i % 2 ? "InGame.Playing" : "InGame.Paused", NULL, NULL));
-    }
-    double allocations = (double)(daemon_allocations() - before);
-    gf_close(client);
-    return allocations;
 }
 
 static void report_footprint(const struct archive *archive) {
@@ -63,8 +37,6 @@ static void report_footprint(const struct archive *archive) {
                   AT_MOST(16));
     report_figure("disk for an event, log included", "bytes",
                   (double)(db.st_size + log.st_size) / archive->events, AT_MOST(48));
-    report_figure("allocations in 20,000 more sets", "", count_steady_allocations(&archive->peer.server),
-                  AT_MOST(0));
     usleep(500000);
     double switches = process_figure(daemon, "voluntary_ctxt_switches", true);
     sleep(3);

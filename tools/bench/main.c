@@ -1,6 +1,7 @@
-/* gameflow-bench [--chart FILE.svg] [SUITE]... */
+/* gameflow-bench [--chart FILE.svg] [--against BUILD] [SUITE]... */
 #include "tools/bench/report.h"
 #include "tools/bench/rig.h"
+#include "tools/bench/twin.h"
 #include <string.h>
 
 static const struct {
@@ -13,7 +14,7 @@ static const struct {
               {"history", bench_history}};
 
 int main(int argc, char **argv) {
-    const char *chart = NULL;
+    const char *chart = NULL, *against = NULL;
     unsigned chosen = 0;
     for (int i = 1; i < argc; i++) {
         size_t suite = 0;
@@ -22,13 +23,19 @@ int main(int argc, char **argv) {
             chosen |= 1U << suite;
         else if (strcmp(argv[i], "--chart") == 0 && argv[i + 1])
             chart = argv[++i];
+        else if (strcmp(argv[i], "--against") == 0 && argv[i + 1])
+            against = argv[++i];
         else
-            die("usage: gameflow-bench [--chart FILE.svg] [redis] [client] [construct] [config] [history]");
+            die("usage: gameflow-bench [--chart FILE.svg] [--against BUILD] [SUITE]...; main.c lists the "
+                "suites");
     }
-    rig_init();
+    const char *other_build = twin_join();
+    if (against && !other_build) twin_start(against, argv);
+    rig_init(other_build);
     puts("Each figure is the median of interleaved rounds, with their range.");
     for (size_t suite = 0; suite < COUNT(suites); suite++)
         if (!chosen || chosen >> suite & 1) suites[suite].run();
-    if (chart) chart_write(chart);
+    twin_end();
+    if (chart && !other_build) chart_write(chart);
     return 0;
 }

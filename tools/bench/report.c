@@ -1,7 +1,9 @@
 #include "tools/bench/report.h"
 
 #include "tools/bench/rig.h"
+#include "tools/bench/twin.h"
 #include <stdlib.h>
+#include <string.h>
 
 static struct {
     const char *label;
@@ -11,6 +13,7 @@ static size_t bar_count;
 
 void series_add(struct series *series, double value) {
     if (series->count < ROUNDS) series->values[series->count++] = value;
+    twin_exchange((struct series){0});
 }
 
 static int ascending(const void *left, const void *right) {
@@ -28,7 +31,8 @@ double series_median(struct series series) {
 }
 
 static int decimals(double value) {
-    return value >= 100 || value == 0 ? 0 : value >= 10 ? 1 : 2;
+    if (value >= 100 || value == 0) return 0;
+    return value >= 10 ? 1 : 2;
 }
 
 static void print_series(const char *unit, struct series series) {
@@ -46,6 +50,25 @@ static void print_verdict(double value, struct target target) {
     putchar('\n');
 }
 
+static struct series ratios_of(struct series a, struct series b) {
+    struct series ratios = {.count = a.count};
+    for (size_t i = 0; i < a.count; i++)
+        ratios.values[i] = a.values[i] == b.values[i] ? 1 : a.values[i] / b.values[i];
+    return ratios;
+}
+
+/* No row may be more than a tenth worse. */
+static void compare_with_twin(const char *unit, struct series own) {
+    struct series theirs = twin_exchange(own);
+    if (!theirs.count) return;
+    struct series ratios = ratios_of(own, theirs);
+    bool is_rate = strstr(unit, "/s") != NULL;
+    printf("  %-44s%-26s", "    the other build, and this one against it", "");
+    print_series(unit, theirs);
+    print_series("x", ratios);
+    print_verdict(series_median(ratios), is_rate ? AT_LEAST(0.9) : AT_MOST(1.1));
+}
+
 void report_heading(const char *title, const char *first, const char *second) {
     printf("\n%-46s%-26s%-26s%s\n", title, first, second, *second ? "ratio" : "");
 }
@@ -54,6 +77,7 @@ void report_series(const char *label, const char *unit, struct series series, st
     printf("  %-44s", label);
     print_series(unit, series);
     print_verdict(series_median(series), target);
+    compare_with_twin(unit, series);
 }
 
 void report_figure(const char *label, const char *unit, double value, struct target target) {
@@ -62,13 +86,13 @@ void report_figure(const char *label, const char *unit, double value, struct tar
 
 double report_ratio(const char *label, const char *unit, struct series a, struct series b,
                     struct target target) {
-    struct series ratios = {0};
-    for (size_t i = 0; i < a.count; i++) series_add(&ratios, a.values[i] / b.values[i]);
+    struct series ratios = ratios_of(a, b);
     printf("  %-44s", label);
     print_series(unit, a);
     print_series(unit, b);
     print_series("x", ratios);
     print_verdict(series_median(ratios), target);
+    compare_with_twin(unit, a);
     return series_median(ratios);
 }
 

@@ -44,11 +44,11 @@ static void remove_scratch(void) {
     nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-void rig_init(void) {
+void rig_init(const char *other_build) {
     char self[sizeof build] = "";
     if (readlink("/proc/self/exe", self, sizeof self - 1) < 0)
         die("cannot find this program: %s", strerror(errno));
-    snprintf(build, sizeof build, "%s", dirname(dirname(self)));
+    snprintf(build, sizeof build, "%s", other_build ? other_build : dirname(dirname(self)));
     /* Not /tmp, which is often in memory and would flatter every commit. */
     snprintf(folder, sizeof folder, "%.64s/gameflow-bench-XXXXXX",
              getenv("TMPDIR") ? getenv("TMPDIR") : "/var/tmp");

@@ -15,7 +15,8 @@ struct path {
     char text[512];
 };
 
-void rig_init(void);
+/* The programs are those of `other_build`, or with NULL those beside this one. */
+void rig_init(const char *other_build);
 noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void must(gf_client *client, gf_result result);
 
