@@ -111,19 +111,6 @@ void diagnostic_format(const struct diagnostic *diagnostic, const char *folder, 
     printable_add(out, slice_of(diagnostic->message));
 }
 
-void diagnostics_pack(const struct diagnostics *diagnostics, struct buffer *out) {
-    pack_array(out, diagnostics->items.count);
-    for (size_t i = 0; i < diagnostics->items.count; i++) {
-        const struct diagnostic *item = diagnostics->items.items[i];
-        struct map map = map_open(out);
-        map_text(map, "severity", diagnostic_severity(item));
-        map_text(map, "file", item->origin.file);
-        map_int(map, "line", item->origin.line);
-        map_int(map, "column", item->origin.column);
-        map_text(map, "message", item->message);
-    }
-}
-
 void diagnostics_free(struct diagnostics *diagnostics) {
     arena_free(&diagnostics->arena);
     *diagnostics = (struct diagnostics){0};

@@ -2,7 +2,7 @@
 #ifndef CONFIG_DIAGNOSTICS_H
 #define CONFIG_DIAGNOSTICS_H
 
-#include "proto/wire/pack.h"
+#include "proto/base/buffer.h"
 #include "server/flow/rules.h"
 
 /* Of each severity; the rest are counted but not kept. */
@@ -47,7 +47,6 @@ void diagnostic_format(const struct diagnostic *diagnostic, const char *folder, 
 /* Only "file:line:column". */
 void diagnostic_format_place(const struct diagnostic *diagnostic, const char *folder, struct buffer *out);
 
-void diagnostics_pack(const struct diagnostics *diagnostics, struct buffer *out);
 void diagnostics_free(struct diagnostics *diagnostics);
 
 #endif

@@ -101,17 +101,6 @@ bool config_files_equal(const struct config_files *a, const struct config_files 
     return true;
 }
 
-void config_file_pack(const struct config_file *file, struct buffer *out) {
-    struct map map = map_open(out);
-    map_slice(map, "name", file->name);
-    pack_binary(map_key(map, "text"), file->text);
-}
-
-void config_files_pack(const struct config_files *files, struct buffer *out) {
-    pack_array(out, files->items.count);
-    for (size_t i = 0; i < files->items.count; i++) config_file_pack(files->items.items[i], out);
-}
-
 void config_files_free(struct config_files *files) {
     arena_free(&files->arena);
     *files = (struct config_files){0};

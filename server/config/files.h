@@ -49,10 +49,6 @@ bool config_files_are_stand_in(const struct config_files *files);
 /* Both must be sorted. */
 bool config_files_equal(const struct config_files *a, const struct config_files *b);
 
-/* As the protocol has them: [{name, text}, ...]. */
-void config_files_pack(const struct config_files *files, struct buffer *out);
-void config_file_pack(const struct config_file *file, struct buffer *out);
-
 void config_files_free(struct config_files *files);
 
 #endif

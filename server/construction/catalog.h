@@ -6,6 +6,7 @@
 #include "proto/base/arena.h"
 #include "proto/base/table.h"
 #include "proto/model/codes.h"
+#include "server/construction/field_value.h"
 
 /* Things that are found by their case-sensitive name and listed in the order written. Each starts with its
  * name. */
@@ -24,9 +25,9 @@ struct asset {
     slice name;
     slice type_name;
     enum base_type base;
-    slice fields;           /* a MessagePack map with the defaults filled in */
-    struct list components; /* struct component */
-    struct list required;   /* class names, as C strings */
+    struct field_value fields; /* a map, with the defaults filled in */
+    struct list components;    /* struct component */
+    struct list required;      /* class names, as C strings */
 };
 
 enum class_source { SOURCE_DEFAULT, SOURCE_NATIVE, SOURCE_BLUEPRINT };

@@ -1,6 +1,7 @@
 #include "server/host/reload.h"
 
 #include "server/daemon/log.h"
+#include "server/service/core/config_pack.h"
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>

@@ -2,6 +2,7 @@
 
 #include "client/src/transport.h"
 #include "proto/wire/frame.h"
+#include "server/service/core/config_pack.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/socket.h>

@@ -4,6 +4,7 @@
 #include "proto/wire/object_json.h"
 #include "server/config/models/read_value.h"
 #include "server/config/text/yaml_tree.h"
+#include "server/service/core/config_pack.h"
 
 void pack_yaml(struct buffer *out, const char *yaml) {
     struct buffer source = {0};
@@ -14,7 +15,8 @@ void pack_yaml(struct buffer *out, const char *yaml) {
     if (!yaml_tree_parse("test", &source, &arena, &documents, &(struct alias_use){0}, &diagnostics) ||
         diagnostics.errors)
         STOP("this is not YAML: %.2000s", yaml);
-    pack_untyped(out, documents.items[0]);
+    struct field_value value = read_untyped(&arena, documents.items[0]);
+    field_value_pack(&value, out);
     arena_free(&arena);
     buffer_free(&source);
 }

@@ -1,5 +1,6 @@
 /* How config files are found and read: Unreal's files, unfinished merges, stray copies and YAML's aliases. */
 #include "server/config/config.h"
+#include "server/service/core/config_pack.h"
 #include "tests/support/peer.h"
 
 #define TAG_ROW(tag) "+GameplayTagList=(Tag=\"" tag "\",DevComment=\"\")\n"
@@ -74,7 +75,10 @@ static const char *allowed_from(const char *state) {
 static doc fields_of(const char *asset_name) {
     const struct asset *asset = shelf_find(&loaded->catalog.assets, slice_of(asset_name));
     assert_non_null(asset);
-    return decode(asset->fields);
+    struct buffer packed = {0};
+    field_value_pack(&asset->fields, &packed);
+    defer(free, packed.data);
+    return decode(buffer_slice(&packed));
 }
 
 TEST(an_ini_file_without_tag_rows_is_passed_over_whatever_is_in_it) {

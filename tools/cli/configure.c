@@ -2,6 +2,7 @@
 #include "proto/base/embedded_file.h"
 #include "server/config/folder.h"
 #include "server/config/graph.h"
+#include "server/service/core/config_pack.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
 #include "tools/cli/output_file.h"

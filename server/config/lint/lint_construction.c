@@ -28,9 +28,9 @@ static void put(struct construction_reader *reader, struct table *table, slice k
 /* The first name with this one's look, which may be itself. */
 static const struct node *first_with_look(struct construction_reader *reader, struct looks *looks,
                                           const struct node *name) {
-    reader->packed.len = 0;
-    lookalike_fold(slice_trim(name->text), &reader->packed);
-    slice look = buffer_slice(&reader->packed);
+    reader->look.len = 0;
+    lookalike_fold(slice_trim(name->text), &reader->look);
+    slice look = buffer_slice(&reader->look);
     const struct node *first = look.len ? table_find(&looks->first, look) : NULL;
     if (first) return first;
     if (look.len) put(reader, &looks->first, arena_copy(&reader->scratch, look), name);

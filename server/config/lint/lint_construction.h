@@ -6,7 +6,7 @@
 #include "server/construction/types.h"
 
 /* Takes in one field's value or default, which may be NULL. `is_builtin` tells a class or a reference from a
- * studio's own text. It overwrites the reader's `packed`. */
+ * studio's own text. */
 void lint_construction_field(struct construction_reader *reader, enum value_kind kind, bool is_builtin,
                              const struct node *value);
 

@@ -23,8 +23,8 @@ struct construction_reader {
     struct shelf definitions[PART_KEYS];
     bool lists_classes;
     struct asset_type *builtin_types[TYPE_COUNT];
-    struct buffer packed;
-    size_t packed_in_all;
+    size_t fields_size; /* of all assets so far */
+    struct buffer look; /* lint_construction's scratch */
     struct {
         struct list tags, classes, capabilities;
     } named; /* nodes, for lint_construction to compare */

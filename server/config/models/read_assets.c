@@ -6,14 +6,14 @@
 
 #define MOST_FIELDS 1024
 /* Every asset holds all of its type's defaults, so small files could otherwise ask for much memory. */
-#define MOST_PACKED (64 * MIB)
+#define MOST_FIELDS_SIZE (64 * MIB)
 
 struct field {
     slice name;
     enum value_kind kind;
     bool required, builtin;
-    slice unset;                /* the packed default */
-    const struct field *before; /* the type's previous field, its own or inherited */
+    const struct field_value *unset; /* the default, in the catalog's arena */
+    const struct field *before;      /* the type's previous field, its own or inherited */
 };
 
 struct asset_type {
@@ -28,32 +28,36 @@ static const struct field *find_field(const struct asset_type *type, slice name)
     return field;
 }
 
-/* The field's default is what the reader has just packed. */
-static void add_field(struct construction_reader *reader, struct asset_type *type, struct field field) {
+static void add_field(struct construction_reader *reader, struct asset_type *type, struct field field,
+                      struct field_value unset) {
     struct field *added = arena_alloc(&reader->scratch, sizeof *added);
-    if (!added) return;
-    field.unset = arena_copy(&reader->scratch, buffer_slice(&reader->packed));
-    field.before = type->last;
+    struct field_value *kept = arena_alloc(&reader->catalog->arena, sizeof *kept);
+    if (!added || !kept) return;
+    *kept = unset;
+    kept->key = arena_copy(&reader->catalog->arena, field.name);
     *added = field;
+    added->unset = kept;
+    added->before = type->last;
     type->last = added;
     type->field_count++;
+}
+
+static struct field_value builtin_default(struct construction_reader *reader,
+                                          const struct builtin_field *field, unsigned type_bit) {
+    if (!(field->defaults & type_bit)) return read_value(reader, field->kind, NULL, NULL);
+    if (field->kind == VALUE_BOOL) return field_value_bool(true);
+    return field_value_float(field->number);
 }
 
 static struct asset_type *make_builtin(struct construction_reader *reader, enum base_type base) {
     struct asset_type *type = arena_alloc(&reader->scratch, sizeof *type);
     if (!type) return NULL;
     type->base = base;
-    for (const struct builtin_field *field = builtin_fields; field->name; field++) {
-        if (!(field->types >> base & 1)) continue;
-        reader->packed.len = 0;
-        if (!(field->defaults >> base & 1))
-            read_value(reader, field->kind, NULL, NULL);
-        else if (field->kind == VALUE_BOOL)
-            pack_bool(&reader->packed, true);
-        else
-            pack_double(&reader->packed, field->number);
-        add_field(reader, type,
-                  (struct field){.name = slice_of(field->name), .kind = field->kind, .builtin = true});
+    unsigned type_bit = 1U << base;
+    for (const struct builtin_field *builtin = builtin_fields; builtin->name; builtin++) {
+        if (!(builtin->types & type_bit)) continue;
+        struct field field = {.name = slice_of(builtin->name), .kind = builtin->kind, .builtin = true};
+        add_field(reader, type, field, builtin_default(reader, builtin, type_bit));
     }
     return type;
 }
@@ -79,11 +83,10 @@ static void read_declaration(struct construction_reader *reader, struct asset_ty
                        NODE_ARG(name));
     spelling_check_name(name, reader->warnings);
     lint_construction_field(reader, field.kind, false, keys[DECLARATION_DEFAULT]);
-    reader->packed.len = 0;
-    if (node_is_null(keys[DECLARATION_DEFAULT]) && (kind == VALUE_INT || kind == VALUE_FLOAT))
-        pack_nil(&reader->packed);
-    else
-        read_value(reader, field.kind, keys[DECLARATION_DEFAULT], NULL);
+    bool is_number = kind == VALUE_INT || kind == VALUE_FLOAT;
+    struct field_value unset = FIELD_VALUE_NULL;
+    if (!is_number || !node_is_null(keys[DECLARATION_DEFAULT]))
+        unset = read_value(reader, field.kind, keys[DECLARATION_DEFAULT], NULL);
     if (type->field_count == MOST_FIELDS)
         diagnose_error(diagnostics, name->origin, "this type passes the limit of %d fields.", MOST_FIELDS);
     else if (slice_is(name->text, "type") || find_field(type, name->text))
@@ -91,7 +94,7 @@ static void read_declaration(struct construction_reader *reader, struct asset_ty
                        "the field '%.*s' is defined twice: the type that this one extends has it. Rename it.",
                        NODE_ARG(name));
     else
-        add_field(reader, type, field);
+        add_field(reader, type, field, unset);
 }
 
 static const struct node *entry_of(const struct node *mapping, const char *key) {
@@ -166,16 +169,17 @@ static void report_unknown_field(struct construction_reader *reader, const struc
                                     : " Declare it in a studio type that extends this one.");
 }
 
-static void pack_fields(struct construction_reader *reader, const struct field *field,
+/* Fills in this field and those before it. */
+static void fill_fields(struct construction_reader *reader, const struct field *field,
                         const struct table *given, struct asset *asset, struct origin origin) {
     if (!field) return;
-    pack_fields(reader, field->before, given, asset, origin);
+    fill_fields(reader, field->before, given, asset, origin);
     const struct node *value = table_find(given, field->name);
-    pack_slice(&reader->packed, field->name);
     if (!node_is_null(value))
-        read_value(reader, field->kind, value, asset);
+        field_value_add(&asset->fields, &reader->catalog->arena, field->unset->key,
+                        read_value(reader, field->kind, value, asset));
     else if (!field->required)
-        buffer_add_slice(&reader->packed, field->unset);
+        field_value_share(&asset->fields, field->unset);
     else
         diagnose_error(reader->diagnostics, origin,
                        "the asset '%s' is missing the required field '%s'. Add it.", asset->name.ptr,
@@ -215,11 +219,9 @@ static void read_asset(struct construction_reader *reader, const struct definiti
         lint_construction_field(reader, field->kind, field->builtin, value);
         if (!table_put(&given, value->key->text, (void *)value)) reader->scratch.failed = true;
     }
-    reader->packed.len = 0;
-    pack_map(&reader->packed, type->field_count);
-    pack_fields(reader, type->last, &given, asset, definition->body->key->origin);
-    asset->fields = arena_copy(&catalog->arena, buffer_slice(&reader->packed));
-    reader->packed_in_all += reader->packed.len + type->field_count;
+    asset->fields = field_value_collection(&catalog->arena, FORM_MAP, type->field_count);
+    fill_fields(reader, type->last, &given, asset, definition->body->key->origin);
+    reader->fields_size += field_value_size(&asset->fields) + type->field_count;
     check_save(reader, asset, &given);
     table_free(&given);
 }
@@ -229,7 +231,7 @@ void read_assets(struct construction_reader *reader) {
     for (size_t i = 0; i < all->count; i++) {
         const struct definition *definition = all->items[i];
         read_asset(reader, definition);
-        if (reader->packed_in_all <= MOST_PACKED) continue;
+        if (reader->fields_size <= MOST_FIELDS_SIZE) continue;
         diagnose_error(
             reader->diagnostics, definition->body->key->origin,
             "with their defaults filled in, the assets pass the limit of 64 MiB. Use smaller defaults.");

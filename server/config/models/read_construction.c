@@ -166,9 +166,9 @@ void read_construction(const struct list *mappings, bool always_warn, struct cat
     for (size_t i = 0; i < levels->count; i++) read_level(&reader, levels->items[i]);
     lint_construction(&reader);
 
-    catalog->arena.failed |= reader.scratch.failed || reader.packed.failed;
+    catalog->arena.failed |= reader.scratch.failed || reader.look.failed;
     for (int part = 0; part < PART_KEYS; part++) table_free(&reader.definitions[part].index);
-    buffer_free(&reader.packed);
+    buffer_free(&reader.look);
     arena_free(&reader.scratch);
     diagnostics_free(&unwanted);
 }

@@ -1,38 +1,53 @@
 #include "server/config/models/read_value.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
-void pack_untyped(struct buffer *out, const struct node *node) {
-    int64_t whole;
-    double number;
-    bool yes = slice_equal_fold(node->text, slice_of("true"));
-    if (node->kind != NODE_SCALAR) {
-        (node->kind == NODE_MAP ? pack_map : pack_array)(out, node_count(node->first));
-        NODE_EACH (child, node->first) {
-            if (child->key) pack_slice(out, child->key->text);
-            pack_untyped(out, child);
-        }
-    } else if (node_is_null(node))
-        pack_nil(out);
-    else if (node->plain && (yes || slice_equal_fold(node->text, slice_of("false"))))
-        pack_bool(out, yes);
-    else if (node->plain && slice_to_int(node->text, &whole))
-        pack_int(out, whole);
-    else if (node->plain && node_parse_float(node->text, &number))
-        pack_double(out, number);
-    else
-        pack_slice(out, node->text);
+static struct field_value read_untyped_scalar(struct arena *arena, const struct node *node) {
+    if (node_is_null(node)) return FIELD_VALUE_NULL;
+    if (node->plain) {
+        int64_t whole;
+        double number;
+        if (slice_equal_fold(node->text, slice_of("true"))) return field_value_bool(true);
+        if (slice_equal_fold(node->text, slice_of("false"))) return field_value_bool(false);
+        if (slice_to_int(node->text, &whole)) return field_value_int(whole);
+        if (node_parse_float(node->text, &number)) return field_value_float(number);
+    }
+    return field_value_text(arena_copy(arena, node->text));
 }
 
+struct field_value read_untyped(struct arena *arena, const struct node *node) {
+    if (node->kind == NODE_SCALAR) return read_untyped_scalar(arena, node);
+    enum value_form form = node->kind == NODE_MAP ? FORM_MAP : FORM_LIST;
+    struct field_value collection = field_value_collection(arena, form, node_count(node->first));
+    NODE_EACH (child, node->first) {
+        slice key = NO_SLICE;
+        if (form == FORM_MAP) key = arena_copy(arena, child->key->text);
+        field_value_add(&collection, arena, key, read_untyped(arena, child));
+    }
+    return collection;
+}
+
+static struct field_value text_or_null(slice text) {
+    return text.len ? field_value_text(text) : FIELD_VALUE_NULL;
+}
+
+/* This and the next two return the catalog's copy, which is empty if there is no such value. */
 static slice read_string(struct construction_reader *reader, const struct node *node) {
-    slice text = NO_SLICE;
-    node_text(node, &text, reader->diagnostics);
-    return text;
+    slice text;
+    if (!node_text(node, &text, reader->diagnostics)) return slice_of("");
+    return arena_copy(&reader->catalog->arena, text);
 }
 
-static slice read_tag(struct construction_reader *reader, const struct node *node, struct name *tag) {
-    bool unset = !node || node_is_null(node) || (node->kind == NODE_SCALAR && !node->text.len);
-    return !unset && node_tag(node, tag, reader->diagnostics) ? name_slice(tag) : NO_SLICE;
+static slice read_tag(struct construction_reader *reader, const struct node *node) {
+    struct name tag;
+    if (!node_tag(node, &tag, reader->diagnostics)) return slice_of("");
+    return arena_copy(&reader->catalog->arena, name_slice(&tag));
+}
+
+static slice read_optional_tag(struct construction_reader *reader, const struct node *node) {
+    if (node_is_null(node) || (node->kind == NODE_SCALAR && !node->text.len)) return slice_of("");
+    return read_tag(reader, node);
 }
 
 static void check_component(struct construction_reader *reader, const struct node *node,
@@ -56,82 +71,99 @@ static void check_component(struct construction_reader *reader, const struct nod
             component->name.ptr);
 }
 
-static void read_component(struct construction_reader *reader, const struct node *node, struct asset *asset) {
+static struct field_value component_value(struct arena *arena, const struct component *component) {
+    const struct field_value values[COMPONENT_KEYS] = {
+        [COMPONENT_CLASS] = field_value_text(component->class_name),
+        [COMPONENT_NAME] = field_value_text(component->name),
+        [COMPONENT_CAPABILITY] = text_or_null(component->capability),
+        [COMPONENT_CLIENT_ONLY] = field_value_bool(component->client_only),
+        [COMPONENT_SERVER_ONLY] = field_value_bool(component->server_only),
+    };
+    struct field_value map = field_value_collection(arena, FORM_MAP, COMPONENT_KEYS);
+    for (size_t i = 0; i < COMPONENT_KEYS; i++)
+        field_value_add(&map, arena, slice_of(component_keys[i]), values[i]);
+    return map;
+}
+
+static struct field_value read_component(struct construction_reader *reader, const struct node *node,
+                                         struct asset *asset) {
+    assert(asset);
     struct arena *arena = &reader->catalog->arena;
     struct component *component = arena_alloc(arena, sizeof *component);
-    if (!component || !list_add(&asset->components, arena, component)) return;
+    if (!component) return FIELD_VALUE_NULL;
+    list_add(&asset->components, arena, component);
     if (node->kind != NODE_MAP) {
         node_report_wrong(node, "a component, such as {class: Health}", reader->diagnostics);
-        return;
+        return FIELD_VALUE_NULL;
     }
     const struct node *fields[COMPONENT_KEYS];
-    struct name tag;
     node_fields(node, component_keys, fields, reader->diagnostics);
-    slice name = read_string(reader, fields[COMPONENT_NAME]);
-    component->class_name = arena_copy(arena, read_string(reader, fields[COMPONENT_CLASS]));
-    component->name = name.len ? arena_copy(arena, name) : component->class_name;
-    component->capability = arena_copy(arena, read_tag(reader, fields[COMPONENT_CAPABILITY], &tag));
+    component->name = read_string(reader, fields[COMPONENT_NAME]);
+    component->class_name = read_string(reader, fields[COMPONENT_CLASS]);
+    if (!component->name.len) component->name = component->class_name;
+    component->capability = read_optional_tag(reader, fields[COMPONENT_CAPABILITY]);
     node_bool(fields[COMPONENT_CLIENT_ONLY], &component->client_only, reader->diagnostics);
     node_bool(fields[COMPONENT_SERVER_ONLY], &component->server_only, reader->diagnostics);
     check_component(reader, node, component);
-    struct map map = map_open(&reader->packed);
-    map_slice(map, "class", component->class_name);
-    map_slice(map, "name", component->name);
-    map_optional(map, "capability", component->capability);
-    map_bool(map, "client_only", component->client_only);
-    map_bool(map, "server_only", component->server_only);
+    return component_value(arena, component);
 }
 
-static void read_layer(struct construction_reader *reader, const struct node *node) {
+static struct field_value read_layer(struct construction_reader *reader, const struct node *node) {
+    static const enum value_kind kinds[LAYER_KEYS] = {
+        [LAYER_CLASS] = VALUE_STRING, [LAYER_Z_ORDER] = VALUE_INT, [LAYER_TAG] = VALUE_TAG};
+    struct arena *arena = &reader->catalog->arena;
     const struct node *fields[LAYER_KEYS];
     node_fields(node, layer_keys, fields, reader->diagnostics);
-    static const enum value_kind kinds[LAYER_KEYS] = {VALUE_STRING, VALUE_INT, VALUE_TAG};
-    pack_map(&reader->packed, LAYER_KEYS);
-    for (size_t i = 0; i < LAYER_KEYS; i++) {
-        pack_text(&reader->packed, layer_keys[i]);
-        read_value(reader, kinds[i], fields[i], NULL);
-    }
+    struct field_value map = field_value_collection(arena, FORM_MAP, LAYER_KEYS);
+    for (size_t i = 0; i < LAYER_KEYS; i++)
+        field_value_add(&map, arena, slice_of(layer_keys[i]), read_value(reader, kinds[i], fields[i], NULL));
+    return map;
 }
 
-static void read_item(struct construction_reader *reader, enum value_kind kind, const struct node *item,
-                      struct asset *asset) {
+static struct field_value read_required(struct construction_reader *reader, const struct node *node,
+                                        struct asset *asset) {
+    assert(asset);
+    if (node->kind != NODE_SCALAR || !node->text.len) {
+        node_report_wrong(node, "a class name", reader->diagnostics);
+        return FIELD_VALUE_NULL;
+    }
     struct arena *arena = &reader->catalog->arena;
-    struct name tag;
-    if (kind == VALUE_COMPONENTS)
-        read_component(reader, item, asset);
-    else if (kind == VALUE_LAYERS)
-        read_layer(reader, item);
-    else if (kind == VALUE_TAGS)
-        pack_slice(&reader->packed, node_tag(item, &tag, reader->diagnostics) ? name_slice(&tag) : NO_SLICE);
-    else if (item->kind != NODE_SCALAR || !item->text.len)
-        node_report_wrong(item, "a class name", reader->diagnostics);
-    else {
-        pack_slice(&reader->packed, item->text);
-        list_add(&asset->required, arena, (void *)arena_copy(arena, item->text).ptr);
-    }
+    slice class_name = arena_copy(arena, node->text);
+    list_add(&asset->required, arena, (void *)class_name.ptr);
+    return field_value_text(class_name);
 }
 
-static void read_list(struct construction_reader *reader, enum value_kind kind, const struct node *node,
-                      struct asset *asset) {
-    const struct node *first = node_items(node, reader->diagnostics);
-    size_t count = first == node ? first != NULL : node_count(first);
-    pack_array(&reader->packed, count);
-    for (const struct node *item = first; count; count--, item = item->next)
-        read_item(reader, kind, item, asset);
+static struct field_value read_item(struct construction_reader *reader, enum value_kind kind,
+                                    const struct node *item, struct asset *asset) {
+    if (kind == VALUE_COMPONENTS) return read_component(reader, item, asset);
+    if (kind == VALUE_LAYERS) return read_layer(reader, item);
+    if (kind == VALUE_TAGS) return field_value_text(read_tag(reader, item));
+    return read_required(reader, item, asset);
 }
 
-static void read_tag_map(struct construction_reader *reader, const struct node *node) {
+static struct field_value read_list(struct construction_reader *reader, enum value_kind kind,
+                                    const struct node *node, struct asset *asset) {
+    struct arena *arena = &reader->catalog->arena;
+    size_t count = 0;
+    if (node) count = node->kind == NODE_LIST ? node_count(node->first) : 1;
+    struct field_value list = field_value_collection(arena, FORM_LIST, count);
+    NODE_EACH_ITEM (item, node, reader->diagnostics)
+        field_value_add(&list, arena, NO_SLICE, read_item(reader, kind, item, asset));
+    return list;
+}
+
+static struct field_value read_tag_map(struct construction_reader *reader, const struct node *node) {
+    struct arena *arena = &reader->catalog->arena;
     const struct node *first = node_entries(node, reader->diagnostics);
-    pack_map(&reader->packed, node_count(first));
+    struct field_value map = field_value_collection(arena, FORM_MAP, node_count(first));
     NODE_EACH (value, first) {
-        struct name tag;
-        pack_slice(&reader->packed,
-                   node_tag(value->key, &tag, reader->diagnostics) ? name_slice(&tag) : NO_SLICE);
-        pack_optional(&reader->packed, read_string(reader, value));
+        slice tag = read_tag(reader, value->key);
+        field_value_add(&map, arena, tag, text_or_null(read_string(reader, value)));
     }
+    return map;
 }
 
-/* Warns where pack_untyped keeps as text what other readers of YAML would not. */
+/* Warns where read_untyped keeps as text what other readers of YAML would not. */
 static void check_untyped(const struct node *node, struct diagnostics *diagnostics) {
     NODE_EACH (child, node->first) {
         int64_t whole;
@@ -145,42 +177,35 @@ static void check_untyped(const struct node *node, struct diagnostics *diagnosti
     }
 }
 
-static void read_collection(struct construction_reader *reader, enum node_kind kind,
-                            const struct node *node) {
-    if (node && node->kind != kind)
+static struct field_value read_collection(struct construction_reader *reader, enum node_kind kind,
+                                          const struct node *node) {
+    struct arena *arena = &reader->catalog->arena;
+    if (!node) return read_untyped(arena, &(struct node){.kind = kind});
+    if (node->kind != kind)
         node_report_wrong(node, kind == NODE_MAP ? "a map" : "a list, such as [A, B]", reader->diagnostics);
-    if (node) check_untyped(node, reader->warnings);
-    pack_untyped(&reader->packed, node ? node : &(struct node){.kind = kind});
+    check_untyped(node, reader->warnings);
+    return read_untyped(arena, node);
 }
 
-void read_value(struct construction_reader *reader, enum value_kind kind, const struct node *node,
-                struct asset *asset) {
-    struct buffer *out = &reader->packed;
+struct field_value read_value(struct construction_reader *reader, enum value_kind kind,
+                              const struct node *node, struct asset *asset) {
     bool flag = false;
     int64_t whole = 0;
     double number = 0;
-    struct name tag;
     if (node_is_null(node)) node = NULL;
     switch (kind) {
-    case VALUE_BOOL:
-        node_bool(node, &flag, reader->diagnostics);
-        pack_bool(out, flag);
-        break;
-    case VALUE_INT:
-        node_int(node, &whole, reader->diagnostics);
-        pack_int(out, whole);
-        break;
+    case VALUE_BOOL: node_bool(node, &flag, reader->diagnostics); return field_value_bool(flag);
+    case VALUE_INT: node_int(node, &whole, reader->diagnostics); return field_value_int(whole);
     case VALUE_FLOAT:
     case VALUE_SPEED:
         if (node_float(node, &number, reader->diagnostics) && kind == VALUE_SPEED && number < 0)
             node_report_wrong(node, "a speed that is not negative", reader->diagnostics);
-        pack_double(out, number);
-        break;
-    case VALUE_STRING: pack_optional(out, read_string(reader, node)); break;
-    case VALUE_TAG: pack_optional(out, read_tag(reader, node, &tag)); break;
-    case VALUE_LIST: read_collection(reader, NODE_LIST, node); break;
-    case VALUE_MAP: read_collection(reader, NODE_MAP, node); break;
-    case VALUE_TAG_MAP: read_tag_map(reader, node); break;
-    default: read_list(reader, kind, node, asset);
+        return field_value_float(number);
+    case VALUE_STRING: return text_or_null(read_string(reader, node));
+    case VALUE_TAG: return text_or_null(read_optional_tag(reader, node));
+    case VALUE_LIST: return read_collection(reader, NODE_LIST, node);
+    case VALUE_MAP: return read_collection(reader, NODE_MAP, node);
+    case VALUE_TAG_MAP: return read_tag_map(reader, node);
+    default: return read_list(reader, kind, node, asset);
     }
 }

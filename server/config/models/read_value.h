@@ -1,17 +1,17 @@
-/* Checks one field's value against its kind, and packs it. */
+/* Checks one field's value against its kind, and reads it. */
 #ifndef CONFIG_READ_VALUE_H
 #define CONFIG_READ_VALUE_H
 
 #include "server/config/models/definitions.h"
 #include "server/construction/types.h"
 
-/* Packs into the reader's `packed`. With no node it packs the kind's unset value. Components and required
+/* The value lives in the catalog's arena. With no node it is the kind's unset value. Components and required
  * components are also added to `asset`, which only those kinds need. */
-void read_value(struct construction_reader *reader, enum value_kind kind, const struct node *node,
-                struct asset *asset);
+struct field_value read_value(struct construction_reader *reader, enum value_kind kind,
+                              const struct node *node, struct asset *asset);
 
 /* What a studio's list or map holds has no declared type, so its form decides: null, true, false, a
  * decimal number, or else text. */
-void pack_untyped(struct buffer *out, const struct node *node);
+struct field_value read_untyped(struct arena *arena, const struct node *node);
 
 #endif

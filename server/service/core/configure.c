@@ -1,6 +1,7 @@
 #include "server/service/core/configure.h"
 
 #include "proto/wire/keys.h"
+#include "server/service/core/config_pack.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/config_query.h"
 #include "server/service/sessions/subscription.h"

@@ -1,5 +1,6 @@
 /* The files of a revision: the one in force from memory, and others from the store in slices. */
 #include "proto/wire/keys.h"
+#include "server/service/core/config_pack.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/config_query.h"
 #include "server/store/ledger.h"

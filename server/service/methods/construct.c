@@ -1,6 +1,7 @@
 /* The construction methods: they read the request, ask the planner, and pack its answer. */
 #include "proto/wire/keys.h"
 #include "server/construction/plan.h"
+#include "server/service/core/config_pack.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/config_query.h"
 #include "server/service/sessions/world.h"
@@ -73,7 +74,7 @@ static void pack_resolution(struct call *call, struct study *study, struct reque
     map_text(result, KEY_ORIGIN, origin);
     pack_class_source(result, request->type, &catalog->slots[request->type]);
     if (asset)
-        buffer_add_slice(map_key(result, KEY_FIELDS), asset->fields);
+        field_value_pack(&asset->fields, map_key(result, KEY_FIELDS));
     else
         pack_nil(map_key(result, KEY_FIELDS));
     narrate(call, study, "%s resolves to %s (origin %s)", type_words[request->type],
@@ -116,7 +117,7 @@ enum rpc_error method_resolve(struct call *call) {
     if (!error) error = resolve(call, &study, &request);
     if (error) return error;
     const struct asset *asset = request.resolution.asset;
-    return study_run(call, &study, asset ? asset->fields.len / BYTES_IN_A_STEP : 0);
+    return study_run(call, &study, asset ? field_value_size(&asset->fields) / BYTES_IN_A_STEP : 0);
 }
 
 /* The list lives in the request's zone. */
@@ -231,8 +232,8 @@ enum rpc_error method_construct(struct call *call) {
     size_t names = platform.has_count + platform.capability_count, cost = names;
     if (asset) {
         size_t each = COMPONENT_COST + names / COMPARISONS_IN_A_STEP;
-        cost +=
-            (asset->components.count + asset->required.count) * each + asset->fields.len / BYTES_IN_A_STEP;
+        cost += (asset->components.count + asset->required.count) * each +
+                field_value_size(&asset->fields) / BYTES_IN_A_STEP;
     }
     return study_run(call, &study, cost);
 }
