@@ -30,14 +30,25 @@ HTTP := $(call have,libmicrohttpd)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-DEFINES := -std=c11 -D_GNU_SOURCE -DGAMEFLOW_VERSION='"$(VERSION)"' -I. -Iclient/include \
+DEFINES := -std=c11 -DGAMEFLOW_VERSION='"$(VERSION)"' -I. -Iclient/include \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(SERVICE_PACKAGES) libuv $(HTTP) 2>/dev/null))
-COMPILE = $(CC) $(DEFINES) $(CPPFLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(SANITIZERS) $(CFLAGS)
+# The libraries' code gets C11 alone, so that a call to the system outside proto/os does not compile.
+FEATURES := -D_GNU_SOURCE
+PLAIN_C := $(addprefix proto/,base model wire) client/src \
+	$(addprefix server/,flow construction config store service embed)
+$(foreach folder,$(PLAIN_C),$(BUILD)/obj/$(folder)/%.o): FEATURES :=
+COMPILE = $(CC) $(DEFINES) $(FEATURES) $(CPPFLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(SANITIZERS) $(CFLAGS)
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 # V=1 shows the commands.
 say = @mkdir -p $(@D); $(if $(V),set -x;,echo '$(1) $@';)
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+# A source file whose name ends in _linux, _posix and so on is built only for that platform.
+PLATFORM ?= linux
+ENDINGS_linux := linux posix
+OTHER_ENDINGS := $(filter-out $(ENDINGS_$(PLATFORM)),linux macos posix windows)
+$(if $(ENDINGS_$(PLATFORM)),,$(error PLATFORM=$(PLATFORM) is not supported. Use linux))
+sources = $(filter-out $(foreach ending,$(OTHER_ENDINGS),%_$(ending).c),$(wildcard $(addsuffix /*.c,$(1))))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PROTO_OBJECTS := $(call objects,$(addprefix proto/,base os model wire))
 PROTO := $(BUILD)/obj/proto.a
 CLIENT := $(call objects,client/src)

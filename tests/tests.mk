@@ -100,4 +100,4 @@ lint-javascript: tests/node_modules/.package-lock.json
 	@tests/node_modules/.bin/eslint --config tests/eslint.config.js tools/inspector/page tests/integration
 	@tests/node_modules/.bin/tsc --project tools/inspector
 tidy/%:
-	@found=$$(clang-tidy --quiet $* -- $(DEFINES) $(WARNINGS) 2>&1) || { echo "$$found"; exit 1; }
+	@found=$$(clang-tidy --quiet $* -- $(DEFINES) $(FEATURES) $(WARNINGS) 2>&1) || { echo "$$found"; exit 1; }

@@ -1,6 +1,7 @@
 /* Opening, closing, and the frame loop. */
 #include "client/src/client.h"
 #include "proto/base/utf8.h"
+#include "proto/os/self.h"
 #include <stdlib.h>
 
 #define DEFAULT_TIMEOUT_MS 1000
@@ -9,7 +10,7 @@
 #define FIRST_BUFFER (16 * KIB)
 
 static const char *or_variable(const char *given, const char *variable) {
-    const char *text = given && *given ? given : getenv(variable);
+    const char *text = given && *given ? given : self_variable(variable);
     return text ? text : "";
 }
 

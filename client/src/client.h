@@ -10,7 +10,6 @@
 #include "client/src/sized.h"
 #include "proto/os/clock.h"
 #include "proto/wire/frame.h"
-#include <sys/types.h>
 
 #define OUTCOME_UNKNOWN_FORMAT                                                                               \
     "Outcome unknown: the change may or may not have been made, and it will not be sent again. %s"
@@ -54,7 +53,7 @@ struct gf_client {
     uint32_t last_id;
     struct awaited awaited;
     uint32_t unanswered_id; /* of the latest async write until its reply comes, however late; else 0 */
-    pid_t writer;           /* the process that waits for that reply */
+    int64_t writer;         /* the process that waits for that reply */
 
     struct mirror mirror;
     struct feed feed;

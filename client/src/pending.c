@@ -1,8 +1,8 @@
 #include "client/src/client.h"
 #include "proto/base/utf8.h"
+#include "proto/os/self.h"
 #include "proto/wire/keys.h"
 #include <stdlib.h>
-#include <unistd.h>
 
 static void begin_outcome(gf_outcome *outcome, gf_result result, gf_code code, slice message) {
     memset(outcome, 0, offsetof(gf_outcome, message));
@@ -124,7 +124,7 @@ gf_result pending_send(gf_client *client, enum request_kind kind, void *user, st
     client->pending.added++;
     /* Not the process that opened the client: one that forks to detach goes on with it in the child. */
     if (!write->only_reads) {
-        if (!client->unanswered_id) client->writer = getpid();
+        if (!client->unanswered_id) client->writer = self_id();
         client->unanswered_id = write->id;
     }
     request_offer(client);

@@ -1,7 +1,7 @@
 /* Sends requests, and waits for the reply of a blocking one. */
 #include "client/src/client.h"
+#include "proto/os/self.h"
 #include "proto/wire/keys.h"
-#include <unistd.h>
 
 #define MOST_UNSENT MIB
 #define KEPT_BUFFER (256 * KIB)
@@ -70,7 +70,7 @@ void request_flush(gf_client *client) {
 }
 
 void request_finish_writes(gf_client *client) {
-    if (!client->unanswered_id || client->writer != getpid()) return;
+    if (!client->unanswered_id || client->writer != self_id()) return;
     struct transport *transport = client->transport;
     int64_t deadline_us = clock_steady_us() + (int64_t)client->options.timeout_ms * 1000;
     for (int timeout_ms = 1; client->unanswered_id && timeout_ms;) {

@@ -3,9 +3,8 @@
 #define CLIENT_TRANSPORT_H
 
 #include "proto/base/fault.h"
+#include "proto/os/wait.h"
 #include <gameflow.h>
-
-enum wait_result { WAIT_READY, WAIT_TIMED_OUT, WAIT_INTERRUPTED };
 
 struct transport {
     /* Starts a connection to the next of its addresses. A failure may show only when sending. */

@@ -36,3 +36,9 @@ bool slice_to_int(slice text, int64_t *value) {
     *value = negative ? -sum : sum;
     return text.len > 0;
 }
+
+bool slice_contains(slice text, slice part) {
+    for (size_t at = 0; at + part.len <= text.len; at++)
+        if (slice_equal((slice){slice_from(text, at).ptr, part.len}, part)) return true;
+    return false;
+}

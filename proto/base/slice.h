@@ -45,6 +45,8 @@ static inline bool slice_equal_fold(slice a, slice b) {
 
 bool slice_ends_fold(slice text, const char *suffix);
 
+bool slice_contains(slice text, slice part);
+
 /* Drops spaces, tabs and line ends from both ends. */
 slice slice_trim(slice text);
 

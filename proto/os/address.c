@@ -2,8 +2,6 @@
 
 #include "proto/base/utf8.h"
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #define TCP_SCHEME "tcp://"
 
@@ -31,15 +29,8 @@ int address_parse_tcp(const char *text, struct address *address, struct fault *f
 int address_parse(const char *text, struct address *address, struct fault *fault) {
     if (text && has_scheme(text)) return address_parse_tcp(text, address, fault);
     *address = (struct address){.is_default = !text || !*text};
-    const char *runtime = getenv("XDG_RUNTIME_DIR");
-    int length;
-    if (text && *text)
-        length = snprintf(address->path, sizeof address->path, "%s", text);
-    else if (runtime && *runtime)
-        length = snprintf(address->path, sizeof address->path, "%s/gameflow.sock", runtime);
-    else
-        length = snprintf(address->path, sizeof address->path, "/tmp/gameflow-%lu/gameflow.sock",
-                          (unsigned long)geteuid());
+    int length = address->is_default ? address_format_default(address->path)
+                                     : snprintf(address->path, sizeof address->path, "%s", text);
     if (length <= ADDRESS_PATH_MAX) return 0;
     return FAULT(
         fault,

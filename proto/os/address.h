@@ -16,6 +16,9 @@ struct address {
 /* NULL or "" is the user's default socket. */
 int address_parse(const char *text, struct address *address, struct fault *fault);
 
+/* The user's default socket. Returns its length, as snprintf does. */
+int address_format_default(char path[ADDRESS_PATH_MAX + 1]);
+
 /* HOST:PORT or [IPv6]:PORT, with or without "tcp://". */
 int address_parse_tcp(const char *text, struct address *address, struct fault *fault);
 

@@ -16,7 +16,7 @@ int64_t clock_wall_us(void);
 int64_t clock_steady_us(void);
 struct moment clock_now(void);
 
-/* Milliseconds from now to a steady time, rounded up, for poll(). 0 if it has passed. */
+/* Milliseconds from now to a steady time, rounded up. 0 if it has passed. */
 int clock_ms_until(int64_t steady_us);
 
 #endif

@@ -2,13 +2,13 @@
 #ifndef PROTO_OS_LOCK_FILE_H
 #define PROTO_OS_LOCK_FILE_H
 #include "proto/base/fault.h"
-#include <sys/types.h>
+#include "proto/os/handle.h"
 
 /* Zero-initialised, it holds nothing. */
 struct lock_file {
     struct buffer path;
-    int fd;
-    pid_t owner;
+    os_handle file;
+    int64_t owner; /* a process's id */
 };
 
 /* `what` names the guarded thing in the message: "socket" or "database". */

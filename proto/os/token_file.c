@@ -1,16 +1,16 @@
 #include "proto/os/token_file.h"
 
 #include "proto/base/utf8.h"
-#include <errno.h>
-#include <stdio.h>
+#include "proto/os/file.h"
 
 int token_file_read(const char *path, char token[TOKEN_MAX + 1], struct fault *fault) {
     char bytes[4 * TOKEN_MAX];
-    FILE *file = fopen(path, "rbe");
-    slice text = {bytes, file ? fread(bytes, 1, sizeof bytes, file) : 0};
-    int error = !file || ferror(file) ? errno : 0;
-    if (file) fclose(file);
-    if (error) return FAULT(fault, "Cannot read the token file %s: %s.", path, strerror(error));
+    slice text = {bytes, 0};
+    os_handle file;
+    os_error error = file_open(path, FILE_TO_READ, &file);
+    if (!error) error = file_read(file, bytes, sizeof bytes, &text.len);
+    handle_close(&file);
+    if (error) return FAULT(fault, "Cannot read the token file %s: %s.", path, os_error_text(error));
     if (text.len >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0) text = slice_from(text, 3);
     text = slice_trim(text);
     if (!text.len)

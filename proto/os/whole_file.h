@@ -3,11 +3,13 @@
 #define PROTO_OS_WHOLE_FILE_H
 
 #include "proto/base/fault.h"
+#include "proto/os/handle.h"
 
+/* Zero-initialised, it has no draft. */
 struct whole_file {
     char target[4096];
-    char draft[4112]; /* write here, by name or through `fd` */
-    int fd;
+    char draft[4112]; /* write here, by name or through `handle` */
+    os_handle handle;
     bool overwrite;
 };
 
@@ -21,11 +23,5 @@ void whole_file_flush_ahead(const struct whole_file *file);
 /* Either call ends the draft. */
 int whole_file_publish(struct whole_file *file, struct fault *fault);
 void whole_file_discard(struct whole_file *file);
-
-/* Makes a rename in the path's folder survive power loss. */
-void sync_folder_of(const char *path);
-
-/* Makes the folders above a path, with the given mode. */
-int make_parent_folders(const char *path, unsigned mode, struct fault *fault);
 
 #endif

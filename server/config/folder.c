@@ -1,162 +1,129 @@
 #include "server/config/folder.h"
 
 #include "proto/base/utf8.h"
-#include <dirent.h>
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-struct walk {
-    struct buffer path;
-    size_t base; /* where the name relative to the folder starts */
+struct gathering {
     struct config_files *files;
     struct diagnostics *diagnostics;
     const struct folder_watcher *watcher;
-    struct buffer seen; /* struct identity of each folder, so that links cannot lead in circles */
-    bool stopped;
 };
 
-struct identity {
-    dev_t device;
-    ino_t inode;
-};
-
-static struct origin here(struct walk *walk) {
-    const char *path = buffer_text(&walk->path);
-    return (struct origin){.file = walk->path.len > walk->base ? path + walk->base : ""};
+bool config_name_is_hidden(const char *name) {
+    return name[0] == '.';
 }
 
-static void cannot_read(struct walk *walk) {
-    const char *why = strerror(errno);
-    diagnose_error(walk->diagnostics, here(walk), "%s cannot be read: %s.", buffer_text(&walk->path), why);
+bool config_name_matters(const char *name) {
+    if (config_file_format(slice_of(name))) return true;
+    const char *ending = strrchr(name, '.');
+    return ending && config_file_format((slice){name, (size_t)(ending - name)});
 }
 
-static void keep_file(struct walk *walk, FILE *file, size_t size) {
-    slice name = slice_of(here(walk).file);
-    walk->stopped = !config_files_have_room(walk->files, name, size, walk->diagnostics);
-    if (walk->stopped) return;
+static struct origin origin_of(const struct walk_entry *entry) {
+    return (struct origin){.file = entry->name};
+}
+
+static void cannot_read(const struct gathering *gathering, const struct walk_entry *entry) {
+    diagnose_error(gathering->diagnostics, origin_of(entry), "%s cannot be read: %s.", entry->path,
+                   entry->problem);
+}
+
+static enum walk_step keep_file(const struct gathering *gathering, struct walk_entry *entry) {
+    slice name = slice_of(entry->name);
+    size_t size = entry->size < SIZE_MAX ? (size_t)entry->size : SIZE_MAX;
+    if (!config_files_have_room(gathering->files, name, size, gathering->diagnostics)) return WALK_STOP;
     char *text = malloc(size + 1);
-    size_t got = text ? fread(text, 1, size + 1, file) : 0;
-    if (!text || ferror(file))
-        cannot_read(walk);
+    size_t got;
+    if (!text)
+        diagnose_error(gathering->diagnostics, origin_of(entry), "out of memory.");
+    else if (!entry->read(entry, text, size + 1, &got))
+        cannot_read(gathering, entry);
     else if (got != size)
-        diagnose_error(walk->diagnostics, here(walk), "it changed while it was read. Try again.");
+        diagnose_error(gathering->diagnostics, origin_of(entry), "it changed while it was read. Try again.");
     else
-        config_files_add(walk->files, name, (slice){text, size}, walk->diagnostics);
+        config_files_add(gathering->files, name, (slice){text, size}, gathering->diagnostics);
     free(text);
+    return WALK_ON;
 }
 
 /* In pieces, since a file with no tag rows may have any size. */
-static void read_ini_file(struct walk *walk, FILE *file, size_t size) {
-    struct ini_survey survey = {0};
+static bool survey_file(struct walk_entry *entry, struct ini_survey *survey) {
     char piece[16 * KIB];
-    while (!survey.has_rows && !feof(file) && !ferror(file))
-        ini_survey_add(&survey, (slice){piece, fread(piece, 1, sizeof piece, file)});
-    ini_survey_end(&survey);
-    if (ferror(file) || fseek(file, 0, SEEK_SET) != 0)
-        cannot_read(walk);
-    else if (survey.has_rows)
-        keep_file(walk, file, size);
-    else
-        config_files_pass_over(walk->files, slice_of(here(walk).file), &survey, walk->diagnostics);
+    for (size_t got = sizeof piece; got == sizeof piece && !survey->has_rows;) {
+        if (!entry->read(entry, piece, sizeof piece, &got)) return false;
+        ini_survey_add(survey, (slice){piece, got});
+    }
+    ini_survey_end(survey);
+    return entry->rewind(entry);
 }
 
-static void read_file(struct walk *walk, size_t size) {
-    FILE *file = fopen(buffer_text(&walk->path), "rbe");
-    if (!file) {
-        cannot_read(walk);
-        return;
-    }
-    if (config_file_format(buffer_slice(&walk->path)) == FORMAT_UNREAL)
-        read_ini_file(walk, file, size);
+static enum walk_step read_ini_file(const struct gathering *gathering, struct walk_entry *entry) {
+    struct ini_survey survey = {0};
+    if (!survey_file(entry, &survey))
+        cannot_read(gathering, entry);
+    else if (survey.has_rows)
+        return keep_file(gathering, entry);
     else
-        keep_file(walk, file, size);
-    fclose(file);
+        config_files_pass_over(gathering->files, slice_of(entry->name), &survey, gathering->diagnostics);
+    return WALK_ON;
 }
 
 /* Notepad and TextEdit add an ending of their own, which the file manager then hides. */
-static void check_ending(struct walk *walk) {
+static void check_ending(const struct gathering *gathering, const struct walk_entry *entry) {
     static const char *const endings[] = {".txt", ".rtf", " ", "."};
-    slice name = slice_of(here(walk).file);
+    slice name = slice_of(entry->name);
     for (size_t i = 0; i < COUNT_OF(endings) && utf8_is_text(name); i++) {
         if (!slice_ends_fold(name, endings[i])) continue;
         if (config_file_format((slice){name.ptr, name.len - strlen(endings[i])}))
-            diagnose_warning(walk->diagnostics, here(walk),
+            diagnose_warning(gathering->diagnostics, origin_of(entry),
                              "this file is not read, as its name ends in '%s'. Rename it, or move it out of "
                              "the folder.",
                              endings[i]);
     }
 }
 
-static bool first_visit(struct walk *walk, const struct stat *status) {
-    const struct identity *seen = BUFFER_ITEMS(&walk->seen, struct identity),
-                          id = {status->st_dev, status->st_ino};
-    for (size_t i = 0; i < BUFFER_COUNT(&walk->seen, struct identity); i++)
-        if (seen[i].device == id.device && seen[i].inode == id.inode) return false;
-    buffer_add(&walk->seen, &id, sizeof id);
-    return true;
-}
-
-static int is_visible(const struct dirent *entry) {
-    return entry->d_name[0] != '.';
-}
-
-static void visit(struct walk *walk, int depth);
-
-static void read_folder(struct walk *walk, int depth) {
-    if (depth > LIMIT_DEPTH) {
-        diagnose_error(walk->diagnostics, here(walk), "folders nest past the limit of %d levels.",
-                       LIMIT_DEPTH);
-        return;
-    }
-    if (walk->watcher) walk->watcher->watch(buffer_text(&walk->path), walk->watcher->context);
-    struct dirent **entries;
-    int count = scandir(buffer_text(&walk->path), &entries, is_visible, alphasort);
-    if (count < 0) {
-        cannot_read(walk);
-        return;
-    }
-    size_t len = walk->path.len;
-    for (int i = 0; i < count; i++) {
-        buffer_printf(&walk->path, "/%s", entries[i]->d_name);
-        if (!walk->stopped) visit(walk, depth + 1);
-        walk->path.len = len;
-        free(entries[i]);
-    }
-    free(entries);
-}
-
-static void visit(struct walk *walk, int depth) {
-    bool is_config = config_file_format(buffer_slice(&walk->path)) != FORMAT_NONE;
-    struct stat status;
-    if (stat(buffer_text(&walk->path), &status) != 0) {
-        if (is_config || !depth) cannot_read(walk);
-    } else if (S_ISDIR(status.st_mode)) {
-        if (first_visit(walk, &status)) read_folder(walk, depth);
-    } else if (!depth) {
-        diagnose_error(walk->diagnostics, here(walk),
+static enum walk_step visit_file(const struct gathering *gathering, struct walk_entry *entry) {
+    enum file_format format = config_file_format(slice_of(entry->name));
+    if (!entry->depth)
+        diagnose_error(gathering->diagnostics, origin_of(entry),
                        "this is not a folder. Name the folder that holds the config files.");
-    } else if (is_config && S_ISREG(status.st_mode)) {
-        read_file(walk, (size_t)status.st_size);
-    } else if (is_config) {
-        diagnose_error(walk->diagnostics, here(walk), "this is not a regular file.");
-    } else {
-        check_ending(walk);
-    }
+    else if (format == FORMAT_NONE)
+        check_ending(gathering, entry);
+    else if (entry->kind == WALK_SPECIAL)
+        diagnose_error(gathering->diagnostics, origin_of(entry), "this is not a regular file.");
+    else if (format == FORMAT_UNREAL)
+        return read_ini_file(gathering, entry);
+    else
+        return keep_file(gathering, entry);
+    return WALK_ON;
 }
 
-bool config_read_folder(const char *path, struct config_files *files, struct diagnostics *diagnostics,
-                        const struct folder_watcher *watcher) {
-    struct walk walk = {
-        .base = strlen(path) + 1, .files = files, .diagnostics = diagnostics, .watcher = watcher};
+static enum walk_step visit_folder(const struct gathering *gathering, const struct walk_entry *entry) {
+    if (entry->depth > LIMIT_DEPTH) {
+        diagnose_error(gathering->diagnostics, origin_of(entry), "folders nest past the limit of %d levels.",
+                       LIMIT_DEPTH);
+        return WALK_AROUND;
+    }
+    if (gathering->watcher) gathering->watcher->watch(entry->path, gathering->watcher->context);
+    return WALK_ON;
+}
+
+static enum walk_step visit(struct walk_entry *entry, void *gathering) {
+    if (entry->kind == WALK_FOLDER) return visit_folder(gathering, entry);
+    if (entry->kind == WALK_FILE || entry->kind == WALK_SPECIAL) return visit_file(gathering, entry);
+    /* A link that leads nowhere does no harm unless it has a config file's name. */
+    bool is_wanted =
+        entry->kind == WALK_UNLISTED || !entry->depth || config_file_format(slice_of(entry->name));
+    if (is_wanted) cannot_read(gathering, entry);
+    return WALK_ON;
+}
+
+bool config_read_folder(walker *walk, const char *path, struct config_files *files,
+                        struct diagnostics *diagnostics, const struct folder_watcher *watcher) {
+    struct gathering gathering = {files, diagnostics, watcher};
     size_t errors = diagnostics->errors;
-    buffer_add_text(&walk.path, path);
-    visit(&walk, 0);
-    if (walk.path.failed || walk.seen.failed)
+    if (!walk(path, &(struct walk_visitor){config_name_is_hidden, visit, &gathering}))
         diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
-    buffer_free(&walk.path);
-    buffer_free(&walk.seen);
     config_files_finish(files, diagnostics);
     return diagnostics->errors == errors;
 }

@@ -1,5 +1,5 @@
 /* gameflowd: the service on a libuv loop. */
-#include "proto/os/whole_file.h"
+#include "proto/os/folder.h"
 #include "server/daemon/log.h"
 #include "server/daemon/output.h"
 #include "server/daemon/settings.h"
@@ -143,7 +143,7 @@ static int open_service(struct daemon *daemon, struct fault *fault) {
         .offload_context = &daemon->offload,
     };
     daemon->offload.loop = &daemon->loop;
-    return make_parent_folders(settings->db, 0700, fault) ||
+    return folder_make_parents(settings->db, FOLDER_FOR_OWNER, fault) ||
            service_open(&options, clock_now(), &daemon->service, fault);
 }
 

@@ -2,8 +2,9 @@
 
 #include "client/src/raw.h"
 #include "client/src/sized.h"
+#include "proto/os/folder.h"
+#include "proto/os/wait.h"
 #include "server/service/service.h"
-#include <poll.h>
 #include <stdlib.h>
 
 #define EVENTS_IN_MEMORY 100000
@@ -56,7 +57,7 @@ static enum wait_result wait_for(struct transport *transport, bool to_send, int 
                           session_wish(self->session) != SESSION_READ))
         return WAIT_READY;
     /* No one else can cause an event, so waiting without a limit would never end. */
-    return timeout_ms < 0 || poll(NULL, 0, timeout_ms) < 0 ? WAIT_INTERRUPTED : WAIT_TIMED_OUT;
+    return timeout_ms < 0 ? WAIT_INTERRUPTED : wait_asleep(timeout_ms);
 }
 
 static void close_session(struct transport *transport) {
@@ -97,7 +98,7 @@ static void describe_errors(const struct diagnostics *diagnostics, const char *f
 static gf_result configure(struct embedded *self, const gf_embed_options *options, struct fault *fault) {
     struct config_files files = {0};
     struct diagnostics diagnostics = {0};
-    if (options->config_dir) config_read_folder(options->config_dir, &files, &diagnostics, NULL);
+    if (options->config_dir) config_read_folder(folder_walk, options->config_dir, &files, &diagnostics, NULL);
     for (size_t i = 0; i < options->config_file_count; i++)
         config_files_add(&files, slice_of(options->config_files[i].name),
                          config_file_text(&options->config_files[i]), &diagnostics);

@@ -1,6 +1,6 @@
 #include "server/host/listeners.h"
 
-#include "proto/os/whole_file.h"
+#include "proto/os/folder.h"
 #include "server/daemon/log.h"
 #include "server/host/peer.h"
 #include <libgen.h>
@@ -32,7 +32,7 @@ static bool is_answered(const char *path) {
 }
 
 int listeners_claim(struct listeners *listeners, const struct address *socket, struct fault *fault) {
-    if (make_parent_folders(socket->path, 0700, fault) ||
+    if (folder_make_parents(socket->path, FOLDER_FOR_OWNER, fault) ||
         (socket->is_default && check_default_folder(*socket, fault)) ||
         lock_file_take(&listeners->lock, socket->path, "socket", fault))
         return -1;

@@ -1,5 +1,6 @@
 #include "server/host/reload.h"
 
+#include "proto/os/folder.h"
 #include "server/daemon/log.h"
 #include "server/service/core/config_pack.h"
 #include <fcntl.h>
@@ -50,7 +51,7 @@ static void patrol_if_unwatched(struct reload *reload) {
 static void read_folder(struct reload *reload, struct reading *reading) {
     *reading = (struct reading){0};
     folder_watch_renew(&reload->watch, reload->folder);
-    config_read_folder(reload->folder, &reading->files, &reading->diagnostics,
+    config_read_folder(folder_walk, reload->folder, &reading->files, &reading->diagnostics,
                        &(struct folder_watcher){folder_watch_add, &reload->watch});
     patrol_if_unwatched(reload);
 }

@@ -1,10 +1,10 @@
 #include "server/store/backup.h"
 
+#include "proto/os/file.h"
 #include "proto/os/whole_file.h"
 #include "server/store/db.h"
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define PAGES_IN_A_SLICE 256
 
@@ -87,7 +87,7 @@ void backup_name_beside(const char *path, const char *word, char *name, size_t s
     snprintf(name, size, "%s.%s", path, word);
     for (int number = 2; number < 10000; number++) {
         snprintf(log, sizeof log, "%s-wal", name);
-        if (access(name, F_OK) != 0 && access(log, F_OK) != 0) return;
+        if (!file_exists(name) && !file_exists(log)) return;
         snprintf(name, size, "%s.%s-%d", path, word, number);
     }
 }

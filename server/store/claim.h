@@ -4,16 +4,15 @@
  * process. So take it before the connection opens, and release it after that has closed. */
 #ifndef STORE_CLAIM_H
 #define STORE_CLAIM_H
+#include "proto/os/file.h"
 #include "proto/os/lock_file.h"
-#include <sys/stat.h>
 
 /* Zero-initialised, it holds nothing. */
 struct claim {
     struct buffer path, log_path, index_path; /* with links resolved */
     struct lock_file lock;
-    bool has_file;
-    int fd;
-    struct stat file, log, index; /* as they were last accepted */
+    os_handle handle;                    /* closed if there is no file */
+    struct file_status file, log, index; /* as they were last accepted */
 };
 
 /* Locks "PATH.lock", and the file itself if there is one, so that neither a link nor removing the lock file

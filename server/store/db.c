@@ -1,4 +1,5 @@
 #include "server/store/db.h"
+#include "proto/os/error.h"
 
 #define QUERY_EFFORT 12
 #define STEP_EFFORT 4
@@ -54,7 +55,7 @@ int db_fail(struct store *store) {
     store->out_of_room = code == SQLITE_FULL || sqlite3_extended_errcode(store->db) == SQLITE_IOERR_WRITE;
     bool has_detail = system && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN);
     fault_format(&store->fault, "The database failed: %s%s%s. %s", sqlite3_errmsg(store->db),
-                 has_detail ? ", " : "", has_detail ? strerror(system) : "", advice_for(code));
+                 has_detail ? ", " : "", has_detail ? os_error_text(system) : "", advice_for(code));
     return doom(store);
 }
 

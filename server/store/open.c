@@ -1,11 +1,10 @@
 /* Opens and closes the database file. */
+#include "proto/os/file.h"
+#include "proto/os/path.h"
 #include "server/store/db.h"
 #include "server/store/vfs.h"
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define BUSY_WAIT_MS 2000
 
@@ -20,24 +19,23 @@ static bool in_memory(const struct store *store) {
 }
 
 static int check_path(struct store *store) {
-    struct stat status;
-    if (stat(store->options.path, &status) != 0) {
-        bool will_be_made = errno == ENOENT && store->options.mode == STORE_SERVE;
-        return will_be_made ? 0 : FAULT(&store->fault, "%s.", strerror(errno));
+    struct file_status status;
+    os_error error = file_look(store->options.path, &status);
+    if (error) {
+        bool will_be_made = os_error_is(error, OS_MISSING) && store->options.mode == STORE_SERVE;
+        return will_be_made ? 0 : FAULT(&store->fault, "%s.", os_error_text(error));
     }
-    if (!S_ISREG(status.st_mode)) return FAULT(&store->fault, "It is not a regular file.");
+    if (status.kind != FILE_IS_REGULAR) return FAULT(&store->fault, "It is not a regular file.");
     /* SQLite takes a file of one byte for an empty database, and would write over it. */
-    if (status.st_size == 1)
-        return FAULT(&store->fault, "It is not a GameFlow database. Choose another path.");
+    if (status.size == 1) return FAULT(&store->fault, "It is not a GameFlow database. Choose another path.");
     return 0;
 }
 
 static int claim_file(struct store *store) {
     const char *path = store->options.path;
-    char *real = realpath(path, NULL);
     struct buffer log = {0};
-    buffer_printf(&log, "%s-wal", real ? real : path);
-    free(real);
+    path_add_resolved(&log, path);
+    buffer_add_text(&log, "-wal");
     int status = log.failed ? db_fail_memory(store) : check_path(store);
     if (!status) status = stamps_check_file(store, path, buffer_text(&log));
     buffer_free(&log);
@@ -46,8 +44,7 @@ static int claim_file(struct store *store) {
 }
 
 static bool has_log_file(const struct store *store) {
-    struct stat status;
-    return stat(sqlite3_filename_wal(sqlite3_db_filename(store->db, "main")), &status) == 0;
+    return file_exists(sqlite3_filename_wal(sqlite3_db_filename(store->db, "main")));
 }
 
 static int connect_to(struct store *store, const char *query) {
@@ -107,7 +104,7 @@ static void warn_of_rescue(struct store *store) {
     const char *path = store->claim.path.data;
     char rescued[4128];
     snprintf(rescued, sizeof rescued, "%s.rescued", path);
-    if (store->timelines || access(rescued, F_OK) != 0) return;
+    if (store->timelines || !file_exists(rescued)) return;
     fault_format(
         &store->warning,
         "The database is empty, and %s holds one that was removed while in use. To go on from that, stop "

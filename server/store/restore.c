@@ -1,11 +1,11 @@
 #include "server/store/restore.h"
-#include "proto/os/whole_file.h"
+#include "proto/os/disk.h"
+#include "proto/os/file.h"
+#include "proto/os/folder.h"
 #include "server/store/backup.h"
 #include "server/store/claim.h"
 #include "server/store/db.h"
-#include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static int open_sound_backup(const char *path, struct store **store, struct fault *fault) {
     if (store_open(&(struct store_options){.path = path, .mode = STORE_READ_ONLY}, store, fault)) return -1;
@@ -15,11 +15,11 @@ static int open_sound_backup(const char *path, struct store **store, struct faul
 }
 
 static int check_target(const char *backup, const char *target, struct fault *fault) {
-    struct stat from, to;
-    if (stat(target, &to) != 0) return 0;
-    if (!S_ISREG(to.st_mode))
+    struct file_status from, to;
+    if (file_look(target, &to) != 0) return 0;
+    if (to.kind != FILE_IS_REGULAR)
         return FAULT(fault, "%s is not a regular file. Name the database, as gameflowd's --db does.", target);
-    if (stat(backup, &from) == 0 && from.st_dev == to.st_dev && from.st_ino == to.st_ino)
+    if (file_look(backup, &from) == 0 && file_identity_equal(from.identity, to.identity))
         return FAULT(fault, "%s and %s are the same file. Name the database that is to be replaced.", backup,
                      target);
     return 0;
@@ -31,10 +31,11 @@ static int move_aside(const char *path, const char *kept, const char *suffix, bo
     char from[4160], to[4160];
     snprintf(from, sizeof from, "%s%s", path, suffix);
     snprintf(to, sizeof to, "%s%s", kept, suffix);
-    if (rename(from, to) == 0)
+    os_error error = file_move(from, to);
+    if (!error)
         *moved = true;
-    else if (errno != ENOENT)
-        return FAULT(fault, "Cannot move %s aside: %s.", from, strerror(errno));
+    else if (!os_error_is(error, OS_MISSING))
+        return FAULT(fault, "Cannot move %s aside: %s.", from, os_error_text(error));
     return 0;
 }
 
@@ -49,9 +50,10 @@ static int swap_in(struct claim *claim, const char *copy, struct restore_report 
         move_aside(target, report->kept, "-journal", &moved, fault))
         return -1;
     if (!moved && !report->has_file) report->kept[0] = '\0';
-    unlink(buffer_text(&claim->index_path));
-    if (rename(copy, target) != 0) return FAULT(fault, "Cannot write %s: %s.", target, strerror(errno));
-    sync_folder_of(target);
+    file_remove(buffer_text(&claim->index_path));
+    os_error error = file_move(copy, target);
+    if (error) return FAULT(fault, "Cannot write %s: %s.", target, os_error_text(error));
+    disk_save_folder_of(target);
     return 0;
 }
 
@@ -61,7 +63,7 @@ static int restore_claimed(struct store *backup, struct claim *claim, struct res
     backup_name_beside(buffer_text(&claim->path), "restoring", copy, sizeof copy);
     if (backup_whole(backup, copy, fault)) return -1;
     if (swap_in(claim, copy, report, fault) == 0) return 0;
-    unlink(copy);
+    file_remove(copy);
     return -1;
 }
 
@@ -72,7 +74,7 @@ int restore_backup(const char *backup, const char *target, struct restore_report
     *report = (struct restore_report){0};
     int status = check_target(backup, target, fault);
     if (!status) status = open_sound_backup(backup, &store, fault);
-    if (!status) status = make_parent_folders(target, 0700, fault);
+    if (!status) status = folder_make_parents(target, FOLDER_FOR_OWNER, fault);
     if (!status) status = claim_take(&claim, target, false, fault);
     if (!status) status = restore_claimed(store, &claim, report, fault);
     claim_release(&claim);

@@ -24,7 +24,7 @@ bool store_checkpoint(struct store *store) {
 
 /* A checkpoint on a full disk can only succeed if the file already has the space that it will grow into. */
 static int64_t reserve_growth(struct store *store, int64_t size, int64_t spare) {
-    int64_t held = store->claim.file.st_size;
+    int64_t held = store->claim.file.size;
     if (held < store->log.reserved_bytes) held = store->log.reserved_bytes;
     int64_t wanted = size + 2 * GROWTH_BYTES;
     if (size + GROWTH_BYTES <= held || wanted - held > spare || !watch_look(store)) return held;

@@ -8,6 +8,7 @@
  *
  * They are rows of sqlite_sequence, which is on the same page of every GameFlow file, so that a log's numbers
  * show through whichever file it is laid over. */
+#include "proto/os/file.h"
 #include "server/store/db.h"
 
 #define READ_NUMBER "SELECT seq FROM sqlite_sequence WHERE name = "
@@ -109,15 +110,15 @@ static int refuse_log(struct store *store, const char *path, const char *log) {
 }
 
 static bool holds_frames(const char *log) {
-    struct stat status;
-    return stat(log, &status) == 0 && status.st_size > LOG_HEADER_BYTES;
+    struct file_status status;
+    return file_look(log, &status) == 0 && status.size > LOG_HEADER_BYTES;
 }
 
 int stamps_check_file(struct store *store, const char *path, const char *log) {
-    struct stat status;
+    struct file_status status;
     store->stamps.of_file = STAMP_UNREADABLE;
     if (!holds_frames(log)) return 0;
-    if (stat(path, &status) != 0) return refuse_log(store, path, log);
+    if (file_look(path, &status) != 0) return refuse_log(store, path, log);
     store->stamps.of_file = stamps_read_file_alone(path);
     return store->stamps.of_file == STAMP_KEEPS_NO_LOG ? refuse_log(store, path, log) : 0;
 }

@@ -11,7 +11,7 @@
  */
 static enum claim_change explain_away(struct store *store, enum claim_change change) {
     if (change != CLAIM_FILE_WRITTEN && change != CLAIM_LOG_SHORTENED) return change;
-    struct stat before = store->claim.file;
+    struct file_status before = store->claim.file;
     claim_accept_content(&store->claim);
     int64_t stamp = stamps_read_file_alone(store->claim.path.data);
     bool is_checkpointed = stamp == store->stamps.stamp;

@@ -1,6 +1,6 @@
 #include "tests/support/check.h"
 
-#include "proto/os/whole_file.h"
+#include "proto/os/folder.h"
 #include <ftw.h>
 #include <signal.h>
 #include <unistd.h>
@@ -85,7 +85,7 @@ int check_end(void **state) {
 
 void write_bytes(const char *path, slice bytes) {
     struct fault fault;
-    FILE *file = make_parent_folders(path, 0700, &fault) ? NULL : fopen(path, "we");
+    FILE *file = folder_make_parents(path, FOLDER_FOR_OWNER, &fault) ? NULL : fopen(path, "we");
     if (!file) STOP("cannot write %s", path);
     if (bytes.len) fwrite(bytes.ptr, 1, bytes.len, file);
     assert_int_equal(fclose(file), 0);

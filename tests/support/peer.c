@@ -1,6 +1,7 @@
 #include "tests/support/peer.h"
 
 #include "client/src/transport.h"
+#include "proto/os/folder.h"
 #include "proto/wire/frame.h"
 #include "server/service/core/config_pack.h"
 #include <errno.h>
@@ -75,8 +76,7 @@ struct peer *peer_connect(const char *address) {
     struct fault fault;
     if (socket_transport_open(address, &transport, &fault) || transport->connect(transport, &fault))
         STOP("%s", fault.message);
-    peer->fd = transport->fd;
-    transport->fd = -1;
+    peer->fd = fcntl(transport->fd, F_DUPFD_CLOEXEC, 0);
     transport->free(transport);
     fcntl(peer->fd, F_SETFL, 0);
     setsockopt(peer->fd, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 30}, sizeof(struct timeval));
@@ -210,7 +210,7 @@ doc apply_yaml(struct peer *peer, const char *yaml) {
 
 doc apply_folder(struct peer *peer, const char *folder) {
     struct config_files files = {0};
-    assert_true(config_read_folder(folder, &files, &(struct diagnostics){0}, NULL));
+    assert_true(config_read_folder(folder_walk, folder, &files, &(struct diagnostics){0}, NULL));
     return apply_files(peer, &files);
 }
 

@@ -1,4 +1,5 @@
 /* How config files are found and read: Unreal's files, unfinished merges, stray copies and YAML's aliases. */
+#include "proto/os/folder.h"
 #include "server/config/config.h"
 #include "server/service/core/config_pack.h"
 #include "tests/support/peer.h"
@@ -29,7 +30,7 @@ static const char *load(void) {
     struct diagnostics diagnostics = {0};
     struct buffer lines = {0};
     struct config *config = NULL;
-    if (config_read_folder(folder, &files, &diagnostics, NULL))
+    if (config_read_folder(folder_walk, folder, &files, &diagnostics, NULL))
         config = config_load(&files, true, &diagnostics);
     for (size_t i = 0; i < diagnostics.items.count; i++) {
         diagnostic_format(diagnostics.items.items[i], NULL, &lines);

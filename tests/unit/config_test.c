@@ -1,3 +1,4 @@
+#include "proto/os/folder.h"
 #include "server/config/config.h"
 #include "server/config/models/keys.h"
 #include "server/construction/types.h"
@@ -14,7 +15,7 @@ static const char *check_folder(const char *folder) {
     struct config_files files = {0};
     struct diagnostics diagnostics = {0};
     struct buffer lines = {0};
-    struct config *config = config_read_folder(folder, &files, &diagnostics, NULL)
+    struct config *config = config_read_folder(folder_walk, folder, &files, &diagnostics, NULL)
                                 ? config_load(&files, true, &diagnostics)
                                 : NULL;
     for (size_t i = 0; i < diagnostics.items.count; i++) {

@@ -1,3 +1,4 @@
+#include "proto/os/folder.h"
 #include "server/config/config.h"
 #include "server/config/folder.h"
 #include "tests/support/values.h"
@@ -7,7 +8,7 @@ static const char *check_folder(const char *folder) {
     struct config_files files = {0};
     struct diagnostics diagnostics = {0};
     struct buffer lines = {0};
-    assert_true(config_read_folder(folder, &files, &diagnostics, NULL));
+    assert_true(config_read_folder(folder_walk, folder, &files, &diagnostics, NULL));
     config_free(config_load(&files, true, &diagnostics));
     for (size_t i = 0; i < diagnostics.items.count; i++) {
         diagnostic_format(diagnostics.items.items[i], NULL, &lines);

@@ -2,6 +2,7 @@
 
 #include "proto/base/printable.h"
 #include "proto/base/utf8.h"
+#include "proto/os/folder.h"
 #include "proto/os/path_syntax.h"
 #include "server/config/folder.h"
 #include "server/config/text/decode.h"
@@ -76,7 +77,7 @@ bool read_config_folder(const char *path, struct config_files *files, struct dia
     if (kind != PATH_FOLDER)
         fail(STATUS_USAGE,
              "%s is neither a folder nor a regular file. Name the folder that holds the config files.", path);
-    return config_read_folder(path, files, diagnostics, NULL);
+    return config_read_folder(folder_walk, path, files, diagnostics, NULL);
 }
 
 static slice line_of(struct quoter *quoter, struct origin origin) {

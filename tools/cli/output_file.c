@@ -1,5 +1,6 @@
 #include "tools/cli/output_file.h"
 
+#include "proto/os/folder.h"
 #include "proto/os/process.h"
 #include "proto/os/whole_file.h"
 #include "tools/cli/cli.h"
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <uv.h>
 
-static struct whole_file file = {.fd = -1};
+static struct whole_file file;
 
 void output_discard(void) {
     whole_file_discard(&file);
@@ -59,7 +60,7 @@ static int fill_draft(const char *draft, slice content) {
 
 void output_write(const char *target, slice content, bool overwrite) {
     struct fault fault;
-    if (make_parent_folders(target, 0777, &fault)) fail(STATUS_USAGE, "%s", fault.message);
+    if (folder_make_parents(target, FOLDER_AS_USUAL, &fault)) fail(STATUS_USAGE, "%s", fault.message);
     int error = fill_draft(output_begin(target, overwrite), content);
     if (error) fail(STATUS_USAGE, "Cannot write %s: %s.", target, uv_strerror(error));
     output_publish();

@@ -131,7 +131,7 @@ static bool is_named_after(const struct config_file *copy, const struct config_f
     slice name = base_name(copy), part = base_name(original);
     if (config_file_format(copy->name) == FORMAT_UNREAL)
         return name.len > part.len && memcmp(name.ptr, part.ptr, part.len) == 0;
-    return slice_equal_fold(name, part) || memmem(name.ptr, name.len, part.ptr, part.len) != NULL;
+    return slice_equal_fold(name, part) || slice_contains(name, part);
 }
 
 static void judge_content(struct search *search) {

@@ -1,7 +1,7 @@
 #include "server/config/text/decode.h"
 
 #include "proto/base/utf8.h"
-#include <iconv.h>
+#include "proto/os/text.h"
 
 #define BOM "\xef\xbb\xbf"
 
@@ -29,17 +29,7 @@ static bool starts_with(slice text, const char *mark) {
 
 /* What does not convert becomes an invalid byte, so that it is reported with its line like any other. */
 static void add_utf16(struct buffer *text, slice bytes) {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    size_t room = bytes.len * 2;
-    if ((intptr_t)converter != -1) {
-        char *in = (char *)bytes.ptr, *out = buffer_reserve(text, room) ? text->data : NULL;
-        if (out) {
-            iconv(converter, &in, &bytes.len, &out, &room);
-            text->len = (size_t)(out - text->data);
-        }
-        iconv_close(converter);
-    }
-    if (bytes.len) buffer_add_char(text, (char)0xff);
+    if (!text_add_utf16(text, bytes)) buffer_add_char(text, (char)0xff);
 }
 
 static void tidy_lines(struct buffer *text) {

@@ -1,8 +1,8 @@
 #include "server/config/text/node.h"
 
 #include "proto/base/suggest.h"
+#include "proto/os/text.h"
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -194,12 +194,7 @@ bool node_int(const struct node *node, int64_t *value, struct diagnostics *diagn
 
 bool node_parse_float(slice text, double *value) {
     if (!text.len || strspn(text.ptr, "0123456789+-.eE") != text.len) return false;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) return false;
-    char *end;
-    *value = strtod_l(text.ptr, &end, plain);
-    freelocale(plain);
-    return !*end && isfinite(*value);
+    return text_to_double(text.ptr, value) && isfinite(*value);
 }
 
 bool node_float(const struct node *node, double *value, struct diagnostics *diagnostics) {

@@ -1,5 +1,6 @@
 /* Methods about the daemon itself: its instances, clients, figures and backups. */
 #include "proto/base/utf8.h"
+#include "proto/os/path.h"
 #include "proto/wire/keys.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/subscription.h"
@@ -136,7 +137,7 @@ enum rpc_error method_backup(struct call *call) {
                       "here, use 'gameflow export'.");
     slice given = object_text(call->arguments);
     char path[4096];
-    if (!given.len || given.ptr[0] != '/' || given.len >= sizeof path || memchr(given.ptr, 0, given.len))
+    if (!path_is_absolute(given) || given.len >= sizeof path || memchr(given.ptr, 0, given.len))
         return REFUSE(call, RPC_BAD_REQUEST,
                       "A backup's path must be absolute and shorter than the limit of 4096 bytes.");
     utf8_copy(path, sizeof path, given);

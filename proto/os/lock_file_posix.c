@@ -1,15 +1,22 @@
 #include "proto/os/lock_file.h"
-#include <errno.h>
+
+#include "proto/os/descriptor_posix.h"
+#include "proto/os/file.h"
+#include "proto/os/self.h"
 #include <fcntl.h>
-#include <signal.h>
 #include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The last owner removes the file, perhaps between our open and our lock; and so may anyone, later. */
 static bool still_in_place(const struct lock_file *lock) {
-    struct stat held, named;
-    return fstat(lock->fd, &held) == 0 && stat(lock->path.data, &named) == 0 && held.st_ino == named.st_ino;
+    struct file_status held, named;
+    return file_look_at_open(lock->file, &held) == 0 && file_look(lock->path.data, &named) == 0 &&
+           file_identity_equal(held.identity, named.identity);
+}
+
+static os_error open_and_lock(struct lock_file *lock) {
+    int fd = open(buffer_text(&lock->path), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+    os_error error = take_descriptor(fd, &lock->file);
+    return error ? error : error_of_call(flock(fd, LOCK_EX | LOCK_NB));
 }
 
 int lock_file_refuse(const char *guarded, const char *what, struct fault *fault) {
@@ -21,32 +28,29 @@ int lock_file_refuse(const char *guarded, const char *what, struct fault *fault)
 
 int lock_file_take(struct lock_file *lock, const char *guarded, const char *what, struct fault *fault) {
     buffer_printf(&lock->path, "%s.lock", guarded);
-    lock->owner = getpid();
-    int error = lock->path.failed ? ENOMEM : 0;
+    lock->owner = self_id();
+    os_error error = lock->path.failed ? ENOMEM : 0;
     while (!error) {
-        lock->fd = open(buffer_text(&lock->path), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
-        if (lock->fd < 0 || flock(lock->fd, LOCK_EX | LOCK_NB) != 0)
-            error = errno;
-        else if (still_in_place(lock))
-            return 0;
-        if (lock->fd >= 0) close(lock->fd);
+        error = open_and_lock(lock);
+        if (!error && still_in_place(lock)) return 0;
+        handle_close(&lock->file);
     }
     buffer_free(&lock->path);
     if (error == EWOULDBLOCK) return lock_file_refuse(guarded, what, fault);
     return FAULT(fault, "Cannot lock the %s %s: %s. Check that its folder exists and is writable.", what,
-                 guarded, strerror(error));
+                 guarded, os_error_text(error));
 }
 
 bool lock_file_is_ours(struct lock_file *lock) {
-    pid_t self = getpid();
+    int64_t self = self_id();
     /* A program that puts itself in the background goes on as its own child. */
-    if (lock->owner != self && kill(lock->owner, 0) != 0 && errno == ESRCH) lock->owner = self;
+    if (lock->owner != self && self_has_outlived(lock->owner)) lock->owner = self;
     return lock->owner == self;
 }
 
 void lock_file_release(struct lock_file *lock) {
     if (!lock->path.len) return;
-    if (lock_file_is_ours(lock) && still_in_place(lock)) unlink(lock->path.data);
-    close(lock->fd);
+    if (lock_file_is_ours(lock) && still_in_place(lock)) file_remove(lock->path.data);
+    handle_close(&lock->file);
     buffer_free(&lock->path);
 }

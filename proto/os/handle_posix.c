@@ -1,0 +1,9 @@
+#include "proto/os/handle.h"
+
+#include "proto/os/descriptor_posix.h"
+#include <unistd.h>
+
+void handle_close(os_handle *handle) {
+    if (handle_is_open(*handle)) close(descriptor_of(*handle));
+    *handle = (os_handle){0};
+}

@@ -1,0 +1,16 @@
+/* What a path's text means on this system. A "/" joins two parts on all of them. */
+#ifndef PROTO_OS_PATH_H
+#define PROTO_OS_PATH_H
+
+#include "proto/base/buffer.h"
+
+bool path_is_absolute(slice path);
+
+/* Adds the absolute path with no links in it, or the path as it is if it leads nowhere. */
+void path_add_resolved(struct buffer *out, const char *path);
+
+/* Adds the path as it is seen from the working directory's name, with the links that the user came through.
+ * It stays as it is if that name is of no use, as when we may not pass through the folders above. */
+void path_add_anchored(struct buffer *out, const char *path);
+
+#endif
