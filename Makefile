@@ -100,9 +100,8 @@ OBJECTS_gameflow := $(call objects,tools/cli tools/shared) $(EMBED) $(BUILD)/gen
 		$(BUILD)/gen/completion_scripts.o
 $(BUILD)/bin/gameflow: $(OBJECTS_gameflow) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
-OBJECTS_gameflow-inspector := $(call objects,tools/inspector tools/shared) $(BUILD)/gen/page_files.o \
-		$(EMBED)
-$(BUILD)/bin/gameflow-inspector: $(OBJECTS_gameflow-inspector) $(PROTO)
+OBJECTS_gameflow-inspector := $(call objects,tools/inspector tools/shared) $(BUILD)/gen/page_files.o
+$(BUILD)/bin/gameflow-inspector: $(OBJECTS_gameflow-inspector) $(BUILD)/lib/libgameflow-embed.a $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP) libuv) -pthread -o $@
 $(BUILD)/bin/example-%: $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-embed.a
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@

@@ -10,7 +10,7 @@
 #define IDLE_TICKS 3
 
 static void on_connection(bool connected, void *source) {
-    ((struct source *)source)->reconnections += connected;
+    if (connected) ((struct source *)source)->reconnections++;
 }
 
 static gf_options options_for(struct source *source, const char *instance) {
@@ -28,9 +28,8 @@ static gf_result open_client(struct source *source, const char *instance, gf_cli
                              gf_error *error) {
     gf_options options = options_for(source, instance);
     options.error = error;
-    return source->db
-               ? gf_open_embedded(&options, &(gf_embed_options){.db = source->db, .read_only = true}, client)
-               : gf_open(&options, client);
+    if (!source->db) return gf_open(&options, client);
+    return gf_open_embedded(&options, &(gf_embed_options){.db = source->db, .read_only = true}, client);
 }
 
 static gf_result report(gf_result result, const struct fault *fault, gf_error *error) {
@@ -78,12 +77,13 @@ static gf_result check_exists(gf_client *client, const char *instance, gf_error 
     gf_result result = gf_instances(client, &answer);
     const gf_value *all = gf_value_get(answer, "instances");
     bool found = false;
-    for (size_t i = 0; i < gf_value_count(all); i++)
-        found |= strcmp(gf_value_string(gf_value_get(gf_value_at(all, i), "name")), instance) == 0;
+    for (size_t i = 0; i < gf_value_count(all) && !found; i++)
+        found = strcmp(gf_value_string(gf_value_get(gf_value_at(all, i), "name")), instance) == 0;
     gf_value_free(answer);
     snprintf(error->message, sizeof error->message, "%s",
              result ? gf_last_error(client) : "That instance is gone.");
-    return result ? result : found ? GF_OK : GF_ERR_NOT_FOUND;
+    if (result) return result;
+    return found ? GF_OK : GF_ERR_NOT_FOUND;
 }
 
 /* The starting instance may come at any time, and go when the daemon restarts on another database. */
@@ -163,7 +163,9 @@ void source_tick(struct source *source) {
     for (size_t i = 0; i < MOST_VIEWS; i++) {
         struct view *view = &source->views[i];
         gf_poll(view->client);
-        if (!i || !view->client || ++view->idle_ticks < IDLE_TICKS) continue;
+        if (i == 0 || !view->client) continue;
+        view->idle_ticks++;
+        if (view->idle_ticks < IDLE_TICKS) continue;
         gf_close(view->client);
         view->client = NULL;
     }

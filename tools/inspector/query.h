@@ -1,0 +1,19 @@
+/* A request's query string, as the params of its route's method. */
+#ifndef INSPECTOR_QUERY_H
+#define INSPECTOR_QUERY_H
+
+#include "tools/inspector/routes.h"
+#include <gameflow.h>
+#include <microhttpd.h>
+
+/* NULL if it is absent. */
+const char *query_text(struct MHD_Connection *request, const char *name);
+
+/* Whether it gives an option that an older daemon refuses. */
+bool query_is_recent(struct MHD_Connection *request, const struct route *route);
+
+/* Replaces what the builder holds. Judging the values is left to the daemon. */
+void query_build(struct MHD_Connection *request, const struct route *route, bool with_recent,
+                 gf_builder *params);
+
+#endif
