@@ -6,6 +6,9 @@
 
 bool path_is_absolute(slice path);
 
+/* What follows the last separator, within `path`. */
+const char *path_last_part(const char *path);
+
 /* Adds the absolute path with no links in it, or the path as it is if it leads nowhere. */
 void path_add_resolved(struct buffer *out, const char *path);
 

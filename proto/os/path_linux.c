@@ -21,3 +21,8 @@ void path_add_anchored(struct buffer *out, const char *path) {
     }
     buffer_add_text(out, path);
 }
+
+const char *path_last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}

@@ -1,6 +1,6 @@
 #include "tools/cli/child.h"
 
-#include "proto/os/path_syntax.h"
+#include "proto/os/path.h"
 #include "proto/os/process.h"
 #include "tools/cli/paths.h"
 #include "tools/shared/event_loop.h"

@@ -3,7 +3,7 @@
 #include "proto/base/printable.h"
 #include "proto/base/utf8.h"
 #include "proto/os/folder.h"
-#include "proto/os/path_syntax.h"
+#include "proto/os/path.h"
 #include "server/config/folder.h"
 #include "server/config/text/decode.h"
 #include "tools/cli/paths.h"

@@ -1,6 +1,6 @@
 #include "tools/cli/paths.h"
 
-#include "proto/os/path_syntax.h"
+#include "proto/os/path.h"
 #include "tools/cli/cli.h"
 #include <uv.h>
 
@@ -35,7 +35,7 @@ bool paths_are_one_file(const char *first, const char *second) {
 
 const char *path_from_root(const char *path) {
     static struct buffer whole;
-    if (path_starts_at_root(path)) return path;
+    if (path_is_absolute(slice_of(path))) return path;
     char folder[PATH_BYTES];
     size_t size = sizeof folder;
     if (uv_cwd(folder, &size)) fail(STATUS_USAGE, "Cannot tell the current folder. Give an absolute path.");

@@ -1,6 +1,6 @@
 #include "tools/cli/private_daemon.h"
 
-#include "proto/os/path_syntax.h"
+#include "proto/os/path.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/paths.h"
 #include <stdio.h>
@@ -8,7 +8,7 @@
 static void make_folder(struct private_daemon *daemon) {
     char temporary[LONGEST_TMPDIR + 2];
     size_t size = sizeof temporary;
-    bool is_usable = uv_os_tmpdir(temporary, &size) == 0 && path_starts_at_root(temporary);
+    bool is_usable = uv_os_tmpdir(temporary, &size) == 0 && path_is_absolute(slice_of(temporary));
     snprintf(daemon->folder, sizeof daemon->folder, "%s/gameflow-run-XXXXXX", is_usable ? temporary : "/tmp");
     uv_fs_t request;
     int error = uv_fs_mkdtemp(NULL, &request, daemon->folder, NULL);
