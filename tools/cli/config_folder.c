@@ -6,6 +6,7 @@
 #include "proto/os/path.h"
 #include "server/config/folder.h"
 #include "server/config/text/decode.h"
+#include "server/config/text/lines.h"
 #include "tools/cli/paths.h"
 #include "tools/cli/terminal.h"
 #include <errno.h>
@@ -94,7 +95,7 @@ static slice line_of(struct quoter *quoter, struct origin origin) {
             if (quoter->text.data[i] == '\t') quoter->text.data[i] = ' ';
         quoter->rest = buffer_slice(&quoter->text);
     }
-    for (; quoter->number < origin.line; quoter->number++) quoter->line = config_next_line(&quoter->rest);
+    for (; quoter->number < origin.line; quoter->number++) quoter->line = lines_next(&quoter->rest);
     return quoter->line;
 }
 

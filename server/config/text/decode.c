@@ -2,26 +2,9 @@
 
 #include "proto/base/utf8.h"
 #include "proto/os/text.h"
+#include "server/config/text/lines.h"
 
 #define BOM "\xef\xbb\xbf"
-
-slice config_next_line(slice *text) {
-    const char *end = text->len ? memchr(text->ptr, '\n', text->len) : NULL;
-    slice line = {text->ptr, end ? (size_t)(end - text->ptr) : text->len};
-    *text = slice_from(*text, line.len + (end != NULL));
-    return line;
-}
-
-struct origin config_origin_at(const char *file, slice text, size_t offset) {
-    struct origin origin = {file, 1, 1};
-    for (size_t i = 0; i < offset && i < text.len; i++) {
-        if (text.ptr[i] == '\n')
-            origin = (struct origin){file, origin.line + 1, 1};
-        else
-            origin.column += ((unsigned char)text.ptr[i] & 0xc0) != 0x80;
-    }
-    return origin;
-}
 
 static bool starts_with(slice text, const char *mark) {
     return text.len >= strlen(mark) && memcmp(text.ptr, mark, strlen(mark)) == 0;
@@ -71,6 +54,6 @@ bool config_decode(const struct config_file *file, struct buffer *text, struct d
         problem = "the file is empty, perhaps half-saved. Save it again, delete it, or put a comment in it.";
     if (!problem) return true;
     size_t at = nul ? (size_t)(nul - all.ptr) : valid < all.len ? valid : 0;
-    diagnose_error(diagnostics, config_origin_at(file->name.ptr, all, at), "%s", problem);
+    diagnose_error(diagnostics, lines_origin_at(file->name.ptr, all, at), "%s", problem);
     return false;
 }

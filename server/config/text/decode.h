@@ -8,10 +8,4 @@
  * encoding or a file with no content. An .ini file may keep bytes that are not UTF-8. */
 bool config_decode(const struct config_file *file, struct buffer *text, struct diagnostics *diagnostics);
 
-/* Takes the next line off decoded text, without its line end. */
-slice config_next_line(slice *text);
-
-/* The line and column, from 1, of a byte in decoded text. */
-struct origin config_origin_at(const char *file, slice text, size_t offset);
-
 #endif

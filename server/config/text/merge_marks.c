@@ -1,6 +1,6 @@
 #include "server/config/text/merge_marks.h"
 
-#include "server/config/text/decode.h"
+#include "server/config/text/lines.h"
 
 #define MARK_WIDTH 7
 
@@ -25,7 +25,7 @@ bool merge_mark_is(slice line) {
 
 uint32_t merge_mark_find(slice text) {
     for (uint32_t number = 1; text.len; number++)
-        if (merge_mark_is(config_next_line(&text))) return number;
+        if (merge_mark_is(lines_next(&text))) return number;
     return 0;
 }
 

@@ -1,7 +1,7 @@
 #include "server/config/text/unreal.h"
 
 #include "proto/base/utf8.h"
-#include "server/config/text/decode.h"
+#include "server/config/text/lines.h"
 
 static bool is_word(slice text, const char *word) {
     return slice_equal_fold(slice_trim(text), slice_of(word));
@@ -193,6 +193,6 @@ static void read_line(struct reader *reader, slice text) {
 void unreal_parse(const char *file, slice text, struct arena *arena, struct list *rows,
                   struct diagnostics *diagnostics) {
     struct reader reader = {{file, 1, 1}, arena, rows, {.fold = true}, diagnostics};
-    for (; text.len; reader.origin.line++) read_line(&reader, config_next_line(&text));
+    for (; text.len; reader.origin.line++) read_line(&reader, lines_next(&text));
     table_free(&reader.declared);
 }

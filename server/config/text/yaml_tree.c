@@ -1,6 +1,6 @@
 #include "server/config/text/yaml_tree.h"
 
-#include "server/config/text/decode.h"
+#include "server/config/text/lines.h"
 #include "server/config/text/merge_marks.h"
 #include <yaml.h>
 
@@ -23,7 +23,7 @@ static struct origin origin_of(const struct reader *reader, yaml_mark_t mark) {
 
 static slice line_at(slice text, size_t number) {
     slice line = NO_SLICE;
-    for (size_t i = 0; i <= number; i++) line = config_next_line(&text);
+    for (size_t i = 0; i <= number; i++) line = lines_next(&text);
     return line;
 }
 
@@ -44,7 +44,7 @@ static void report_syntax(struct reader *reader) {
     struct origin at = origin_of(reader, parser->problem_mark);
     if (parser->error == YAML_READER_ERROR)
         diagnose_error(reader->diagnostics,
-                       config_origin_at(reader->file, reader->text, parser->problem_offset),
+                       lines_origin_at(reader->file, reader->text, parser->problem_offset),
                        "%s. Remove this character.", problem);
     else if (reader->merge_line)
         diagnose_error(reader->diagnostics, (struct origin){reader->file, reader->merge_line, 1},
@@ -174,7 +174,7 @@ static struct node *read_node(struct reader *reader, int depth) {
 /* libyaml refuses a tab even on a line that holds nothing else, or only a comment. */
 static void untab_blank_lines(struct buffer *text) {
     for (slice rest = buffer_slice(text); rest.len;) {
-        slice line = config_next_line(&rest), content = slice_trim(line);
+        slice line = lines_next(&rest), content = slice_trim(line);
         if (content.len && content.ptr[0] != '#') continue;
         memset(text->data + (line.ptr - text->data), ' ',
                content.len ? (size_t)(content.ptr - line.ptr) : line.len);
