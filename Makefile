@@ -51,7 +51,7 @@ sources = $(filter-out $(foreach ending,$(OTHER_ENDINGS),%_$(ending).c),$(wildca
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PROTO_OBJECTS := $(call objects,$(addprefix proto/,base os model wire))
 PROTO := $(BUILD)/obj/proto.a
-CLIENT := $(call objects,client/src)
+CLIENT := $(call objects,client/src $(addprefix client/src/,values connection requests events machines))
 SERVICE := $(call objects,$(addprefix server/,flow construction config config/* store service service/*)) \
 	$(BUILD)/gen/schema_migrations.o
 EMBED := $(CLIENT) $(SERVICE) $(call objects,server/embed)

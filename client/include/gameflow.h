@@ -592,7 +592,8 @@ GF_API gf_result gf_call(gf_client *client, const char *method, const gf_builder
 typedef void (*gf_reply_fn)(gf_result error, const gf_value *result, const char *message, void *user);
 
 /* The same without waiting, on the terms of gf_set_async and in order with those writes: on GF_OK, `on_reply`
- * runs once in gf_poll. The builder is free for other use at once. Only the result is allocated. */
+ * runs once in gf_poll. The builder is free for other use at once. Only the result is allocated. The daemon
+ * answers in order, so the timeout of what is sent after a backup starts when that is done. */
 GF_API gf_result gf_call_async(gf_client *client, const char *method, const gf_builder *params,
                                gf_reply_fn on_reply, void *user);
 

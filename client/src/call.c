@@ -1,6 +1,6 @@
 /* Any method, by its name. */
-#include "client/src/builder.h"
 #include "client/src/client.h"
+#include "client/src/values/builder.h"
 
 /* A method that is not here may write, as may one that is newer than the library. */
 static const char *const reading_methods[] = {
@@ -27,9 +27,9 @@ static gf_result begin_call(gf_client *client, const char *method, const gf_buil
                            method);
     slice packed;
     size_t count;
-    gf_result result = builder_read(params, &packed, &count, &client->error);
+    gf_result result = builder_read(params, &packed, &count, &client->requests.error);
     if (result) return result;
-    struct buffer *out = request_begin(client, method, count);
+    struct buffer *out = requests_begin(&client->requests, method, count);
     buffer_add_slice(out, packed);
     /* The daemon would close the connection for it. */
     if (!out->failed && frame_scan(&(struct frame_scanner){0}, buffer_slice(out), &limits) == FRAME_TOO_DEEP)
@@ -40,15 +40,13 @@ static gf_result begin_call(gf_client *client, const char *method, const gf_buil
 gf_result gf_call(gf_client *client, const char *method, const gf_builder *params, gf_value **result) {
     if (result) *result = NULL;
     gf_result error = begin_call(client, method, params);
-    return error ? error : request_value(client, kind_of(method), result);
+    return error ? error : client_ask(client, kind_of(method), result);
 }
 
 gf_result gf_call_async(gf_client *client, const char *method, const gf_builder *params, gf_reply_fn on_reply,
                         void *user) {
     gf_result error = begin_call(client, method, params);
     if (error) return error;
-    struct pending_write *call;
-    error = pending_send(client, kind_of(method), user, &call);
-    if (!error) call->on_reply = on_reply;
-    return error;
+    return async_send(&client->async, kind_of(method),
+                      (struct async_callback){.on_reply = on_reply, .user = user});
 }

@@ -1,14 +1,31 @@
-/* Asks for an actor's plan, and carries it out. */
+/* Worlds, and an actor's plan: asking for it and carrying it out. */
 #include "client/src/client.h"
+#include "client/src/values/sized.h"
 #include "proto/wire/keys.h"
 
+gf_result gf_world_open(gf_client *client, const char *world, const char *level) {
+    return client ? worlds_open(&client->worlds, world, level) : GF_ERR_ARGUMENT;
+}
+
+gf_result gf_world_override(gf_client *client, const char *world, const char *type, const char *asset) {
+    return client ? worlds_override(&client->worlds, world, type, asset) : GF_ERR_ARGUMENT;
+}
+
+gf_result gf_world_close(gf_client *client, const char *world) {
+    return client ? worlds_close(&client->worlds, world) : GF_ERR_ARGUMENT;
+}
+
+gf_result gf_worlds(gf_client *client, gf_value **worlds) {
+    return client_ask_plain(client, "worlds", worlds);
+}
+
 gf_result gf_assets(gf_client *client, gf_value **assets) {
-    return request_plain(client, "assets", assets);
+    return client_ask_plain(client, "assets", assets);
 }
 
 static struct map begin(gf_client *client, const char *method, const char *type, const char *world,
                         const char *asset) {
-    struct buffer *out = request_begin(client, method, 2);
+    struct buffer *out = requests_begin(&client->requests, method, 2);
     pack_text(out, type);
     struct map options = map_open(out);
     if (world && *world) map_text(options, KEY_WORLD, world);
@@ -18,9 +35,9 @@ static struct map begin(gf_client *client, const char *method, const char *type,
 
 gf_result gf_resolve(gf_client *client, const char *type, const char *world, const char *asset,
                      gf_value **plan) {
-    if (!client) return request_refuse(plan);
+    if (!client) return client_refuse(plan);
     begin(client, "resolve", type, world, asset);
-    return request_value(client, REQUEST_READ, plan);
+    return client_ask(client, REQUEST_READ, plan);
 }
 
 static void add_list(struct map options, const char *key, const char *const *list) {
@@ -31,9 +48,9 @@ static void add_list(struct map options, const char *key, const char *const *lis
 
 static gf_result wire(gf_client *client, const gf_value *plan, const gf_construct_options *options,
                       gf_subscription **wiring) {
-    unsigned whole = gf_field_bool(plan, "listen_flow")    ? ALL_CHANNELS
-                     : gf_field_bool(plan, "listen_level") ? GF_BIT(GF_LEVEL_LOGIC)
-                                                           : 0;
+    unsigned whole = 0;
+    if (gf_field_bool(plan, "listen_level")) whole = GF_BIT(GF_LEVEL_LOGIC);
+    if (gf_field_bool(plan, "listen_flow")) whole = ALL_CHANNELS;
     bool loading = gf_field_bool(plan, "listen_loading");
     if (!options->on_event || (!whole && !loading)) return GF_OK;
     gf_subscribe_options listen = {.on_change = options->on_event,
@@ -50,7 +67,7 @@ gf_result gf_construct_sized(gf_client *client, const char *type, const gf_const
     gf_construct_options options;
     SIZED_READ(options, given, options_size);
     if (wiring_out) *wiring_out = NULL;
-    if (!client || (unsigned)options.role > GF_ROLE_REMOTE) return request_refuse(plan_out);
+    if (!client || (unsigned)options.role > GF_ROLE_REMOTE) return client_refuse(plan_out);
     struct map request = begin(client, "construct", type, options.world, options.asset);
     if (options.role) map_text(request, KEY_ROLE, role_words[options.role]);
     if (options.profile) map_text(request, KEY_PROFILE, options.profile);
@@ -59,7 +76,7 @@ gf_result gf_construct_sized(gf_client *client, const char *type, const gf_const
 
     gf_value *plan;
     gf_subscription *wiring = NULL;
-    gf_result result = request_value(client, REQUEST_READ, &plan);
+    gf_result result = client_ask(client, REQUEST_READ, &plan);
     if (!result) result = wire(client, plan, &options, &wiring);
     const gf_value *components = result ? NULL : gf_value_get(plan, "inject");
     for (size_t i = 0; options.inject && i < gf_value_count(components); i++) {

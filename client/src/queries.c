@@ -1,31 +1,33 @@
 /* The methods that need nothing of the client but a request and its answer. */
 #include "client/src/client.h"
+#include "client/src/values/sized.h"
+#include "client/src/values/value.h"
 #include "proto/wire/keys.h"
 
 static gf_result ask_with_number(gf_client *client, const char *method, const char *option, int64_t number,
                                  gf_value **value) {
-    if (!client) return request_refuse(value);
-    map_int(request_with_options(client, method), option, number);
-    return request_value(client, REQUEST_READ, value);
+    if (!client) return client_refuse(value);
+    map_int(requests_begin_options(&client->requests, method), option, number);
+    return client_ask(client, REQUEST_READ, value);
 }
 
 static gf_result ask_of_channel(gf_client *client, const char *method, gf_channel channel, const char *option,
                                 const char *text, gf_value **value) {
-    if (!client) return request_refuse(value);
-    struct buffer *out = request_begin(client, method, text ? 2 : 1);
+    if (!client) return client_refuse(value);
+    struct buffer *out = requests_begin(&client->requests, method, text ? 2 : 1);
     pack_int(out, (int)channel);
     if (text) map_text(map_open(out), option, text);
-    return request_value(client, REQUEST_READ, value);
+    return client_ask(client, REQUEST_READ, value);
 }
 
 static gf_result write_with_text(gf_client *client, const char *method, const char *text) {
     if (!client) return GF_ERR_ARGUMENT;
-    pack_text(request_begin(client, method, 1), text);
-    return request_value(client, REQUEST_WRITE, NULL);
+    pack_text(requests_begin(&client->requests, method, 1), text);
+    return client_ask(client, REQUEST_WRITE, NULL);
 }
 
 gf_result gf_status(gf_client *client, gf_value **snapshot) {
-    return request_plain(client, "status", snapshot);
+    return client_ask_plain(client, "status", snapshot);
 }
 
 gf_result gf_status_at(gf_client *client, int64_t seq, gf_value **snapshot) {
@@ -62,7 +64,7 @@ gf_result gf_runs(gf_client *client, int64_t after, gf_value **page) {
 
 gf_result gf_revisions(gf_client *client, int64_t run, gf_value **revisions) {
     return run ? ask_with_number(client, "revisions", "run", run, revisions)
-               : request_plain(client, "revisions", revisions);
+               : client_ask_plain(client, "revisions", revisions);
 }
 
 gf_result gf_mark(gf_client *client, const char *text) {
@@ -70,7 +72,7 @@ gf_result gf_mark(gf_client *client, const char *text) {
 }
 
 gf_result gf_instances(gf_client *client, gf_value **instances) {
-    return request_plain(client, "instances", instances);
+    return client_ask_plain(client, "instances", instances);
 }
 
 gf_result gf_instance_delete(gf_client *client, const char *name) {
@@ -78,43 +80,43 @@ gf_result gf_instance_delete(gf_client *client, const char *name) {
 }
 
 gf_result gf_clients(gf_client *client, gf_value **clients) {
-    return request_plain(client, "clients", clients);
+    return client_ask_plain(client, "clients", clients);
 }
 
 gf_result gf_statistics(gf_client *client, gf_value **statistics) {
-    return request_plain(client, "statistics", statistics);
+    return client_ask_plain(client, "statistics", statistics);
 }
 
 gf_result gf_config_status(gf_client *client, gf_value **report) {
-    return request_plain(client, "config_status", report);
+    return client_ask_plain(client, "config_status", report);
 }
 
 gf_result gf_config_get(gf_client *client, int64_t revision, gf_value **files) {
     return revision ? ask_with_number(client, "config_get", "revision", revision, files)
-                    : request_plain(client, "config_get", files);
+                    : client_ask_plain(client, "config_get", files);
 }
 
 gf_result gf_samples(gf_client *client, const int64_t *times_us, size_t count, gf_value **samples) {
-    if (!client || (count && !times_us)) return request_refuse(samples);
-    struct buffer *out = request_begin(client, "samples", 1);
+    if (!client || (count && !times_us)) return client_refuse(samples);
+    struct buffer *out = requests_begin(&client->requests, "samples", 1);
     pack_array(out, count);
     for (size_t i = 0; i < count; i++) pack_int(out, times_us[i]);
-    return request_value(client, REQUEST_READ, samples);
+    return client_ask(client, REQUEST_READ, samples);
 }
 
 gf_result gf_markers(gf_client *client, int64_t run, int64_t after, gf_value **page) {
-    if (!client) return request_refuse(page);
-    struct map options = request_with_options(client, "markers");
+    if (!client) return client_refuse(page);
+    struct map options = requests_begin_options(&client->requests, "markers");
     map_int(options, KEY_RUN, run);
     map_int(options, KEY_AFTER, after);
-    return request_value(client, REQUEST_READ, page);
+    return client_ask(client, REQUEST_READ, page);
 }
 
 gf_result gf_history_sized(gf_client *client, const gf_history_options *given, size_t options_size,
                            gf_value **page) {
     gf_history_options filter;
     SIZED_READ(filter, given, options_size);
-    if (!client || filter.channels > ALL_CHANNELS) return request_refuse(page);
+    if (!client || filter.channels > ALL_CHANNELS) return client_refuse(page);
     const struct {
         const char *key;
         int64_t value;
@@ -124,7 +126,7 @@ gf_result gf_history_sized(gf_client *client, const gf_history_options *given, s
                    {"limit", filter.limit},
                    {"after_time_us", filter.after_time_us},
                    {"before_time_us", filter.before_time_us}};
-    struct map options = request_with_options(client, "history");
+    struct map options = requests_begin_options(&client->requests, "history");
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (numbers[i].value) map_int(options, numbers[i].key, numbers[i].value);
     map_optional(options, KEY_UNDER, slice_of(filter.under));
@@ -135,28 +137,28 @@ gf_result gf_history_sized(gf_client *client, const gf_history_options *given, s
     struct items channels = items_open(map_key(options, KEY_CHANNELS));
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (filter.channels >> channel & 1) pack_int(items_next(&channels), channel);
-    return request_value(client, REQUEST_READ, page);
+    return client_ask(client, REQUEST_READ, page);
 }
 
 gf_result gf_prune(gf_client *client, gf_prune_by by, int64_t mark, gf_value **result) {
     static const char *const options[] = {"keep_events", "before", "before_time_us"};
-    if (!client || (unsigned)by >= COUNT_OF(options)) return request_refuse(result);
-    map_int(request_with_options(client, "prune"), options[by], mark);
-    return request_value(client, REQUEST_WRITE, result);
+    if (!client || (unsigned)by >= COUNT_OF(options)) return client_refuse(result);
+    map_int(requests_begin_options(&client->requests, "prune"), options[by], mark);
+    return client_ask(client, REQUEST_WRITE, result);
 }
 
 gf_result gf_backup(gf_client *client, const char *path, bool overwrite) {
     if (!client) return GF_ERR_ARGUMENT;
-    struct buffer *out = request_begin(client, "backup", 2);
+    struct buffer *out = requests_begin(&client->requests, "backup", 2);
     pack_text(out, path);
     map_bool(map_open(out), KEY_OVERWRITE, overwrite);
-    return request_value(client, REQUEST_LONG_WRITE, NULL);
+    return client_ask(client, REQUEST_LONG_WRITE, NULL);
 }
 
 gf_result gf_config_apply(gf_client *client, const gf_config_file *files, size_t count, bool dry_run,
                           gf_value **report) {
-    if (!client || (count && !files)) return request_refuse(report);
-    struct buffer *out = request_begin(client, "config_apply", 2);
+    if (!client || (count && !files)) return client_refuse(report);
+    struct buffer *out = requests_begin(&client->requests, "config_apply", 2);
     pack_array(out, count);
     for (size_t i = 0; i < count; i++) {
         struct map file = map_open(out);
@@ -165,7 +167,7 @@ gf_result gf_config_apply(gf_client *client, const gf_config_file *files, size_t
     }
     map_bool(map_open(out), KEY_DRY_RUN, dry_run);
     gf_value *answer;
-    gf_result result = request_value(client, dry_run ? REQUEST_READ : REQUEST_WRITE, &answer);
+    gf_result result = client_ask(client, dry_run ? REQUEST_READ : REQUEST_WRITE, &answer);
     if (!result && !gf_value_bool(gf_value_get(answer, "ok")))
         result = CLIENT_FAIL(client, GF_ERR_CONFIG,
                              "The configuration has errors and was not applied. The report lists them.");

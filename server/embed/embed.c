@@ -1,7 +1,8 @@
 #include "server/embed/embed.h"
 
-#include "client/src/raw.h"
-#include "client/src/sized.h"
+#include "client/src/open.h"
+#include "client/src/values/sized.h"
+#include "client/src/values/value.h"
 #include "proto/os/folder.h"
 #include "proto/os/wait.h"
 #include "server/service/service.h"
@@ -172,6 +173,6 @@ gf_result gf_open_embedded_sized(const gf_options *given, size_t options_size,
         options.no_instance = true;
     }
     gf_result result = embed_transport_open(&embed, embed.draft != NULL, &transport, &fault);
-    if (!result) result = client_open(transport, &options, false, client, &fault);
+    if (!result) result = client_open_on(transport, &options, client, &fault);
     return client_report_open(&options, result, &fault);
 }

@@ -3,7 +3,7 @@
 #ifndef EMBED_EMBED_H
 #define EMBED_EMBED_H
 
-#include "client/src/transport.h"
+#include "client/src/connection/transport.h"
 #include <gameflow_embed.h>
 
 /* With `draft`, `db` is a new, private file that is to become a recording. */

@@ -1,6 +1,6 @@
 /* Bytes from a daemon, into a client that is subscribed, has a machine and a write under way, and makes
  * calls. */
-#include "client/src/raw.h"
+#include "client/src/open.h"
 #include "tests/support/fuzzing.h"
 #include <stdlib.h>
 
@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gf_value *plan;
     struct fault fault;
     size_t total = 0;
-    if (client_open(&script.base, &(gf_options){.async_limit = 2}, false, &client, &fault)) return 0;
+    if (client_open_on(&script.base, &(gf_options){.async_limit = 2}, &client, &fault)) return 0;
     gf_subscribe(client, &(gf_subscribe_options){.on_change = read_event, .user = &total}, NULL);
     gf_machine_new(&(gf_machine_options){states, 2, .client = client}, &machine);
     gf_set_async(client, GF_GLOBAL, "Game", NULL, read_outcome, &total);

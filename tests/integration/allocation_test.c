@@ -24,6 +24,23 @@ WRAP(void *, realloc, (void *memory, size_t size), (memory, size))
 WRAP(bool, msgpack_zone_init, (msgpack_zone *zone, size_t size), (zone, size))
 /* clang-format on */
 
+static gf_result build_and_call(gf_client *flow) {
+    gf_builder *params = gf_builder_new();
+    if (!params) return GF_ERR_MEMORY;
+    gf_value *value;
+    gf_build_string(params, "Global");
+    gf_result result = gf_builder_value(params, &value);
+    gf_value_free(value);
+    if (result) {
+        gf_builder_free(params);
+        return result;
+    }
+    result = gf_call(flow, "rules", params, &value);
+    gf_value_free(value);
+    gf_builder_free(params);
+    return result;
+}
+
 static gf_result open_and_subscribe(const gf_embed_options *embed, gf_error *error) {
     const gf_options options = {.name = "game", .timeout_ms = 30000, .error = error};
     gf_client *flow;
@@ -38,6 +55,7 @@ static gf_result open_and_subscribe(const gf_embed_options *embed, gf_error *err
     if (!result) result = gf_construct(flow, "Character", NULL, NULL, NULL);
     if (!result) assert_string_equal(gf_machine_current(machine), "MainMenu");
     if (!result) result = gf_world_close(flow, "main");
+    if (!result) result = build_and_call(flow);
     gf_machine_free(machine);
     gf_close(flow);
     return result;

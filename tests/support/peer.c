@@ -1,6 +1,6 @@
 #include "tests/support/peer.h"
 
-#include "client/src/transport.h"
+#include "client/src/connection/transport.h"
 #include "proto/os/folder.h"
 #include "proto/wire/frame.h"
 #include "server/service/core/config_pack.h"

@@ -1,6 +1,6 @@
 #include "tests/support/values.h"
 
-#include "client/src/raw.h"
+#include "client/src/values/value.h"
 #include "proto/wire/object_json.h"
 #include "server/config/models/read_value.h"
 #include "server/config/text/yaml_tree.h"

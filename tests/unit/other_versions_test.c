@@ -1,6 +1,7 @@
 /* The library against scripted daemons of other versions, and maps that outgrow a one-byte header. */
-#include "client/src/feed.h"
-#include "client/src/raw.h"
+#include "client/src/open.h"
+#include "client/src/values/game_event.h"
+#include "client/src/values/value.h"
 #include "proto/wire/event_codec.h"
 #include "tests/support/listener.h"
 #include "tests/support/values.h"
@@ -57,8 +58,8 @@ static struct listener *open_scripted(void) {
     struct fault fault;
     pack_yaml(&script, "[1, 1, null, {protocol: 1}]");
     pack_yaml(&script, "[1, 2, null, {snapshot: {seq: 0, run: 1, channels: " NINE_CHANNELS "}}]");
-    assert_int_equal(
-        client_open(&transport, &(gf_options){.timeout_ms = 30000}, false, &game->client, &fault), GF_OK);
+    assert_int_equal(client_open_on(&transport, &(gf_options){.timeout_ms = 30000}, &game->client, &fault),
+                     GF_OK);
     defer(end_script, game->client);
     return game;
 }

@@ -1,5 +1,5 @@
 /* watch and wait: the two commands that follow a daemon through the public library. */
-#include "client/src/feed.h"
+#include "client/src/raw.h"
 #include "proto/model/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"

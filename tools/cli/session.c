@@ -298,7 +298,7 @@ gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bo
 }
 
 bool session_lacks_instance(const gf_client *client) {
-    return !gf_is_connected(client) && client->link_result == GF_ERR_NOT_FOUND;
+    return !gf_is_connected(client) && gf_connection_result(client) == GF_ERR_NOT_FOUND;
 }
 
 const msgpack_object *session_amend(gf_client *client, const msgpack_object *result) {

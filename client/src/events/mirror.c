@@ -1,0 +1,70 @@
+#include "client/src/events/mirror.h"
+
+#include "proto/model/tag.h"
+#include "proto/wire/keys.h"
+#include "proto/wire/state_codec.h"
+
+bool mirror_init(struct mirror *mirror) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        tag_default_root(channel, &mirror->roots[channel]);
+    return state_texts_reserve(&mirror->texts, sizeof(struct name) * 2 * CHANNEL_COUNT);
+}
+
+void mirror_free(struct mirror *mirror) {
+    state_texts_free(&mirror->texts);
+    redirects_free(&mirror->redirects);
+}
+
+void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool replace) {
+    struct state state;
+    if (!state_unpack(snapshot, &state) || (state.seq < mirror->state.seq && !replace)) return;
+    if (!state_texts_assign(&mirror->texts, &mirror->state, &state)) return;
+    mirror->filled = true;
+    mirror->config_revision = object_int(object_get(snapshot, KEY_CONFIG_REVISION));
+    name_set(&mirror->instance, object_text(object_get(snapshot, KEY_INSTANCE)));
+    const msgpack_object *channels = object_get(snapshot, KEY_CHANNELS);
+    for (size_t channel = 0; channel < CHANNEL_COUNT; channel++)
+        name_set(&mirror->roots[channel], object_text(object_get(object_at(channels, channel), KEY_ROOT)));
+}
+
+bool mirror_load_redirects(struct mirror *mirror, const msgpack_object *snapshot) {
+    return redirects_load(&mirror->redirects, mirror->roots, object_get(snapshot, KEY_REDIRECTS));
+}
+
+void mirror_advance(struct mirror *mirror, const struct event *event) {
+    if (event->seq != mirror->state.seq + 1 || !state_texts_apply(&mirror->texts, &mirror->state, event))
+        return;
+    /* The configuration's own snapshot brings the redirect, but the old name must not fail in between. */
+    if (event->kind == KIND_RENAME && !event->replayed)
+        redirects_add(&mirror->redirects, mirror->roots, event->from, event->to);
+}
+
+bool mirror_is_under(const struct mirror *mirror, int channel, slice tag, slice branch) {
+    return tag_is_under(tag_short(tag, name_slice(&mirror->roots[channel])), branch) ||
+           tag_is_under(tag, branch) || tag_is_under(tag, mirror_new_name(mirror, channel, branch));
+}
+
+slice mirror_short_tag(const struct mirror *mirror, int channel, slice tag) {
+    return tag_short(tag, name_slice(&mirror->roots[channel]));
+}
+
+static inline bool state_matches(const struct mirror *mirror, int channel, slice query, bool exactly) {
+    slice state = mirror->state.channels[channel].state;
+    size_t root_len = mirror->roots[channel].len;
+    slice below_root =
+        state.len > root_len && state.ptr[root_len] == '.' ? slice_from(state, root_len + 1) : state;
+    if (exactly) return slice_equal_fold(below_root, query) || slice_equal_fold(state, query);
+    return tag_is_under(below_root, query) || tag_is_under(state, query);
+}
+
+bool mirror_reads_as(const struct mirror *mirror, int channel, const char *query, bool exactly) {
+    slice text = slice_of(query);
+    if (state_matches(mirror, channel, text, exactly)) return true;
+    if (mirror->redirects.channels & (1U << channel)) {
+        slice renamed = mirror_new_name(mirror, channel, text);
+        if (renamed.len && state_matches(mirror, channel, renamed, exactly)) return true;
+    }
+    struct name tidy;
+    return text.len && memchr(query, ' ', text.len) && !tag_normalize(text, &tidy) &&
+           state_matches(mirror, channel, name_slice(&tidy), exactly);
+}

@@ -1,0 +1,283 @@
+/* State machines: hooks for each state and branch, on a channel or local to one actor. */
+#include "client/src/machines/machine.h"
+
+#include "client/src/machines/followed.h"
+#include "client/src/requests/change.h"
+#include "client/src/values/game_event.h"
+#include "client/src/values/sized.h"
+#include "proto/model/tag.h"
+#include <stdlib.h>
+
+#define LONGEST_CHAIN 64
+
+static int channel_of(const gf_machine *machine) {
+    return (int)machine->options.channel;
+}
+
+static slice short_tag(const gf_machine *machine, slice tag) {
+    if (!machine->followed || !tag.len) return tag;
+    return mirror_short_tag(machine->followed->mirror, channel_of(machine), tag);
+}
+
+static slice short_name(const gf_machine *machine, const char *name) {
+    return short_tag(machine, slice_of(name));
+}
+
+static void run_hook(gf_machine *machine, gf_hook_fn hook) {
+    if (hook && !machine->freed) hook(machine, machine->options.user);
+}
+
+/* What the name is redirected to, short; or nothing. */
+static slice new_name(const gf_machine *machine, const char *name) {
+    if (!machine->followed) return NO_SLICE;
+    return short_tag(machine,
+                     mirror_new_name(machine->followed->mirror, channel_of(machine), slice_of(name)));
+}
+
+static void want(gf_machine *machine, const gf_state *state, size_t *count) {
+    for (size_t i = 0; i < *count; i++)
+        if (machine->slots[i].wanted == state) return;
+    machine->slots[(*count)++].wanted = state;
+}
+
+/* Hooks on old names serve only a branch that has none by its own name, so that none runs twice in a game
+ * that lists both. */
+static void want_branch(gf_machine *machine, slice branch, size_t *count) {
+    for (size_t i = 0; i < machine->options.state_count; i++) {
+        const gf_state *state = &machine->slots[i].state;
+        if (!slice_equal_fold(short_name(machine, state->name), branch)) continue;
+        want(machine, state, count);
+        return;
+    }
+    for (size_t i = 0; i < machine->options.state_count; i++) {
+        const gf_state *state = &machine->slots[i].state;
+        if (slice_equal_fold(new_name(machine, state->name), branch)) want(machine, state, count);
+    }
+}
+
+/* Lists the states that hold the tag as `wanted`, and returns how many there are. */
+static size_t want_states(gf_machine *machine, slice tag) {
+    size_t count = 0;
+    for (size_t end = 1; end <= tag.len; end++)
+        if (end == tag.len || tag.ptr[end] == '.') want_branch(machine, (slice){tag.ptr, end}, &count);
+    return count;
+}
+
+static size_t count_shared(const gf_machine *machine, size_t wanted) {
+    size_t shared = 0;
+    while (shared < wanted && shared < machine->depth &&
+           machine->slots[shared].active == machine->slots[shared].wanted)
+        shared++;
+    return shared;
+}
+
+static void copy_last_from_mirror(gf_machine *machine) {
+    if (!machine->followed) return;
+    const struct state *state = &machine->followed->mirror->state;
+    name_set(&machine->last, short_tag(machine, state->channels[channel_of(machine)].previous));
+}
+
+static void update_last(gf_machine *machine, const struct move *move, bool moves) {
+    if (move->kind == MOVE_JOIN)
+        copy_last_from_mirror(machine);
+    else if (move->new_run)
+        name_set(&machine->last, NO_SLICE);
+    else if (move->kind == MOVE_CHANGE && moves)
+        machine->last = machine->current;
+}
+
+/* A move to the same state still runs the hooks that a new or removed redirect has given it or taken away. */
+static void change(gf_machine *machine, const struct move *move) {
+    slice to = name_slice(&move->state);
+    bool moves = move->new_run || !slice_equal_fold(to, name_slice(&machine->current));
+    size_t wanted = want_states(machine, to);
+    size_t shared = move->new_run ? 0 : count_shared(machine, wanted);
+    machine->changing = true;
+    machine->asked = false;
+    if (moves && machine->current.len) run_hook(machine, machine->options.global_exit);
+    while (machine->depth > shared) run_hook(machine, machine->slots[--machine->depth].active->exit);
+    update_last(machine, move, moves);
+    if (moves) machine->current = move->state;
+    if (moves && to.len) run_hook(machine, machine->options.global_enter);
+    while (machine->depth < wanted) {
+        struct slot *slot = &machine->slots[machine->depth++];
+        slot->active = slot->wanted;
+        run_hook(machine, slot->active->enter);
+    }
+    machine->changing = false;
+    if (moves) machine->chain = machine->asked ? machine->chain + 1 : 0;
+}
+
+static void destroy(gf_machine *machine) {
+    if (machine->followed) async_forget(machine->followed->async, machine);
+    gf_unsubscribe(machine->subscription);
+    chain_remove(&machine->in_checks);
+    free(machine);
+}
+
+gf_result machine_settle(gf_machine *machine) {
+    gf_result result = GF_OK;
+    machine->dispatching = true;
+    for (int made = 0; machine->waiting_count && !machine->freed; made++) {
+        if (made > LONGEST_CHAIN) {
+            machine->waiting_count = 0;
+            result = GF_ERR_ENDLESS;
+            break;
+        }
+        struct move next = machine->waiting[machine->first_waiting];
+        machine->first_waiting = (machine->first_waiting + 1) % MOST_WAITING;
+        machine->waiting_count--;
+        change(machine, &next);
+    }
+    machine->dispatching = false;
+    if (machine->freed && !machine->being_made) destroy(machine);
+    return result;
+}
+
+static struct move *waiting_at(gf_machine *machine, size_t index) {
+    return &machine->waiting[(machine->first_waiting + index) % MOST_WAITING];
+}
+
+static gf_result move_to(gf_machine *machine, slice state, enum move_kind kind, bool new_run) {
+    if (machine->waiting_count == MOST_WAITING) {
+        if (!machine->follows) return GF_ERR_QUEUE_FULL;
+        /* A follower must at least end where its channel is. */
+        machine->waiting_count--;
+        if (waiting_at(machine, machine->waiting_count)->new_run) new_run = true;
+        kind = MOVE_JOIN;
+    }
+    struct move *move = waiting_at(machine, machine->waiting_count++);
+    *move = (struct move){.kind = kind, .new_run = new_run};
+    name_set(&move->state, state);
+    return machine->dispatching ? GF_OK : machine_settle(machine);
+}
+
+static void on_change(const gf_event *event, void *user) {
+    gf_machine *machine = user;
+    struct event read = event_from_game(event);
+    if (!event_moves_channel(&read)) return;
+    machine->run = event->run;
+    move_to(machine, short_name(machine, event->to),
+            event->kind == GF_KIND_RENAME ? MOVE_RENAME : MOVE_CHANGE, event->kind == GF_KIND_INITIAL);
+}
+
+static gf_result join_channel(gf_machine *machine, enum move_kind kind) {
+    const struct state *state = &machine->followed->mirror->state;
+    bool new_run = machine->run != state->run;
+    machine->run = state->run;
+    machine->subscription->seen = state->seq;
+    hook_checks_add(machine->followed->checks, machine);
+    return move_to(machine, short_tag(machine, state->channels[channel_of(machine)].state), kind, new_run);
+}
+
+static void on_resync(void *user) {
+    gf_machine *machine = user;
+    bool is_first = !machine->run; /* it was made before any daemon was up */
+    join_channel(machine, is_first ? MOVE_CHANGE : MOVE_JOIN);
+}
+
+/* The root, the redirects and the previous state may all have changed. */
+static void on_config(int64_t revision, void *user) {
+    (void)revision;
+    gf_machine *machine = user;
+    if (machine->subscription->seen == machine->followed->mirror->state.seq) {
+        join_channel(machine, machine->last.len ? MOVE_JOIN : MOVE_RENAME);
+        return;
+    }
+    hook_checks_add(machine->followed->checks, machine);
+    if (!machine->waiting_count)
+        move_to(machine, short_name(machine, machine->current.text), MOVE_RENAME, false);
+}
+
+static void on_client_closed(void *user) {
+    gf_machine *machine = user;
+    chain_remove(&machine->in_checks);
+    machine->subscription = NULL;
+    machine->followed = NULL;
+}
+
+static gf_result ask_for_state(gf_machine *machine, const char *tag) {
+    const gf_machine_options *options = &machine->options;
+    struct async *async = machine->followed->async;
+    struct change set = {.verb = VERB_SET, .steps = &(gf_step){options->channel, tag}, .count = 1};
+    struct async_callback callback = {
+        .on_outcome = options->on_outcome, .user = options->user, .owner = machine};
+    gf_result error = change_begin(async->requests, &set, false);
+    return error ? error : async_send(async, REQUEST_WRITE, callback);
+}
+
+gf_result gf_machine_set(gf_machine *machine, const char *state) {
+    struct name tag;
+    if (!machine || tag_normalize(slice_of(state), &tag)) return GF_ERR_ARGUMENT;
+    if (!machine->follows) return move_to(machine, name_slice(&tag), MOVE_CHANGE, false);
+    if (!machine->followed) return GF_ERR_DISCONNECTED;
+    if (machine->changing && machine->chain >= LONGEST_CHAIN) return GF_ERR_ENDLESS;
+    bool is_current = mirror_reads_as(machine->followed->mirror, channel_of(machine), tag.text, true);
+    if (is_current && !async_is_waiting(machine->followed->async)) return GF_OK;
+    if (machine->changing) machine->asked = true;
+    return ask_for_state(machine, tag.text);
+}
+
+static bool read_states(gf_machine *machine, size_t state_size) {
+    const gf_machine_options *options = &machine->options;
+    for (size_t i = 0; i < options->state_count; i++) {
+        gf_state *state = &machine->slots[i].state;
+        struct name tag;
+        SIZED_READ(*state, (const char *)options->states + i * state_size, state_size);
+        if (tag_normalize(slice_of(state->name), &tag) || !slice_is(name_slice(&tag), state->name))
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (slice_equal_fold(short_name(machine, machine->slots[j].state.name),
+                                 short_name(machine, state->name)))
+                return false;
+    }
+    return true;
+}
+
+static gf_result start(gf_machine *machine) {
+    const gf_machine_options *options = &machine->options;
+    if (!machine->follows) return options->initial ? gf_machine_set(machine, options->initial) : GF_OK;
+    gf_subscribe_options follow = {.on_change = on_change,
+                                   .on_config = on_config,
+                                   .user = machine,
+                                   .channels = GF_BIT(options->channel)};
+    gf_result result = subscriptions_add(machine->followed->subscriptions, follow, &machine->subscription);
+    if (result) return result;
+    machine->subscription->on_resync = on_resync;
+    machine->subscription->on_close = on_client_closed;
+    return join_channel(machine, MOVE_CHANGE);
+}
+
+gf_result machine_new(const gf_machine_options *options, size_t state_size, const struct followed *followed,
+                      gf_machine **result) {
+    if ((options->state_count && !options->states) || options->state_count > UINT16_MAX ||
+        (unsigned)options->channel >= CHANNEL_COUNT)
+        return GF_ERR_ARGUMENT;
+    gf_machine *machine = calloc(1, sizeof *machine + options->state_count * sizeof *machine->slots);
+    if (!machine) return GF_ERR_MEMORY;
+    machine->options = *options;
+    machine->followed = followed;
+    machine->follows = followed != NULL;
+    machine->being_made = true;
+    *result = machine; /* the first state's hooks may look for it there */
+    gf_result error = read_states(machine, state_size) ? start(machine) : GF_ERR_ARGUMENT;
+    machine->being_made = false;
+    if (!error && !machine->freed) return GF_OK;
+    destroy(machine);
+    *result = NULL;
+    return error;
+}
+
+void gf_machine_free(gf_machine *machine) {
+    if (!machine) return;
+    machine->freed = true;
+    if (!machine->dispatching) destroy(machine);
+}
+
+const char *gf_machine_current(const gf_machine *machine) {
+    return machine ? machine->current.text : "";
+}
+
+const char *gf_machine_last(const gf_machine *machine) {
+    return machine ? machine->last.text : "";
+}
