@@ -37,7 +37,7 @@ static struct answer describe(struct source *source) {
 
 /* The caller holds the source's lock. */
 static gf_result call(struct source *source, const struct route *route, struct MHD_Connection *request,
-                      gf_builder *params, gf_value **value, gf_error *error) {
+                      const gf_builder *params, gf_value **value, gf_error *error) {
     gf_client *client = NULL;
     gf_result result = GF_OK;
     if (route->of_whole)
@@ -46,12 +46,7 @@ static gf_result call(struct source *source, const struct route *route, struct M
         result = source_client(source, query_text(request, "instance"), route->changes, &client, error);
     if (result) return result;
     const char *method = route->method ? route->method : route->name;
-    query_build(request, route, true, params);
     result = gf_call(client, method, params, value);
-    if (result == GF_ERR_BAD_REQUEST && query_is_recent(request, route)) {
-        query_build(request, route, false, params);
-        result = gf_call(client, method, params, value);
-    }
     if (result) utf8_copy(error->message, sizeof error->message, slice_of(gf_last_error(client)));
     return result;
 }
@@ -82,6 +77,7 @@ static struct answer follow(struct source *source, const struct route *route,
                             struct MHD_Connection *request) {
     gf_builder *params = gf_builder_new();
     if (!params) return (struct answer){MHD_HTTP_INTERNAL_SERVER_ERROR, NULL};
+    query_build(request, route, params);
     gf_value *value = NULL;
     gf_error error;
     uv_mutex_lock(&source->lock);

@@ -68,21 +68,13 @@ static bool is_given(struct MHD_Connection *request, const struct parameter *opt
     return true;
 }
 
-bool query_is_recent(struct MHD_Connection *request, const struct route *route) {
-    for (size_t i = 0; i < COUNT_OF(route->options); i++)
-        if (route->options[i].is_recent && is_given(request, &route->options[i])) return true;
-    return false;
-}
-
-void query_build(struct MHD_Connection *request, const struct route *route, bool with_recent,
-                 gf_builder *params) {
-    gf_builder_clear(params);
+void query_build(struct MHD_Connection *request, const struct route *route, gf_builder *params) {
     for (size_t i = 0; i < COUNT_OF(route->arguments); i++)
         build_value(request, &route->arguments[i], params);
     gf_build_map(params);
     for (size_t i = 0; i < COUNT_OF(route->options); i++) {
         const struct parameter *option = &route->options[i];
-        if (!is_given(request, option) || (option->is_recent && !with_recent)) continue;
+        if (!is_given(request, option)) continue;
         gf_build_string(params, option->option ? option->option : option->name);
         build_value(request, option, params);
     }

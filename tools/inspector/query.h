@@ -9,11 +9,7 @@
 /* NULL if it is absent. */
 const char *query_text(struct MHD_Connection *request, const char *name);
 
-/* Whether it gives an option that an older daemon refuses. */
-bool query_is_recent(struct MHD_Connection *request, const struct route *route);
-
-/* Replaces what the builder holds. Judging the values is left to the daemon. */
-void query_build(struct MHD_Connection *request, const struct route *route, bool with_recent,
-                 gf_builder *params);
+/* Judging the values is left to the daemon. */
+void query_build(struct MHD_Connection *request, const struct route *route, gf_builder *params);
 
 #endif

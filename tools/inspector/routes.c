@@ -8,7 +8,7 @@ static const struct route routes[] = {
      .options = {{"at", .form = FORM_NUMBER}, {"time", FORM_NUMBER, .option = "at_time_us", .unless = "at"}}},
     {"history", .options = {{"channel", .form = FORM_CHANNEL},
                             {"under", .form = FORM_FILLED_TEXT},
-                            {"under", FORM_TRUE, .option = "redirected", .is_recent = true},
+                            {"under", FORM_TRUE, .option = "redirected"},
                             {"source", .form = FORM_FILLED_TEXT},
                             {"run", .form = FORM_NONZERO},
                             {"after", .form = FORM_NONZERO},

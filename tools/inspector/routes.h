@@ -26,7 +26,6 @@ struct parameter {
     enum form form;
     const char *option; /* its key, if that is not `name` */
     const char *unless; /* another parameter, which takes its place */
-    bool is_recent;     /* an older daemon refuses it, and is asked again without */
 };
 
 struct route {
