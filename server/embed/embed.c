@@ -3,6 +3,7 @@
 #include "client/src/open.h"
 #include "client/src/values/sized.h"
 #include "client/src/values/value.h"
+#include "proto/os/file.h"
 #include "proto/os/folder.h"
 #include "proto/os/wait.h"
 #include "server/service/service.h"
@@ -154,6 +155,27 @@ gf_result embed_transport_open(const gf_embed_options *options, bool draft, stru
     return result;
 }
 
+/* A draft is written with no lock and no log, which a file that holds anything must be spared. */
+static gf_result make_draft(const gf_embed_options *options, struct fault *fault) {
+    if (options->db || options->read_only) {
+        fault_format(fault, "A draft takes the place of db, and cannot be read_only.");
+        return GF_ERR_ARGUMENT;
+    }
+    struct file_status status;
+    if (file_look(options->draft, &status) == 0) {
+        if (status.size == 0) return GF_OK;
+        fault_format(fault, "Cannot begin a recording in %s: it is not empty. Choose a new name.",
+                     options->draft);
+        return GF_ERR_STORAGE;
+    }
+    os_handle file;
+    os_error error = file_open(options->draft, FILE_TO_MAKE, &file);
+    handle_close(&file);
+    if (!error) return GF_OK;
+    fault_format(fault, "Cannot make %s: %s.", options->draft, os_error_text(error));
+    return GF_ERR_STORAGE;
+}
+
 gf_result gf_open_embedded_sized(const gf_options *given, size_t options_size,
                                  const gf_embed_options *given_embed, size_t embed_size, gf_client **client) {
     gf_options options;
@@ -164,15 +186,13 @@ gf_result gf_open_embedded_sized(const gf_options *given, size_t options_size,
     SIZED_READ(embed, given_embed, embed_size);
     options.connect_later = false;
     if (client) *client = NULL;
-    if (embed.draft) {
-        if (embed.db || embed.read_only) {
-            fault_format(&fault, "A draft takes the place of db, and cannot be read_only.");
-            return client_report_open(&options, GF_ERR_ARGUMENT, &fault);
-        }
+    bool is_draft = embed.draft != NULL;
+    gf_result result = is_draft ? make_draft(&embed, &fault) : GF_OK;
+    if (is_draft) {
         embed.db = embed.draft;
         options.no_instance = true;
     }
-    gf_result result = embed_transport_open(&embed, embed.draft != NULL, &transport, &fault);
+    if (!result) result = embed_transport_open(&embed, is_draft, &transport, &fault);
     if (!result) result = client_open_on(transport, &options, client, &fault);
     return client_report_open(&options, result, &fault);
 }

@@ -86,5 +86,36 @@ TEST(each_failed_allocation_embedded_is_survived) {
     assert_true(count_failures(&(gf_embed_options){.config_dir = GAME_CONFIG}) >= 40);
 }
 
-RUN_TESTS(CASE(each_failed_allocation_on_a_daemon_is_an_error),
+static void count_event(const gf_event *event, void *count) {
+    (void)event;
+    ++*(int *)count;
+}
+
+TEST(changing_hearing_and_calling_allocate_nothing_once_under_way) {
+    daemon_start("");
+    gf_client *flow;
+    gf_builder *params = gf_builder_new();
+    int heard = 0;
+    assert_int_equal(gf_open(&(gf_options){.timeout_ms = 30000}, &flow), GF_OK);
+    gf_subscribe(flow, &(gf_subscribe_options){.on_change = count_event, .user = &heard}, NULL);
+    for (int round = 1; round <= 300; round++) {
+        if (round == 2) countdown = 1000;
+        gf_builder_clear(params);
+        gf_build_string(params, "UI");
+        gf_build_string(params, "A");
+        gf_call_async(flow, "set", params, NULL, NULL);
+        gf_set_async(flow, GF_UI, "B", NULL, NULL, NULL);
+        gf_set(flow, GF_UI, "C", NULL, NULL);
+        gf_poll(flow);
+    }
+    int allocations = 1000 - countdown;
+    countdown = 0;
+    gf_builder_free(params);
+    gf_close(flow);
+    assert_int_equal(allocations, 0);
+    assert_int_equal(heard, 900);
+}
+
+RUN_TESTS(CASE(changing_hearing_and_calling_allocate_nothing_once_under_way),
+          CASE(each_failed_allocation_on_a_daemon_is_an_error),
           CASE(each_failed_allocation_embedded_is_survived))

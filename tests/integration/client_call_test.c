@@ -250,6 +250,8 @@ ON_BOTH(a_run_is_imported_into_a_draft_and_read_as_a_recording) {
     gf_build_end(params);
     ask(draft, "import", params);
     gf_close(draft);
+    assert_int_equal(gf_open_embedded(NULL, &(gf_embed_options){.draft = "recording"}, &draft),
+                     GF_ERR_STORAGE);
 
     gf_embed_options recording = {.db = "recording", .read_only = true};
     gf_client *reader = listener_open((gf_options){0}, &recording)->client;
