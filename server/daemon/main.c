@@ -139,7 +139,7 @@ static int open_service(struct daemon *daemon, struct fault *fault) {
         .read_token = slice_of(settings->read_token),
         .log = log_from_service,
         .stopwatch_us = clock_steady_us,
-        .offload = offload_errand,
+        .offload = offload_task,
         .offload_context = &daemon->offload,
     };
     daemon->offload.loop = &daemon->loop;
@@ -198,7 +198,7 @@ int main(int argc, char **argv) {
     signal(SIGIO, SIG_IGN);
     /* A terminal may be set to stop a background job that writes to it. */
     signal(SIGTTOU, SIG_IGN);
-    /* One for checkpoints and one for errands, so that neither waits for the other. */
+    /* One for checkpoints and one for tasks, so that neither waits for the other. */
     setenv("UV_THREADPOOL_SIZE", "2", 1);
     int error = log_start();
     if (error) {

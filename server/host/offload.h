@@ -1,4 +1,4 @@
-/* Runs the service's errands on libuv's thread pool. */
+/* Runs the service's tasks on libuv's thread pool. */
 #ifndef HOST_OFFLOAD_H
 #define HOST_OFFLOAD_H
 
@@ -11,6 +11,6 @@ struct offload {
 };
 
 /* The service's hook; its context is a struct offload. */
-void offload_errand(struct errand *errand, void *context);
+void offload_task(struct config_task *task, void *context);
 
 #endif

@@ -41,7 +41,7 @@ int service_open(const struct service_options *options, struct moment now, struc
     struct chain *chains[] = {&service->instances, &service->changed_instances,
                               &service->sessions,  &service->anonymous,
                               &service->holding,   &service->busy,
-                              &service->ready,     &service->errands};
+                              &service->ready,     &service->tasks};
     for (size_t i = 0; i < COUNT_OF(chains); i++) chain_init(chains[i]);
     if (store_open(&options->store, &service->store, fault) || instances_load(service, fault) ||
         configure_from_store(service, fault)) {

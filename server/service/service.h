@@ -12,7 +12,7 @@
 
 struct service;
 struct session;
-struct errand;
+struct config_task;
 
 enum log_level { LOG_INFO, LOG_WARNING, LOG_ERROR };
 
@@ -26,14 +26,14 @@ struct service_options {
     void (*log)(enum log_level level, const char *message, void *context);
     void *log_context;
     int64_t (*stopwatch_us)(void);
-    /* Has errand_run called on another thread, and after it errand_return on this one, before service_close.
-     * The service has one errand out at a time. With NULL it does such work itself, at once. */
-    void (*offload)(struct errand *errand, void *context);
+    /* Has config_task_run called on another thread, and after it config_task_return on this one, before
+     * service_close. The service has one task out at a time. With NULL it does such work itself, at once. */
+    void (*offload)(struct config_task *task, void *context);
     void *offload_context;
 };
 
-void errand_run(struct errand *errand);
-void errand_return(struct errand *errand);
+void config_task_run(struct config_task *task);
+void config_task_return(struct config_task *task);
 
 int service_open(const struct service_options *options, struct moment now, struct service **service,
                  struct fault *fault);

@@ -59,9 +59,9 @@ struct service {
     int64_t last_session;
     size_t session_count, input_bytes, output_bytes, turn_events;
 
-    struct chain errands; /* that wait for the one that runs */
-    size_t errand_bytes;
-    bool errand_running;
+    struct chain tasks; /* that wait for the one that runs */
+    size_t task_bytes;
+    bool task_running;
     struct job *config_reader;
 
     int64_t retention_due_us, retry_at_us;

@@ -90,22 +90,22 @@ TEST(an_earlier_revision_is_fetched_in_turns) {
 }
 
 /* A host whose other thread is the test itself. */
-static void hold_errand(struct errand *errand, void *held) {
-    assert_null(*(struct errand **)held);
-    *(struct errand **)held = errand;
+static void hold_task(struct config_task *task, void *held) {
+    assert_null(*(struct config_task **)held);
+    *(struct config_task **)held = task;
 }
 
-static void finish_errand(struct errand **held) {
-    struct errand *errand = *held;
-    assert_non_null(errand);
+static void finish_task(struct config_task **held) {
+    struct config_task *task = *held;
+    assert_non_null(task);
     *held = NULL;
-    errand_run(errand);
-    errand_return(errand);
+    config_task_run(task);
+    config_task_return(task);
 }
 
-static struct peer *peer_with_thread(struct errand **held) {
-    return peer_join(
-        host_start_with((struct service_options){.offload = hold_errand, .offload_context = held}), false);
+static struct peer *peer_with_thread(struct config_task **held) {
+    return peer_join(host_start_with((struct service_options){.offload = hold_task, .offload_context = held}),
+                     false);
 }
 
 static const char *large_config(void) {
@@ -126,7 +126,7 @@ TEST(long_reads_of_the_configuration_go_to_the_host_and_answer_the_same) {
         {"config_get", "[]"},
         {"check_states", "[AI, [M.S1x]]"},
         {"config_apply", "[[{name: a.yaml, text: '['}], {dry_run: true}]"}};
-    struct errand *held = NULL;
+    struct config_task *held = NULL;
     struct peer *reader = peer_with_thread(&held), *game = peer_join(reader->host, false);
     struct peer *embedded = peer_with_config(large_config());
     apply_yaml(game, large_config());
@@ -135,7 +135,7 @@ TEST(long_reads_of_the_configuration_go_to_the_host_and_answer_the_same) {
         send_call(reader, "get", "[UI]");
         assert_matches(call(game, "set", text("[UI, S%zu]", i)), "{code: success}");
         assert_null(next_message(reader));
-        finish_errand(&held);
+        finish_task(&held);
         doc result = at(next_reply(reader), "3");
         assert_true(object_is_map(result));
         assert_string_equal(json(result), json(call(embedded, reads[i][0], reads[i][1])));
@@ -144,8 +144,8 @@ TEST(long_reads_of_the_configuration_go_to_the_host_and_answer_the_same) {
     assert_matches(call(reader, "rules", "[UI]"), "{rules: []}");
 }
 
-TEST(an_errand_outlasts_its_connection_and_its_configuration) {
-    struct errand *held = NULL;
+TEST(a_task_outlasts_its_connection_and_its_configuration) {
+    struct config_task *held = NULL;
     struct peer *running = peer_with_thread(&held), *queued = peer_join(running->host, false);
     struct peer *patient = peer_join(running->host, false), *game = peer_join(running->host, false);
     apply_yaml(game, large_config());
@@ -156,8 +156,8 @@ TEST(an_errand_outlasts_its_connection_and_its_configuration) {
     peer_close(running);
     peer_close(queued);
     apply_yaml(game, "# no rules");
-    finish_errand(&held);
-    finish_errand(&held);
+    finish_task(&held);
+    finish_task(&held);
     assert_matches(at(next_reply(patient), "3"), "{strict: true}");
     assert_int_equal(int_at(next_reply(patient), "2.0"), RPC_BAD_REQUEST);
     assert_null(held);
@@ -188,6 +188,6 @@ RUN_TESTS(CASE(runs_come_whole_over_several_turns), CASE(markers_of_other_runs_a
           CASE(history_and_samples_count_the_tags_and_spans_that_they_fetch),
           CASE(an_earlier_revision_is_fetched_in_turns),
           CASE(long_reads_of_the_configuration_go_to_the_host_and_answer_the_same),
-          CASE(an_errand_outlasts_its_connection_and_its_configuration),
+          CASE(a_task_outlasts_its_connection_and_its_configuration),
           CASE(a_refusal_weighs_only_so_much_of_a_huge_list),
           CASE(a_limit_on_the_distance_changes_no_distance_within_it))

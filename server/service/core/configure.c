@@ -6,12 +6,12 @@
 #include "server/service/sessions/config_query.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/tag_warnings.h"
-#include "server/store/ledger.h"
+#include "server/store/revisions.h"
 #include <inttypes.h>
 
 #define MOST_LOGGED 50
 #define CONFIG_EFFORT 4096
-#define DRY_RUN_COST (4 * (size_t)STUDY_SHORT)
+#define DRY_RUN_COST (4 * (size_t)CONFIG_QUERY_SHORT)
 
 static const char *format_line(struct service *service, const struct diagnostic *diagnostic) {
     buffer_clear(&service->text);
@@ -100,9 +100,9 @@ void configure_close(struct service *service) {
 
 int configure_from_store(struct service *service, struct fault *fault) {
     struct gathering stored = {0};
-    service->revision = ledger_latest_revision(service->store);
+    service->revision = revisions_latest(service->store);
     int status = service->revision < 0 ||
-                 ledger_config_files(service->store, service->revision, NO_SLICE, gather_file, &stored);
+                 revisions_walk_files(service->store, service->revision, NO_SLICE, gather_file, &stored);
     if (status) fault_format(fault, "%s", store_error(service->store));
     if (!status && service->revision)
         service->config = config_load(&stored.files, false, &stored.diagnostics);
@@ -145,11 +145,11 @@ static bool put_in_force(struct service *service, struct config **config) {
     service->config = *config;
     for (size_t i = 0; i < (*config)->files.items.count; i++) {
         const struct config_file *file = (*config)->files.items.items[i];
-        ledger_add_config_file(service->store, revision, file->name, file->text);
+        revisions_add_file(service->store, revision, file->name, file->text);
     }
     CHAIN_EACH (link, &service->instances) {
         struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
-        ledger_adopt(service->store, instance->timeline, instance->timeline->head.seq, revision);
+        revisions_adopt(service->store, instance->timeline, instance->timeline->head.seq, revision);
         carry_over(service, instance);
     }
     if (service_commit(service)) {
@@ -225,20 +225,20 @@ static void pack_verdict(struct call *call, bool ok, const struct diagnostics *d
     diagnostics_pack(diagnostics, map_key(result, KEY_DIAGNOSTICS));
 }
 
-static enum rpc_error load_dry(struct call *call, struct study *study) {
+static enum rpc_error load_dry(struct call *call, struct config_query *query) {
     struct gathering given = {0};
     enum rpc_error error = gather_request(call, &given);
     if (!error && !given.diagnostics.errors)
-        study->loaded = config_load(&given.files, false, &given.diagnostics);
+        query->loaded = config_load(&given.files, false, &given.diagnostics);
     config_files_free(&given.files);
-    study->diagnostics = given.diagnostics;
+    query->diagnostics = given.diagnostics;
     return error;
 }
 
-static enum rpc_error judge_dry(struct call *call, struct study *study) {
-    bool ok = study->loaded && !study->diagnostics.errors;
-    if (ok) warn_of_strays(call->service, &study->loaded->rules, &study->diagnostics);
-    pack_verdict(call, ok, &study->diagnostics);
+static enum rpc_error judge_dry(struct call *call, struct config_query *query) {
+    bool ok = query->loaded && !query->diagnostics.errors;
+    if (ok) warn_of_strays(call->service, &query->loaded->rules, &query->diagnostics);
+    pack_verdict(call, ok, &query->diagnostics);
     return RPC_OK;
 }
 
@@ -250,7 +250,9 @@ enum rpc_error method_config_apply(struct call *call) {
         return REFUSE(
             call, RPC_FORBIDDEN,
             "The daemon was started with --config, so that folder is the truth. Save the files there.");
-    if (dry_run) return study_run(call, &(struct study){.work = load_dry, .finish = judge_dry}, DRY_RUN_COST);
+    if (dry_run)
+        return config_query_run(call, &(struct config_query){.work = load_dry, .finish = judge_dry},
+                                DRY_RUN_COST);
     struct gathering given = {0};
     enum rpc_error error = gather_request(call, &given);
     enum apply_status status = error ? APPLY_INVALID : apply(service, &given.files, &given.diagnostics);

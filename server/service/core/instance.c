@@ -1,6 +1,7 @@
 #include "proto/base/suggest.h"
 #include "server/service/sessions/call.h"
-#include "server/store/ledger.h"
+#include "server/store/revisions.h"
+#include "server/store/runs.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -63,9 +64,8 @@ static struct timeline *write_new_timeline(struct service *service, slice name, 
     }
     struct timeline *timeline = store_add_timeline(store, name, &empty);
     if (!timeline) return NULL;
-    ledger_add_run(store, timeline,
-                   &(struct run){.run = 1, .first_seq = 1, .time_us = now_us, .source = source});
-    ledger_adopt(store, timeline, 0, service->revision);
+    runs_add(store, timeline, &(struct run){.run = 1, .first_seq = 1, .time_us = now_us, .source = source});
+    revisions_adopt(store, timeline, 0, service->revision);
     append_step(service, timeline);
     return timeline;
 }
@@ -184,7 +184,7 @@ int instance_start_run(struct service *service, struct instance *instance, const
                       .time_us = time_us,
                       .label = label,
                       .source = command->source};
-    ledger_add_run(service->store, instance->timeline, &run);
+    runs_add(service->store, instance->timeline, &run);
     instance_take_step(service, instance);
     return 0;
 }

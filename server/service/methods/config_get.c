@@ -3,7 +3,7 @@
 #include "server/service/core/config_pack.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/config_query.h"
-#include "server/store/ledger.h"
+#include "server/store/revisions.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -44,7 +44,7 @@ static enum rpc_error read_slice(struct job *job, struct call *call, bool *done)
     struct name after = reading->last;
     reading->call = call;
     reading->paused = false;
-    if (ledger_config_files(service->store, reading->revision, name_slice(&after), add_file, reading))
+    if (revisions_walk_files(service->store, reading->revision, name_slice(&after), add_file, reading))
         return call_storage_error(call);
     if (reading->damaged)
         return REFUSE(call, RPC_STORAGE, "The stored files of revision %" PRId64 " are damaged.",
@@ -65,9 +65,9 @@ static void free_reading(struct job *job) {
     free(reading);
 }
 
-static enum rpc_error pack_in_force(struct call *call, struct study *study) {
+static enum rpc_error pack_in_force(struct call *call, struct config_query *query) {
     struct map result = map_open(call->out);
-    map_int(result, KEY_REVISION, study->revision);
+    map_int(result, KEY_REVISION, query->revision);
     config_files_pack(&call->config->files, map_key(result, KEY_FILES));
     return RPC_OK;
 }
@@ -77,8 +77,8 @@ enum rpc_error method_config_get(struct call *call) {
     const struct config_files *files = &call->config->files;
     int64_t revision = OPTION(call, revision) ? object_int(OPTION(call, revision)) : service->revision;
     if (revision == service->revision && files->items.count)
-        return study_run(call, &(struct study){.work = pack_in_force, .revision = revision},
-                         files->items.count + files->bytes / BYTES_IN_A_STEP);
+        return config_query_run(call, &(struct config_query){.work = pack_in_force, .revision = revision},
+                                files->items.count + files->bytes / BYTES_IN_A_STEP);
     struct reading *reading = malloc(sizeof *reading);
     if (!reading) return REFUSE_NO_MEMORY(call);
     *reading = (struct reading){

@@ -25,18 +25,19 @@ static void pack_class_source(struct map map, enum base_type type, const struct 
 }
 
 /* A line for `verbose_log`. */
-PRINTF_LIKE(3, 4) static void narrate(const struct call *call, struct study *study, const char *format, ...) {
-    if (!call->config->catalog.verbose_log || study->lines.len >= MOST_LOGGED_BYTES) return;
+PRINTF_LIKE(3, 4)
+static void narrate(const struct call *call, struct config_query *query, const char *format, ...) {
+    if (!call->config->catalog.verbose_log || query->lines.len >= MOST_LOGGED_BYTES) return;
     va_list arguments;
     va_start(arguments, format);
-    buffer_vprintf(&study->lines, format, arguments);
+    buffer_vprintf(&query->lines, format, arguments);
     va_end(arguments);
-    if (study->lines.len >= MOST_LOGGED_BYTES) buffer_add_text(&study->lines, "; the rest is not logged");
-    buffer_add_char(&study->lines, '\0');
+    if (query->lines.len >= MOST_LOGGED_BYTES) buffer_add_text(&query->lines, "; the rest is not logged");
+    buffer_add_char(&query->lines, '\0');
 }
 
-static enum rpc_error log_lines(struct call *call, struct study *study) {
-    const struct buffer *lines = &study->lines;
+static enum rpc_error log_lines(struct call *call, struct config_query *query) {
+    const struct buffer *lines = &query->lines;
     for (size_t at = 0; at < lines->len && !lines->failed; at += strlen(lines->data + at) + 1)
         service_log(call->service, LOG_INFO, "construction: %s", lines->data + at);
     return RPC_OK;
@@ -53,18 +54,18 @@ static enum rpc_error read_override(struct call *call, struct name *override) {
     return error;
 }
 
-static enum rpc_error resolve(struct call *call, const struct study *study, struct request *request) {
+static enum rpc_error resolve(struct call *call, const struct config_query *query, struct request *request) {
     const struct asset *asset = NULL;
     enum rpc_error error = type_named(call, object_text(call->arguments), &request->type);
     if (!error && OPTION(call, asset))
         error = asset_named(call, object_text(OPTION(call, asset)), request->type, &asset);
     if (error) return error;
     request->resolution =
-        plan_resolve(&call->config->catalog, request->type, asset, name_slice(&study->subject));
+        plan_resolve(&call->config->catalog, request->type, asset, name_slice(&query->subject));
     return RPC_OK;
 }
 
-static void pack_resolution(struct call *call, struct study *study, struct request *request) {
+static void pack_resolution(struct call *call, struct config_query *query, struct request *request) {
     const struct catalog *catalog = &call->config->catalog;
     const struct asset *asset = request->resolution.asset;
     const char *origin = asset_origin_words[request->resolution.origin];
@@ -77,7 +78,7 @@ static void pack_resolution(struct call *call, struct study *study, struct reque
         field_value_pack(&asset->fields, map_key(result, KEY_FIELDS));
     else
         pack_nil(map_key(result, KEY_FIELDS));
-    narrate(call, study, "%s resolves to %s (origin %s)", type_words[request->type],
+    narrate(call, query, "%s resolves to %s (origin %s)", type_words[request->type],
             asset ? asset->name.ptr : "nothing", origin);
 }
 
@@ -101,23 +102,23 @@ static struct items begin_warnings(const struct request *request) {
     return warnings;
 }
 
-static enum rpc_error answer_resolve(struct call *call, struct study *study) {
+static enum rpc_error answer_resolve(struct call *call, struct config_query *query) {
     struct request request;
-    enum rpc_error error = resolve(call, study, &request);
+    enum rpc_error error = resolve(call, query, &request);
     if (error) return error;
-    pack_resolution(call, study, &request);
+    pack_resolution(call, query, &request);
     begin_warnings(&request);
     return RPC_OK;
 }
 
 enum rpc_error method_resolve(struct call *call) {
-    struct study study = {.work = answer_resolve, .finish = log_lines};
+    struct config_query query = {.work = answer_resolve, .finish = log_lines};
     struct request request;
-    enum rpc_error error = read_override(call, &study.subject);
-    if (!error) error = resolve(call, &study, &request);
+    enum rpc_error error = read_override(call, &query.subject);
+    if (!error) error = resolve(call, &query, &request);
     if (error) return error;
     const struct asset *asset = request.resolution.asset;
-    return study_run(call, &study, asset ? field_value_size(&asset->fields) / BYTES_IN_A_STEP : 0);
+    return config_query_run(call, &query, asset ? field_value_size(&asset->fields) / BYTES_IN_A_STEP : 0);
 }
 
 /* The list lives in the request's zone. */
@@ -168,7 +169,7 @@ static enum rpc_error read_platform(struct call *call, struct platform *platform
     return RPC_OK;
 }
 
-static void pack_components(struct call *call, struct study *study, const struct list *components,
+static void pack_components(struct call *call, struct config_query *query, const struct list *components,
                             const struct platform *platform, bool injected, struct buffer *out) {
     struct items items = items_open(out);
     for (size_t i = 0; i < components->count; i++) {
@@ -179,34 +180,34 @@ static void pack_components(struct call *call, struct study *study, const struct
         map_slice(map, KEY_CLASS, component->class_name);
         map_slice(map, KEY_NAME, component->name);
         if (skip) map_text(map, KEY_REASON, skip_words[skip]);
-        narrate(call, study, "component %s for the role %s: %s%s", component->name.ptr,
+        narrate(call, query, "component %s for the role %s: %s%s", component->name.ptr,
                 role_words[platform->role], skip ? "skipped, " : "", skip_words[skip]);
     }
 }
 
-static void pack_missing(struct call *call, struct study *study, const struct list *required,
+static void pack_missing(struct call *call, struct config_query *query, const struct list *required,
                          const struct platform *platform, struct buffer *out) {
     struct items missing = items_open(out);
     for (size_t i = 0; i < required->count; i++) {
         const char *class_name = required->items[i];
         if (platform_has(platform, slice_of(class_name))) continue;
         pack_text(items_next(&missing), class_name);
-        narrate(call, study, "the required component %s is missing", class_name);
+        narrate(call, query, "the required component %s is missing", class_name);
     }
 }
 
-static enum rpc_error answer_construct(struct call *call, struct study *study) {
+static enum rpc_error answer_construct(struct call *call, struct config_query *query) {
     static const struct asset nothing;
     struct platform platform;
     struct request request;
     enum rpc_error error = read_platform(call, &platform);
-    if (!error) error = resolve(call, study, &request);
+    if (!error) error = resolve(call, query, &request);
     if (error) return error;
-    pack_resolution(call, study, &request);
+    pack_resolution(call, query, &request);
     const struct asset *asset = request.resolution.asset ? request.resolution.asset : &nothing;
-    pack_components(call, study, &asset->components, &platform, true, map_key(request.result, KEY_INJECT));
-    pack_components(call, study, &asset->components, &platform, false, map_key(request.result, KEY_SKIPPED));
-    pack_missing(call, study, &asset->required, &platform, map_key(request.result, KEY_MISSING_REQUIRED));
+    pack_components(call, query, &asset->components, &platform, true, map_key(request.result, KEY_INJECT));
+    pack_components(call, query, &asset->components, &platform, false, map_key(request.result, KEY_SKIPPED));
+    pack_missing(call, query, &asset->required, &platform, map_key(request.result, KEY_MISSING_REQUIRED));
     struct items warnings = begin_warnings(&request);
     for (size_t i = 0; i < asset->components.count; i++) {
         const struct component *component = asset->components.items[i];
@@ -221,12 +222,12 @@ static enum rpc_error answer_construct(struct call *call, struct study *study) {
 }
 
 enum rpc_error method_construct(struct call *call) {
-    struct study study = {.work = answer_construct, .finish = log_lines};
+    struct config_query query = {.work = answer_construct, .finish = log_lines};
     struct platform platform;
     struct request request;
     enum rpc_error error = read_platform(call, &platform);
-    if (!error) error = read_override(call, &study.subject);
-    if (!error) error = resolve(call, &study, &request);
+    if (!error) error = read_override(call, &query.subject);
+    if (!error) error = resolve(call, &query, &request);
     if (error) return error;
     const struct asset *asset = request.resolution.asset;
     size_t names = platform.has_count + platform.capability_count, cost = names;
@@ -235,7 +236,7 @@ enum rpc_error method_construct(struct call *call) {
         cost += (asset->components.count + asset->required.count) * each +
                 field_value_size(&asset->fields) / BYTES_IN_A_STEP;
     }
-    return study_run(call, &study, cost);
+    return config_query_run(call, &query, cost);
 }
 
 static void pack_shelf_names(const struct shelf *shelf, struct buffer *out) {
@@ -243,8 +244,8 @@ static void pack_shelf_names(const struct shelf *shelf, struct buffer *out) {
     for (size_t i = 0; i < shelf->items.count; i++) pack_slice(out, *(const slice *)shelf->items.items[i]);
 }
 
-static enum rpc_error answer_assets(struct call *call, struct study *study) {
-    (void)study;
+static enum rpc_error answer_assets(struct call *call, struct config_query *query) {
+    (void)query;
     const struct catalog *catalog = &call->config->catalog;
     struct map result = map_open(call->out);
     pack_array(map_key(result, KEY_SLOTS), TYPE_COUNT);
@@ -271,7 +272,7 @@ static enum rpc_error answer_assets(struct call *call, struct study *study) {
 
 enum rpc_error method_assets(struct call *call) {
     const struct catalog *catalog = &call->config->catalog;
-    return study_run(call, &(struct study){.work = answer_assets},
-                     catalog->assets.items.count + catalog->profiles.items.count +
-                         catalog->levels.items.count);
+    return config_query_run(call, &(struct config_query){.work = answer_assets},
+                            catalog->assets.items.count + catalog->profiles.items.count +
+                                catalog->levels.items.count);
 }

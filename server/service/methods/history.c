@@ -3,7 +3,7 @@
 #include "proto/wire/keys.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/filter.h"
-#include "server/store/ledger.h"
+#include "server/store/runs.h"
 #include <stdlib.h>
 
 #define BLOCK_EFFORT 8
@@ -121,7 +121,7 @@ static int read_range(struct call *call, struct scan *scan) {
            OPTION(call, before) ? object_int(OPTION(call, before)) - 1 : INT64_MAX);
     if (OPTION(call, run)) {
         struct run run;
-        int found = ledger_find_run(store, timeline, object_int(OPTION(call, run)), &run);
+        int found = runs_find(store, timeline, object_int(OPTION(call, run)), &run);
         if (found < 0) return -1;
         narrow(scan, found ? run.first_seq - 1 : 0, found ? run.last_seq : 0);
     }

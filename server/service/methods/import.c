@@ -6,7 +6,9 @@
 #include "proto/wire/state_codec.h"
 #include "server/service/core/replay.h"
 #include "server/service/methods/methods.h"
-#include "server/store/ledger.h"
+#include "server/store/markers.h"
+#include "server/store/revisions.h"
+#include "server/store/runs.h"
 
 static bool is_in_range(int64_t number) {
     return number >= 0 && number < STORE_MAX_NUMBER;
@@ -40,7 +42,7 @@ static bool import_start(struct call *call, const msgpack_object *content) {
         return false;
     run.first_seq = object_bool(object_get(stated, KEY_PRUNED)) ? start.seq : start.seq + 1;
     const struct timeline *timeline = store_add_timeline(store, name, &start);
-    if (timeline) ledger_add_run(store, timeline, &run);
+    if (timeline) runs_add(store, timeline, &run);
     return true;
 }
 
@@ -50,8 +52,8 @@ static bool import_config(struct call *call, const msgpack_object *content) {
     int64_t revision;
     if (!read_number(content, KEY_REVISION, &revision)) return false;
     for (size_t i = 0; i < object_count(files); i++)
-        ledger_add_config_file(call->service->store, revision, text_of(object_at(files, i), KEY_NAME),
-                               text_of(object_at(files, i), KEY_TEXT));
+        revisions_add_file(call->service->store, revision, text_of(object_at(files, i), KEY_NAME),
+                           text_of(object_at(files, i), KEY_TEXT));
     return true;
 }
 
@@ -75,14 +77,14 @@ static bool import_marker(struct service *service, struct timeline *timeline, co
     if (!read_number(item, KEY_SEQ, &marker.seq) || !read_number(item, KEY_RUN, &marker.run) ||
         !read_number(item, KEY_TIME_US, &marker.time_us))
         return false;
-    ledger_add_marker(service->store, timeline, &marker);
+    markers_add(service->store, timeline, &marker);
     return true;
 }
 
 static bool import_revision(struct service *service, struct timeline *timeline, const msgpack_object *item) {
     int64_t after, revision;
     if (!read_number(item, KEY_AFTER, &after) || !read_number(item, KEY_REVISION, &revision)) return false;
-    ledger_adopt(service->store, timeline, after, revision);
+    revisions_adopt(service->store, timeline, after, revision);
     return true;
 }
 

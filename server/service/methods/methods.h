@@ -19,7 +19,11 @@ method_function method_allowed, method_rules, method_graph, method_check_states;
 /* history.c */
 method_function method_history;
 /* runs.c */
-method_function method_runs, method_mark, method_markers, method_revisions;
+method_function method_runs;
+/* markers.c */
+method_function method_mark, method_markers;
+/* revisions.c */
+method_function method_revisions;
 /* subscription.c */
 method_function method_subscribe, method_unsubscribe;
 /* configure.c */

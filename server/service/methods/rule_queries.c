@@ -33,10 +33,10 @@ static void pack_denied(struct buffer *out, const struct policy *policy) {
     }
 }
 
-static enum rpc_error pack_allowed(struct call *call, struct study *study) {
+static enum rpc_error pack_allowed(struct call *call, struct config_query *query) {
     const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
-    slice from = name_slice(&study->subject);
+    slice from = name_slice(&query->subject);
     struct policy policy;
     policy_of(rules, from, &policy);
     bool terminal = policy_is_terminal(&policy);
@@ -75,17 +75,17 @@ static enum rpc_error read_from(struct call *call, int channel, struct name *fro
 enum rpc_error method_allowed(struct call *call) {
     const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
-    struct study study = {.work = pack_allowed};
-    enum rpc_error error = read_from(call, channel, &study.subject);
+    struct config_query query = {.work = pack_allowed};
+    enum rpc_error error = read_from(call, channel, &query.subject);
     if (error) return error;
     struct policy policy;
-    policy_of(rules, name_slice(&study.subject), &policy);
+    policy_of(rules, name_slice(&query.subject), &policy);
     size_t tags = rules->channels[channel].states.count + (policy.allow ? policy.allow->allow.tags.count : 0);
     for (size_t i = 0; i < policy.count; i++) tags += policy.rules[i]->deny.tags.count;
     size_t cost = tags * (policy.count + 1);
     /* A later answer would not be taken back with the state that it is about. */
-    if (study_would_wait(call, cost) && service_commit(call->service)) return call_storage_error(call);
-    return study_run(call, &study, cost);
+    if (config_query_would_wait(call, cost) && service_commit(call->service)) return call_storage_error(call);
+    return config_query_run(call, &query, cost);
 }
 
 static void pack_rule(struct call *call, const struct rule *rule) {
@@ -104,8 +104,8 @@ static void pack_rule(struct call *call, const struct rule *rule) {
                   explain_place(&((const struct rule_part *)rule->parts.items[i])->origin).text);
 }
 
-static enum rpc_error pack_rules(struct call *call, struct study *study) {
-    (void)study;
+static enum rpc_error pack_rules(struct call *call, struct config_query *query) {
+    (void)query;
     const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
     const struct channel_rules *own = &rules->channels[channel];
@@ -121,16 +121,16 @@ static enum rpc_error pack_rules(struct call *call, struct study *study) {
 enum rpc_error method_rules(struct call *call) {
     const struct list *rules = &call->config->rules.channels[object_channel(call->arguments)].rules;
     size_t cost = 0;
-    for (size_t i = 0; i < rules->count && !study_would_wait(call, cost); i++) {
+    for (size_t i = 0; i < rules->count && !config_query_would_wait(call, cost); i++) {
         const struct rule *rule = rules->items[i];
         cost += RULE_COST * rule->parts.count + rule->allow.tags.count + rule->deny.tags.count +
                 rule->description.len / BYTES_IN_A_STEP;
     }
-    return study_run(call, &(struct study){.work = pack_rules}, cost);
+    return config_query_run(call, &(struct config_query){.work = pack_rules}, cost);
 }
 
-static enum rpc_error pack_graph(struct call *call, struct study *study) {
-    (void)study;
+static enum rpc_error pack_graph(struct call *call, struct config_query *query) {
+    (void)query;
     const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
     int format =
@@ -159,12 +159,12 @@ static enum rpc_error pack_graph(struct call *call, struct study *study) {
 
 enum rpc_error method_graph(struct call *call) {
     size_t tags = call->config->rules.tags.count;
-    return study_run(call, &(struct study){.work = pack_graph}, tags * tags);
+    return config_query_run(call, &(struct config_query){.work = pack_graph}, tags * tags);
 }
 
-static enum rpc_error find_lacking(struct call *call, struct study *study) {
+static enum rpc_error find_lacking(struct call *call, struct config_query *query) {
     const msgpack_object *tags = &call->arguments[1];
-    struct buffer *lines = &study->lines;
+    struct buffer *lines = &query->lines;
     struct items warnings = items_open(map_key(map_open(call->out), KEY_WARNINGS));
     for (size_t i = 0; i < object_count(tags); i++) {
         if (call_check(call, "Each tag", WIRE_TEXT, object_at(tags, i))) return RPC_BAD_REQUEST;
@@ -178,9 +178,9 @@ static enum rpc_error find_lacking(struct call *call, struct study *study) {
     return lines->failed ? REFUSE_NO_MEMORY(call) : RPC_OK;
 }
 
-static enum rpc_error log_lacking(struct call *call, struct study *study) {
-    for (size_t at = 0; at < study->lines.len; at += strlen(study->lines.data + at) + 1)
-        advice_log(call->session, slice_of(study->lines.data + at));
+static enum rpc_error log_lacking(struct call *call, struct config_query *query) {
+    for (size_t at = 0; at < query->lines.len; at += strlen(query->lines.data + at) + 1)
+        advice_log(call->session, slice_of(query->lines.data + at));
     return RPC_OK;
 }
 
@@ -189,6 +189,6 @@ enum rpc_error method_check_states(struct call *call) {
     size_t count = object_count(&call->arguments[1]);
     if (count > MOST_CHECKED)
         return REFUSE(call, RPC_LIMIT, "The limit is %d tags in one request. Send several.", MOST_CHECKED);
-    return study_run(call, &(struct study){.work = find_lacking, .finish = log_lacking},
-                     count * (own->strict ? own->states.count + 1 : 1));
+    return config_query_run(call, &(struct config_query){.work = find_lacking, .finish = log_lacking},
+                            count * (own->strict ? own->states.count + 1 : 1));
 }

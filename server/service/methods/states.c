@@ -2,7 +2,7 @@
 #include "proto/wire/keys.h"
 #include "server/service/core/configure.h"
 #include "server/service/methods/methods.h"
-#include "server/store/ledger.h"
+#include "server/store/revisions.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -87,7 +87,7 @@ enum rpc_error method_status(struct call *call) {
         enum rpc_error error = find_state(call, &state);
         if (error) return error;
         if (state.seq != timeline->head.seq) {
-            int64_t revision = ledger_revision_at(service->store, timeline, state.seq);
+            int64_t revision = revisions_at(service->store, timeline, state.seq);
             if (revision < 0) return call_storage_error(call);
             pack_state(service, call->instance, &state, revision, map_open(call->out));
             return RPC_OK;

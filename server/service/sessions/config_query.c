@@ -6,15 +6,15 @@
 
 enum stage { STAGE_QUEUED, STAGE_RUNNING, STAGE_DONE };
 
-/* While it runs, the other thread owns all from `study` on. */
-struct errand {
+/* While it runs, the other thread owns all from `query` on. */
+struct config_task {
     struct job job;
     enum stage stage;
     struct service *service;
-    struct session *session; /* NULL if it closed while the errand ran */
+    struct session *session; /* NULL if it closed while the task ran */
     struct chain in_queue;
 
-    struct study study;
+    struct config_query query;
     struct config *config;
     const struct method *method;
     struct buffer request, out;
@@ -22,107 +22,107 @@ struct errand {
     struct fault fault;
 };
 
-static void clear_study(struct study *study) {
-    buffer_free(&study->lines);
-    config_free(study->loaded);
-    diagnostics_free(&study->diagnostics);
+static void clear_query(struct config_query *query) {
+    buffer_free(&query->lines);
+    config_free(query->loaded);
+    diagnostics_free(&query->diagnostics);
 }
 
-static void free_errand(struct job *job) {
-    struct errand *errand = (struct errand *)job;
-    errand->session = NULL;
-    if (errand->stage == STAGE_RUNNING) return;
-    errand->service->errand_bytes -= errand->request.len;
-    chain_remove(&errand->in_queue);
-    clear_study(&errand->study);
-    config_free(errand->config);
-    buffer_free(&errand->request);
-    buffer_free(&errand->out);
-    free(errand);
+static void free_task(struct job *job) {
+    struct config_task *task = (struct config_task *)job;
+    task->session = NULL;
+    if (task->stage == STAGE_RUNNING) return;
+    task->service->task_bytes -= task->request.len;
+    chain_remove(&task->in_queue);
+    clear_query(&task->query);
+    config_free(task->config);
+    buffer_free(&task->request);
+    buffer_free(&task->out);
+    free(task);
 }
 
-void errand_run(struct errand *errand) {
+void config_task_run(struct config_task *task) {
     msgpack_zone zone;
     msgpack_object message;
-    struct call call = {.config = errand->config,
+    struct call call = {.config = task->config,
                         .zone = &zone,
-                        .method = errand->method,
-                        .out = &errand->out,
-                        .error = &errand->fault};
-    slice frame = buffer_slice(&errand->request);
-    errand->error = REFUSE_NO_MEMORY(&call);
+                        .method = task->method,
+                        .out = &task->out,
+                        .error = &task->fault};
+    slice frame = buffer_slice(&task->request);
+    task->error = REFUSE_NO_MEMORY(&call);
     if (!msgpack_zone_init(&zone, MSGPACK_ZONE_CHUNK_SIZE)) return;
     if (request_unpack(frame, &zone, &message))
-        errand->error = call_bind(&call, object_at(&message, object_count(&message) - 1));
-    if (!errand->error) errand->error = errand->study.work(&call, &errand->study);
+        task->error = call_bind(&call, object_at(&message, object_count(&message) - 1));
+    if (!task->error) task->error = task->query.work(&call, &task->query);
     msgpack_zone_destroy(&zone);
 }
 
 static void start_next(struct service *service) {
-    if (service->errand_running || chain_is_empty(&service->errands)) return;
-    struct errand *errand = CHAIN_ITEM(chain_take(&service->errands), struct errand, in_queue);
-    errand->stage = STAGE_RUNNING;
-    service->errand_running = true;
-    service->options.offload(errand, service->options.offload_context);
+    if (service->task_running || chain_is_empty(&service->tasks)) return;
+    struct config_task *task = CHAIN_ITEM(chain_take(&service->tasks), struct config_task, in_queue);
+    task->stage = STAGE_RUNNING;
+    service->task_running = true;
+    service->options.offload(task, service->options.offload_context);
 }
 
-void errand_return(struct errand *errand) {
-    struct service *service = errand->service;
-    errand->stage = STAGE_DONE;
-    errand->job.asleep = false;
-    if (errand->session)
-        chain_add(&service->busy, &errand->session->in_busy);
+void config_task_return(struct config_task *task) {
+    struct service *service = task->service;
+    task->stage = STAGE_DONE;
+    task->job.asleep = false;
+    if (task->session)
+        chain_add(&service->busy, &task->session->in_busy);
     else
-        free_errand(&errand->job);
-    service->errand_running = false;
+        free_task(&task->job);
+    service->task_running = false;
     start_next(service);
 }
 
 static enum rpc_error collect(struct job *job, struct call *call, bool *done) {
-    struct errand *errand = (struct errand *)job;
-    *done = errand->stage == STAGE_DONE;
+    struct config_task *task = (struct config_task *)job;
+    *done = task->stage == STAGE_DONE;
     if (!*done) return RPC_OK;
-    if (errand->error) return REFUSE(call, errand->error, "%s", errand->fault.message);
-    call_answer_with(call, &errand->out);
-    return errand->study.finish ? errand->study.finish(call, &errand->study) : RPC_OK;
+    if (task->error) return REFUSE(call, task->error, "%s", task->fault.message);
+    call_answer_with(call, &task->out);
+    return task->query.finish ? task->query.finish(call, &task->query) : RPC_OK;
 }
 
-static enum rpc_error send_away(struct call *call, const struct study *study) {
+static enum rpc_error send_away(struct call *call, const struct config_query *query) {
     struct service *service = call->service;
-    if (service->errand_bytes + call->frame.len > LIMIT_UNFINISHED_INPUT)
+    if (service->task_bytes + call->frame.len > LIMIT_UNFINISHED_INPUT)
         return REFUSE(
             call, RPC_LIMIT,
             "Requests that wait to be worked on have reached the limit of 64 MiB. Try again shortly.");
     struct buffer request = {0};
     buffer_add_slice(&request, call->frame);
-    struct errand *errand = request.failed ? NULL : malloc(sizeof *errand);
-    if (!errand) {
+    struct config_task *task = request.failed ? NULL : malloc(sizeof *task);
+    if (!task) {
         buffer_free(&request);
         return REFUSE_NO_MEMORY(call);
     }
-    *errand = (struct errand){.job = {.step = collect, .free = free_errand, .asleep = true},
-                              .service = service,
-                              .session = call->session,
-                              .study = *study,
-                              .config = config_share(service->config),
-                              .method = call->method,
-                              .request = request};
-    call->session->job = &errand->job;
-    service->errand_bytes += request.len;
-    chain_add(&service->errands, &errand->in_queue);
+    *task = (struct config_task){.job = {.step = collect, .free = free_task, .asleep = true},
+                                 .service = service,
+                                 .session = call->session,
+                                 .query = *query,
+                                 .config = config_share(service->config),
+                                 .method = call->method,
+                                 .request = request};
+    call->session->job = &task->job;
+    service->task_bytes += request.len;
+    chain_add(&service->tasks, &task->in_queue);
     start_next(service);
     return RPC_OK;
 }
 
-bool study_would_wait(const struct call *call, size_t cost) {
-    return cost > STUDY_SHORT && call->service->options.offload;
+bool config_query_would_wait(const struct call *call, size_t cost) {
+    return cost > CONFIG_QUERY_SHORT && call->service->options.offload;
 }
 
-enum rpc_error study_run(struct call *call, struct study *study, size_t cost) {
-    if (study_would_wait(call, cost)) return send_away(call, study);
-    enum rpc_error error = study->work(call, study);
-    if (!error && study->finish) error = study->finish(call, study);
-    clear_study(study);
+enum rpc_error config_query_run(struct call *call, struct config_query *query, size_t cost) {
+    if (config_query_would_wait(call, cost)) return send_away(call, query);
+    enum rpc_error error = query->work(call, query);
+    if (!error && query->finish) error = query->finish(call, query);
+    clear_query(query);
     call->effort += cost / STEPS_IN_AN_EFFORT;
     return error;
 }

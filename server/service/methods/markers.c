@@ -1,0 +1,49 @@
+/* Adds and lists markers. */
+#include "server/store/markers.h"
+#include "proto/wire/keys.h"
+#include "server/service/methods/methods.h"
+#include "server/service/methods/page.h"
+
+static void pack_marker(struct buffer *out, const struct marker *marker) {
+    struct map map = map_open(out);
+    map_int(map, KEY_ID, marker->id);
+    map_int(map, KEY_SEQ, marker->seq);
+    map_int(map, KEY_RUN, marker->run);
+    map_int(map, KEY_TIME_US, marker->time_us);
+    map_slice(map, KEY_TEXT, marker->text);
+    map_optional(map, KEY_SOURCE, marker->source);
+}
+
+enum rpc_error method_mark(struct call *call) {
+    const struct timeline *timeline = call->instance->timeline;
+    struct marker marker = {.seq = timeline->head.seq,
+                            .run = timeline->head.run,
+                            .time_us = instance_time(call->service, call->instance),
+                            .text = object_text(call->arguments),
+                            .source = call_source(call)};
+    if (!slice_trim(marker.text).len) return REFUSE(call, RPC_BAD_REQUEST, "A marker needs some text.");
+    marker.id = markers_add(call->service->store, timeline, &marker);
+    pack_marker(call->out, &marker);
+    call->effort += 8;
+    return RPC_OK;
+}
+
+static bool add_marker(const struct marker *marker, void *context) {
+    struct page *page = context;
+    if (page_has_room(page)) pack_marker(items_next(&page->items), marker);
+    return !page->more;
+}
+
+static int walk_markers(struct page *page) {
+    return markers_walk(page->call->service->store, page->call->instance->timeline, page->run.run,
+                        &page->after, add_marker, page);
+}
+
+enum rpc_error method_markers(struct call *call) {
+    struct page page = {.walk = walk_markers,
+                        .after = object_int(OPTION(call, after)),
+                        .run.run = object_int(OPTION(call, run))};
+    enum rpc_error error = call_page_limit(call, &page.limit);
+    if (error) return error;
+    return page_begin(call, KEY_MARKERS, &page);
+}

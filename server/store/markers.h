@@ -1,0 +1,19 @@
+/* Notes on a timeline. Failure is as store.h describes, and walks as walk.h does. */
+#ifndef STORE_MARKERS_H
+#define STORE_MARKERS_H
+
+#include "server/store/store.h"
+
+struct marker {
+    int64_t id, seq, run, time_us;
+    slice text, source;
+};
+
+/* Returns the new marker's id. */
+int64_t markers_add(struct store *store, const struct timeline *timeline, const struct marker *marker);
+
+/* Visits the kept markers with ids above `after`, of one run or with 0 of all. */
+int markers_walk(struct store *store, const struct timeline *timeline, int64_t run, int64_t *after,
+                 bool (*visit)(const struct marker *, void *), void *context);
+
+#endif
