@@ -17,16 +17,6 @@ const char *release_cli(const char *words) {
     return run(0, text("'%s' %s", release_path("bin/gameflow"), words));
 }
 
-char **split(const char *whole, const char *separators) {
-    char **parts = scratch_memory((strlen(whole) + 1) * sizeof *parts);
-    char *rest = text("%s", whole);
-    size_t count = 0;
-    for (char *part; (part = strsep(&rest, separators));)
-        if (*part) parts[count++] = part;
-    if (!count) STOP("a list that should come from the release is empty");
-    return parts;
-}
-
 static const char *find_loss(const char *path, doc then, doc today);
 
 static const char *find_lost_warning(const char *path, doc then, doc today) {

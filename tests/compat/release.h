@@ -15,9 +15,6 @@ struct process *release_daemon_start(const char *flags);
 /* Runs its gameflow, which must succeed, and returns the output. */
 const char *release_cli(const char *words);
 
-/* The parts between any of the separators, ending with NULL. The test fails if there are none. */
-char **split(const char *whole, const char *separators);
-
 /* Everything that the release said must still be said. Maps may gain keys and lists of warnings may gain
  * items; a diagnostic is known by its place, not its wording. */
 void assert_still_said(const char *question, doc then, doc today);

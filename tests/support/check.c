@@ -38,6 +38,16 @@ char *text(const char *format, ...) {
     return made.data;
 }
 
+char **split(const char *whole, const char *separators) {
+    char **parts = scratch_memory((strlen(whole) + 1) * sizeof *parts);
+    char *rest = text("%s", whole);
+    size_t count = 0;
+    for (char *part; (part = strsep(&rest, separators));)
+        if (*part) parts[count++] = part;
+    if (!count) STOP("a list that should have items is empty");
+    return parts;
+}
+
 char *repeat(const char *piece, size_t times) {
     char *made = scratch_memory(strlen(piece) * times + 1);
     for (char *at = made; times; times--) at = stpcpy(at, piece);

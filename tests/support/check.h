@@ -34,6 +34,8 @@ void defer(void (*undo)(void *), void *context);
 void *scratch_memory(size_t size);
 char *text(const char *format, ...) PRINTF_LIKE(1, 2);
 char *repeat(const char *piece, size_t times);
+/* The parts between any of the separators, ending with NULL. The test fails if there are none. */
+char **split(const char *whole, const char *separators);
 
 /* Absolute paths: in the checkout, and in the build folder. */
 const char *source_path(const char *name);

@@ -49,6 +49,7 @@ void peer_close(struct peer *peer) {
     if (peer->fd >= 0) close(peer->fd);
     buffer_free(&peer->input);
     buffer_free(&peer->notes);
+    exchange_free(&peer->exchange);
     *peer = (struct peer){.fd = -1};
 }
 
@@ -66,6 +67,7 @@ static struct peer *make_peer(void) {
 struct peer *peer_join(struct host *host, bool remote) {
     struct peer *peer = make_peer();
     peer->host = host;
+    peer->exchange.wants_every_key = true;
     peer->session = session_open(host->service, "test", remote, peer, host->now);
     return peer;
 }
@@ -85,6 +87,7 @@ struct peer *peer_connect(const char *address) {
 }
 
 bool send_bytes(struct peer *peer, slice bytes) {
+    exchange_sent(&peer->exchange, bytes);
     if (!peer->host) return send(peer->fd, bytes.ptr, bytes.len, MSG_NOSIGNAL) == (ssize_t)bytes.len;
     session_receive(peer->session, bytes, peer->host->now);
     return true;
@@ -131,8 +134,16 @@ slice next_frame(struct peer *peer) {
            FRAME_PARTIAL)
         if (!read_more(peer)) return NO_SLICE;
     assert_int_equal(status, FRAME_COMPLETE);
-    peer->input_at += scanner.offset;
-    return (slice){peer->input.data + peer->input_at - scanner.offset, scanner.offset};
+    slice frame = {peer->input.data + peer->input_at, scanner.offset};
+    peer->input_at += frame.len;
+    struct fault fault;
+    if (exchange_received(&peer->exchange, frame, &fault))
+        STOP("%s. Mend the service, or proto/wire/protocol.c.", fault.message);
+    return frame;
+}
+
+void skip_output(struct peer *peer) {
+    while (peer->input_at < peer->input.len || session_output(peer->session).len) next_frame(peer);
 }
 
 doc next_message(struct peer *peer) {

@@ -1,9 +1,10 @@
 /* A test's end of the protocol: a session of a service in this process, with a clock that the test moves, or
- * a socket to a daemon. */
+ * a socket to a daemon. Every message that it reads is held to the protocol's table. */
 #ifndef TESTS_PEER_H
 #define TESTS_PEER_H
 
 #include "server/service/service.h"
+#include "tests/support/conformance.h"
 #include "tests/support/values.h"
 
 struct host {
@@ -19,6 +20,7 @@ struct peer {
     uint32_t last_id;
     struct buffer input, notes; /* notes: the notifications that `call` passed over */
     size_t input_at, next_note;
+    struct exchange exchange;
 };
 
 /* `db` may be NULL for memory. */
@@ -53,6 +55,8 @@ void churn(struct peer *peer, size_t count);
 /* The next frame; empty once the connection is closed, or a service has nothing more to say. It lasts until
  * the next. */
 slice next_frame(struct peer *peer);
+/* Reads all that a service has said so far, and ends no turn. */
+void skip_output(struct peer *peer);
 doc next_message(struct peer *peer);
 /* The next reply, whole. Notifications before it are kept for next_note. */
 doc next_reply(struct peer *peer);

@@ -13,7 +13,7 @@ static void flood(struct peer *peer, struct buffer *requests) {
     send_bytes(peer, buffer_slice(requests));
     do {
         service_end_turn(peer->host->service, peer->host->now);
-        session_sent(peer->session, session_output(peer->session).len);
+        skip_output(peer);
     } while (session_wish(peer->session) != SESSION_READ);
     buffer_free(requests);
 }
