@@ -2,6 +2,7 @@
 
 #include "proto/base/limits.h"
 #include "proto/wire/keys.h"
+#include <assert.h>
 
 enum {
     AT_INSTANCE,
@@ -19,12 +20,12 @@ enum {
     AT_COUNT
 };
 
-#define WORD(text)                                                                                           \
-    { text, sizeof(text) - 1 }
-
-static const slice key_words[AT_COUNT] = {WORD("instance"), WORD("seq"),   WORD("run"),   WORD("time_us"),
-                                          WORD("channel"),  WORD("from"),  WORD("to"),    WORD("kind"),
-                                          WORD("source"),   WORD("frame"), WORD("batch"), WORD("replayed")};
+#define WORD(key)                                                                                            \
+    { key, sizeof(key) - 1 }
+static const slice key_words[AT_COUNT] = {WORD(KEY_INSTANCE), WORD(KEY_SEQ),     WORD(KEY_RUN),
+                                          WORD(KEY_TIME_US),  WORD(KEY_CHANNEL), WORD(KEY_FROM),
+                                          WORD(KEY_TO),       WORD(KEY_KIND),    WORD(KEY_SOURCE),
+                                          WORD(KEY_FRAME),    WORD(KEY_BATCH),   WORD(KEY_REPLAYED)};
 
 /* Its index, or -1. Keys mostly come in the order above, so the search starts at a guess. */
 static int find_key(slice key, size_t guess) {
@@ -42,7 +43,15 @@ static void pack_unknown_keys(struct map map, const msgpack_object_map *raw) {
     }
 }
 
+static void pack_amends(struct buffer *out, const struct amends *amends) {
+    struct map map = map_open(out);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (amends->channels >> channel & 1)
+            map_optional(map, channel_words[channel], amends->previous[channel]);
+}
+
 void event_pack(struct buffer *out, const struct event *event) {
+    assert(event->channel >= 0 && event->channel < CHANNEL_COUNT);
     struct map map = map_open(out);
     map_slice(map, KEY_INSTANCE, event->instance);
     map_int(map, KEY_SEQ, event->seq);
@@ -57,11 +66,7 @@ void event_pack(struct buffer *out, const struct event *event) {
     if (event->batch) map_int(map, KEY_BATCH, event->batch);
     if (event->replayed) map_bool(map, KEY_REPLAYED, true);
     if (event->raw) pack_unknown_keys(map, &((const msgpack_object *)event->raw)->via.map);
-    if (!event->amends) return;
-    struct map amends = map_open(map_key(map, KEY_AMENDS));
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (event->amends->channels >> channel & 1)
-            map_optional(amends, channel_words[channel], event->amends->previous[channel]);
+    if (event->amends) pack_amends(map_key(map, KEY_AMENDS), event->amends);
 }
 
 static bool read_name(const msgpack_object *value, slice *name) {
@@ -86,8 +91,12 @@ static bool find_values(const msgpack_object *object, const msgpack_object *valu
 static bool read_kind(const msgpack_object *value, struct event *event) {
     if (!value) return true;
     int kind = word_index(kind_words, object_text(value));
-    event->kind = kind < 0 ? KIND_OTHER : (enum kind)kind;
-    return kind >= 0 || read_name(value, &event->other_kind);
+    if (kind >= 0) {
+        event->kind = (enum kind)kind;
+        return true;
+    }
+    event->kind = KIND_OTHER;
+    return read_name(value, &event->other_kind);
 }
 
 bool event_unpack(const msgpack_object *object, struct event *event) {
@@ -105,10 +114,12 @@ bool event_unpack(const msgpack_object *object, struct event *event) {
         .has_frame = object_is_int(values[AT_FRAME]),
         .replayed = object_bool(values[AT_REPLAYED]),
     };
-    return event->channel >= 0 && event->seq >= 0 && event->seq < INT64_MAX &&
-           read_kind(values[AT_KIND], event) && read_name(values[AT_INSTANCE], &event->instance) &&
-           read_name(values[AT_FROM], &event->from) && read_name(values[AT_TO], &event->to) &&
-           read_name(values[AT_SOURCE], &event->source);
+    if (event->channel < 0 || event->seq < 0 || event->seq == INT64_MAX) return false;
+    if (!read_kind(values[AT_KIND], event)) return false;
+    if (!read_name(values[AT_INSTANCE], &event->instance)) return false;
+    if (!read_name(values[AT_FROM], &event->from)) return false;
+    if (!read_name(values[AT_TO], &event->to)) return false;
+    return read_name(values[AT_SOURCE], &event->source);
 }
 
 bool event_unpack_amends(const msgpack_object *event, struct amends *amends) {

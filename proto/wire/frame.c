@@ -1,5 +1,7 @@
 #include "proto/wire/frame.h"
 
+#include <assert.h>
+
 struct header {
     size_t size;
     bool is_container;
@@ -11,44 +13,66 @@ struct header {
  * length stands for (none: it counts bytes). */
 static const struct {
     uint8_t width, fixed, children;
-} shapes[32] = {
+} layouts[32] = {
     {0, 0, 0},  {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {4, 0, 0}, {1, 1, 0},
     {2, 1, 0},  {4, 1, 0}, {0, 4, 0}, {0, 8, 0}, {0, 1, 0}, {0, 2, 0}, {0, 4, 0}, {0, 8, 0},
     {0, 1, 0},  {0, 2, 0}, {0, 4, 0}, {0, 8, 0}, {0, 2, 0}, {0, 3, 0}, {0, 5, 0}, {0, 9, 0},
     {0, 17, 0}, {1, 0, 0}, {2, 0, 0}, {4, 0, 0}, {2, 0, 1}, {4, 0, 1}, {2, 0, 2}, {4, 0, 2},
 };
 
+/* The first byte of a value. A "fix" type has its length or value in that byte. */
+enum {
+    FIXMAP = 0x80,
+    FIXARRAY = 0x90,
+    FIXSTR = 0xa0,
+    FIRST_LAYOUT = 0xc0,
+    NEVER_USED = 0xc1,
+    ARRAY_16 = 0xdc,
+    ARRAY_32 = 0xdd,
+    NEGATIVE_FIXINT = 0xe0,
+};
+
+static inline enum frame_status read_layout(slice bytes, unsigned type, struct header *header) {
+    if (type == NEVER_USED) return FRAME_INVALID;
+    unsigned row = type - FIRST_LAYOUT;
+    header->size += layouts[row].width;
+    if (bytes.len < header->size) return FRAME_PARTIAL;
+    uint64_t length = 0;
+    for (size_t i = 1; i < header->size; i++) length = length << 8 | (unsigned char)bytes.ptr[i];
+    header->is_container = layouts[row].children > 0;
+    if (header->is_container)
+        header->children = length * layouts[row].children;
+    else
+        header->payload = length + layouts[row].fixed;
+    return FRAME_COMPLETE;
+}
+
 static inline enum frame_status read_header(slice bytes, struct header *header) {
     if (!bytes.len) return FRAME_PARTIAL;
     unsigned type = (unsigned char)bytes.ptr[0];
     *header = (struct header){.size = 1};
-    if (type < 0x80 || type >= 0xe0) return FRAME_COMPLETE;
-    header->is_container = type < 0xa0 || type >= 0xdc;
-    if (type < 0xa0) {
-        header->children = (uint64_t)(type & 0xf) * (type < 0x90 ? 2 : 1);
-    } else if (type < 0xc0) {
-        header->payload = type & 0x1f;
-    } else {
-        if (type == 0xc1) return FRAME_INVALID;
-        unsigned shape = type - 0xc0;
-        header->size += shapes[shape].width;
-        if (bytes.len < header->size) return FRAME_PARTIAL;
-        uint64_t length = 0;
-        for (size_t i = 1; i < header->size; i++) length = length << 8 | (unsigned char)bytes.ptr[i];
-        header->children = length * shapes[shape].children;
-        header->payload = shapes[shape].children ? 0 : length + shapes[shape].fixed;
-    }
+    if (type < FIXMAP || type >= NEGATIVE_FIXINT) return FRAME_COMPLETE;
+    if (type >= FIRST_LAYOUT) return read_layout(bytes, type, header);
+    header->is_container = type < FIXSTR;
+    if (type >= FIXSTR)
+        header->payload = type - FIXSTR;
+    else if (type >= FIXARRAY)
+        header->children = type - FIXARRAY;
+    else
+        header->children = 2 * (uint64_t)(type - FIXMAP);
     return FRAME_COMPLETE;
 }
 
 enum frame_status frame_scan(struct frame_scanner *scanner, slice bytes, const struct frame_limits *limits) {
+    assert(limits->depth <= FRAME_MAX_DEPTH);
     while (!scanner->offset || scanner->depth) {
         struct header header;
         if (scanner->offset >= bytes.len) return FRAME_PARTIAL;
         enum frame_status status = read_header(slice_from(bytes, scanner->offset), &header);
         if (status) return status;
         uint64_t end = scanner->offset + header.size + header.payload;
-        uint64_t owed = scanner->owed - (scanner->depth > 0) + header.children;
+        uint64_t owed = scanner->owed + header.children;
+        if (scanner->depth) owed--; /* this value was one of them */
         /* Each value still owed takes a byte at least. */
         if (end + owed > limits->bytes || scanner->values + owed >= limits->values) return FRAME_TOO_LARGE;
         if (header.is_container && scanner->depth == limits->depth) return FRAME_TOO_DEEP;
@@ -66,7 +90,8 @@ bool frame_enter_array(slice *bytes, size_t *count) {
     struct header header;
     if (read_header(*bytes, &header)) return false;
     unsigned type = (unsigned char)bytes->ptr[0];
-    if ((type & 0xf0) != 0x90 && type != 0xdc && type != 0xdd) return false;
+    bool is_array = (type >= FIXARRAY && type < FIXSTR) || type == ARRAY_16 || type == ARRAY_32;
+    if (!is_array) return false;
     *count = (size_t)header.children;
     *bytes = slice_from(*bytes, header.size);
     return true;

@@ -8,7 +8,8 @@
 #define FRAME_MAX_DEPTH 30 /* msgpack-c gives up at 32 */
 
 struct frame_limits {
-    size_t bytes, values, depth;
+    size_t bytes, values;
+    size_t depth; /* FRAME_MAX_DEPTH at most */
 };
 
 /* Zero-initialise for each frame. */

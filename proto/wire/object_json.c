@@ -8,12 +8,16 @@
 #include <stdlib.h>
 
 static void add_number(struct buffer *out, double number) {
+    if (!isfinite(number)) {
+        buffer_add_text(out, "null");
+        return;
+    }
     char text[40];
     snprintf(text, sizeof text, "%.15g", number);
     if (strtod(text, NULL) != number) snprintf(text, sizeof text, "%.17g", number);
     char *comma = strchr(text, ',');
     if (comma) *comma = '.';
-    buffer_add_text(out, isfinite(number) ? text : "null");
+    buffer_add_text(out, text);
 }
 
 static void add_map(struct buffer *out, const msgpack_object_map *map) {
@@ -28,7 +32,11 @@ static void add_map(struct buffer *out, const msgpack_object_map *map) {
 }
 
 void object_json(struct buffer *out, const msgpack_object *object) {
-    switch (object ? object->type : MSGPACK_OBJECT_NIL) {
+    if (!object) {
+        buffer_add_text(out, "null");
+        return;
+    }
+    switch (object->type) {
     case MSGPACK_OBJECT_BOOLEAN: buffer_add_text(out, object->via.boolean ? "true" : "false"); break;
     case MSGPACK_OBJECT_POSITIVE_INTEGER: buffer_printf(out, "%" PRIu64, object->via.u64); break;
     case MSGPACK_OBJECT_NEGATIVE_INTEGER: buffer_printf(out, "%" PRId64, object->via.i64); break;

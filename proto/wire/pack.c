@@ -63,8 +63,8 @@ struct items items_open(struct buffer *out) {
 
 struct buffer *items_next(struct items *items) {
     items->count++;
-    for (size_t i = 0; i < 4 && !items->out->failed; i++)
-        items->out->data[items->at + 4 - i] = (char)(items->count >> (8 * i));
+    if (items->out->failed) return items->out;
+    for (size_t i = 0; i < 4; i++) items->out->data[items->at + 4 - i] = (char)(items->count >> (8 * i));
     return items->out;
 }
 
@@ -78,13 +78,23 @@ static void widen(struct map map) {
     out->len += sizeof header - 1;
 }
 
+/* A map 32 has a big-endian count in the four bytes after its first. */
+static void count_one_more(unsigned char *header) {
+    for (size_t digit = 4; digit > 0; digit--) {
+        header[digit]++;
+        if (header[digit]) return;
+    }
+}
+
 struct buffer *map_key_slice(struct map map, slice key) {
     struct buffer *out = map.out;
     if (!out->failed && (unsigned char)out->data[map.at] == FULL_FIXMAP) widen(map);
     if (out->failed) return out;
     unsigned char *header = (unsigned char *)out->data + map.at;
-    size_t digit = *header < FULL_FIXMAP ? 0 : 4;
-    while (++header[digit] == 0) digit--; /* the count is big-endian */
+    if (*header < FULL_FIXMAP)
+        ++*header;
+    else
+        count_one_more(header);
     pack_slice(out, key);
     return out;
 }
