@@ -1,20 +1,17 @@
 /* Any method, by its name. */
 #include "client/src/client.h"
 #include "client/src/values/builder.h"
-
-/* A method that is not here may write, as may one that is newer than the library. */
-static const char *const reading_methods[] = {
-    "status",    "get",          "can_change",    "can_revert", "can_batch", "allowed", "rules",
-    "graph",     "check_states", "refusals",      "history",    "samples",   "runs",    "markers",
-    "revisions", "config_get",   "config_status", "resolve",    "construct", "assets",  "worlds",
-    "instances", "clients",      "statistics",    NULL};
+#include "proto/wire/protocol.h"
 
 /* The mirror and the subscriptions rest on the library's own use of these. */
-static const char *const reserved_methods[] = {"hello", "subscribe", "unsubscribe", NULL};
+static const char *const reserved_methods[] = {METHOD_HELLO, METHOD_SUBSCRIBE, METHOD_UNSUBSCRIBE, NULL};
 
-static enum request_kind kind_of(const char *method) {
-    if (strcmp(method, "backup") == 0) return REQUEST_LONG_WRITE;
-    return word_index(reading_methods, slice_of(method)) < 0 ? REQUEST_WRITE : REQUEST_READ;
+static enum request_kind kind_of(const char *name) {
+    const struct wire_method *method = wire_find(wire_methods, slice_of(name));
+    if (!method) return REQUEST_WRITE; /* it may be newer than the library */
+    if (method->traits & WIRE_LONG) return REQUEST_LONG_WRITE;
+    if (method->traits & WIRE_WRITES) return REQUEST_WRITE;
+    return REQUEST_READ;
 }
 
 static gf_result begin_call(gf_client *client, const char *method, const gf_builder *params) {

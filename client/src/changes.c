@@ -86,7 +86,7 @@ gf_result gf_batch_async_sized(gf_client *client, gf_batch_mode mode, const gf_s
 
 gf_result gf_reset(gf_client *client, const char *label) {
     if (!client) return GF_ERR_ARGUMENT;
-    struct map options = requests_begin_options(&client->requests, "reset");
+    struct map options = requests_begin_options(&client->requests, METHOD_RESET);
     map_optional(options, KEY_LABEL, slice_of(label));
     map_bool(options, KEY_SNAPSHOT, true);
     return client_ask(client, REQUEST_WRITE, NULL);
@@ -95,7 +95,7 @@ gf_result gf_reset(gf_client *client, const char *label) {
 gf_result gf_replay_sized(gf_client *client, const gf_event *events, size_t event_size, size_t count,
                           bool new_run) {
     if (!client || (count && !events)) return GF_ERR_ARGUMENT;
-    struct buffer *out = requests_begin(&client->requests, "replay", 2);
+    struct buffer *out = requests_begin(&client->requests, METHOD_REPLAY, 2);
     pack_array(out, count);
     for (size_t i = 0; i < count; i++) {
         gf_event given;

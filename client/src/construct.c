@@ -16,11 +16,11 @@ gf_result gf_world_close(gf_client *client, const char *world) {
 }
 
 gf_result gf_worlds(gf_client *client, gf_value **worlds) {
-    return client_ask_plain(client, "worlds", worlds);
+    return client_ask_plain(client, METHOD_WORLDS, worlds);
 }
 
 gf_result gf_assets(gf_client *client, gf_value **assets) {
-    return client_ask_plain(client, "assets", assets);
+    return client_ask_plain(client, METHOD_ASSETS, assets);
 }
 
 static struct map begin(gf_client *client, const char *method, const char *type, const char *world,
@@ -36,7 +36,7 @@ static struct map begin(gf_client *client, const char *method, const char *type,
 gf_result gf_resolve(gf_client *client, const char *type, const char *world, const char *asset,
                      gf_value **plan) {
     if (!client) return client_refuse(plan);
-    begin(client, "resolve", type, world, asset);
+    begin(client, METHOD_RESOLVE, type, world, asset);
     return client_ask(client, REQUEST_READ, plan);
 }
 
@@ -68,21 +68,21 @@ gf_result gf_construct_sized(gf_client *client, const char *type, const gf_const
     SIZED_READ(options, given, options_size);
     if (wiring_out) *wiring_out = NULL;
     if (!client || (unsigned)options.role > GF_ROLE_REMOTE) return client_refuse(plan_out);
-    struct map request = begin(client, "construct", type, options.world, options.asset);
+    struct map request = begin(client, METHOD_CONSTRUCT, type, options.world, options.asset);
     if (options.role) map_text(request, KEY_ROLE, role_words[options.role]);
     if (options.profile) map_text(request, KEY_PROFILE, options.profile);
-    add_list(request, "capabilities", options.capabilities);
-    add_list(request, "has", options.has);
+    add_list(request, KEY_CAPABILITIES, options.capabilities);
+    add_list(request, KEY_HAS, options.has);
 
     gf_value *plan;
     gf_subscription *wiring = NULL;
     gf_result result = client_ask(client, REQUEST_READ, &plan);
     if (!result) result = wire(client, plan, &options, &wiring);
-    const gf_value *components = result ? NULL : gf_value_get(plan, "inject");
+    const gf_value *components = result ? NULL : gf_value_get(plan, KEY_INJECT);
     for (size_t i = 0; options.inject && i < gf_value_count(components); i++) {
         const gf_value *component = gf_value_at(components, i);
-        options.inject(gf_value_string(gf_value_get(component, "class")),
-                       gf_value_string(gf_value_get(component, "name")), options.actor);
+        options.inject(gf_value_string(gf_value_get(component, KEY_CLASS)),
+                       gf_value_string(gf_value_get(component, KEY_NAME)), options.actor);
     }
     if (wiring_out) *wiring_out = wiring;
     if (plan_out) *plan_out = result ? NULL : plan;

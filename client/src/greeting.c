@@ -65,11 +65,11 @@ static void on_reset(void *context, const struct reply *reply) {
 static void join_instance(struct greeting *greeting) {
     const struct mirror *mirror = greeting->mirror;
     if (greeting->wants_new_run) {
-        requests_begin(greeting->requests, "reset", 0);
+        requests_begin(greeting->requests, METHOD_RESET, 0);
         if (!queue_step(greeting, &greeting->reset, on_reset)) return;
         greeting->wants_new_run = false;
     }
-    struct map options = requests_begin_options(greeting->requests, "subscribe");
+    struct map options = requests_begin_options(greeting->requests, METHOD_SUBSCRIBE);
     if (mirror->filled) {
         map_int(options, KEY_AFTER, mirror->state.seq);
         map_int(options, KEY_AFTER_TIME_US, mirror->state.time_us);
@@ -100,7 +100,7 @@ void greeting_start(struct greeting *greeting) {
     if (!connection_start(greeting->requests->connection)) return;
     greeting->is_done = false;
     renew_deadline(greeting);
-    struct map options = requests_begin_options(greeting->requests, "hello");
+    struct map options = requests_begin_options(greeting->requests, METHOD_HELLO);
     map_int(options, KEY_PROTOCOL, PROTOCOL_VERSION);
     map_optional(options, KEY_NAME, slice_of(greeting->name));
     map_optional(options, KEY_INSTANCE, slice_of(greeting->instance));

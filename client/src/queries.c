@@ -27,78 +27,78 @@ static gf_result write_with_text(gf_client *client, const char *method, const ch
 }
 
 gf_result gf_status(gf_client *client, gf_value **snapshot) {
-    return client_ask_plain(client, "status", snapshot);
+    return client_ask_plain(client, METHOD_STATUS, snapshot);
 }
 
 gf_result gf_status_at(gf_client *client, int64_t seq, gf_value **snapshot) {
-    return ask_with_number(client, "status", "at", seq, snapshot);
+    return ask_with_number(client, METHOD_STATUS, KEY_AT, seq, snapshot);
 }
 
 gf_result gf_status_at_time(gf_client *client, int64_t time_us, gf_value **snapshot) {
-    return ask_with_number(client, "status", "at_time_us", time_us, snapshot);
+    return ask_with_number(client, METHOD_STATUS, KEY_AT_TIME_US, time_us, snapshot);
 }
 
 gf_result gf_get(gf_client *client, gf_channel channel, gf_value **entry) {
-    return ask_of_channel(client, "get", channel, NULL, NULL, entry);
+    return ask_of_channel(client, METHOD_GET, channel, NULL, NULL, entry);
 }
 
 gf_result gf_allowed(gf_client *client, gf_channel channel, const char *from, gf_value **allowed) {
-    return ask_of_channel(client, "allowed", channel, "from", from, allowed);
+    return ask_of_channel(client, METHOD_ALLOWED, channel, KEY_FROM, from, allowed);
 }
 
 gf_result gf_rules(gf_client *client, gf_channel channel, gf_value **rules) {
-    return ask_of_channel(client, "rules", channel, NULL, NULL, rules);
+    return ask_of_channel(client, METHOD_RULES, channel, NULL, NULL, rules);
 }
 
 gf_result gf_graph(gf_client *client, gf_channel channel, const char *format, gf_value **graph) {
-    return ask_of_channel(client, "graph", channel, "format", format, graph);
+    return ask_of_channel(client, METHOD_GRAPH, channel, KEY_FORMAT, format, graph);
 }
 
 gf_result gf_refusals(gf_client *client, int64_t after, gf_value **refusals) {
-    return ask_with_number(client, "refusals", "after", after, refusals);
+    return ask_with_number(client, METHOD_REFUSALS, KEY_AFTER, after, refusals);
 }
 
 gf_result gf_runs(gf_client *client, int64_t after, gf_value **page) {
-    return ask_with_number(client, "runs", "after", after, page);
+    return ask_with_number(client, METHOD_RUNS, KEY_AFTER, after, page);
 }
 
 gf_result gf_revisions(gf_client *client, int64_t run, gf_value **revisions) {
-    return run ? ask_with_number(client, "revisions", "run", run, revisions)
-               : client_ask_plain(client, "revisions", revisions);
+    return run ? ask_with_number(client, METHOD_REVISIONS, KEY_RUN, run, revisions)
+               : client_ask_plain(client, METHOD_REVISIONS, revisions);
 }
 
 gf_result gf_mark(gf_client *client, const char *text) {
-    return write_with_text(client, "mark", text);
+    return write_with_text(client, METHOD_MARK, text);
 }
 
 gf_result gf_instances(gf_client *client, gf_value **instances) {
-    return client_ask_plain(client, "instances", instances);
+    return client_ask_plain(client, METHOD_INSTANCES, instances);
 }
 
 gf_result gf_instance_delete(gf_client *client, const char *name) {
-    return write_with_text(client, "instance_delete", name);
+    return write_with_text(client, METHOD_INSTANCE_DELETE, name);
 }
 
 gf_result gf_clients(gf_client *client, gf_value **clients) {
-    return client_ask_plain(client, "clients", clients);
+    return client_ask_plain(client, METHOD_CLIENTS, clients);
 }
 
 gf_result gf_statistics(gf_client *client, gf_value **statistics) {
-    return client_ask_plain(client, "statistics", statistics);
+    return client_ask_plain(client, METHOD_STATISTICS, statistics);
 }
 
 gf_result gf_config_status(gf_client *client, gf_value **report) {
-    return client_ask_plain(client, "config_status", report);
+    return client_ask_plain(client, METHOD_CONFIG_STATUS, report);
 }
 
 gf_result gf_config_get(gf_client *client, int64_t revision, gf_value **files) {
-    return revision ? ask_with_number(client, "config_get", "revision", revision, files)
-                    : client_ask_plain(client, "config_get", files);
+    return revision ? ask_with_number(client, METHOD_CONFIG_GET, KEY_REVISION, revision, files)
+                    : client_ask_plain(client, METHOD_CONFIG_GET, files);
 }
 
 gf_result gf_samples(gf_client *client, const int64_t *times_us, size_t count, gf_value **samples) {
     if (!client || (count && !times_us)) return client_refuse(samples);
-    struct buffer *out = requests_begin(&client->requests, "samples", 1);
+    struct buffer *out = requests_begin(&client->requests, METHOD_SAMPLES, 1);
     pack_array(out, count);
     for (size_t i = 0; i < count; i++) pack_int(out, times_us[i]);
     return client_ask(client, REQUEST_READ, samples);
@@ -106,7 +106,7 @@ gf_result gf_samples(gf_client *client, const int64_t *times_us, size_t count, g
 
 gf_result gf_markers(gf_client *client, int64_t run, int64_t after, gf_value **page) {
     if (!client) return client_refuse(page);
-    struct map options = requests_begin_options(&client->requests, "markers");
+    struct map options = requests_begin_options(&client->requests, METHOD_MARKERS);
     map_int(options, KEY_RUN, run);
     map_int(options, KEY_AFTER, after);
     return client_ask(client, REQUEST_READ, page);
@@ -120,13 +120,13 @@ gf_result gf_history_sized(gf_client *client, const gf_history_options *given, s
     const struct {
         const char *key;
         int64_t value;
-    } numbers[] = {{"run", filter.run},
-                   {"after", filter.after},
-                   {"before", filter.before},
-                   {"limit", filter.limit},
-                   {"after_time_us", filter.after_time_us},
-                   {"before_time_us", filter.before_time_us}};
-    struct map options = requests_begin_options(&client->requests, "history");
+    } numbers[] = {{KEY_RUN, filter.run},
+                   {KEY_AFTER, filter.after},
+                   {KEY_BEFORE, filter.before},
+                   {KEY_LIMIT, filter.limit},
+                   {KEY_AFTER_TIME_US, filter.after_time_us},
+                   {KEY_BEFORE_TIME_US, filter.before_time_us}};
+    struct map options = requests_begin_options(&client->requests, METHOD_HISTORY);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         if (numbers[i].value) map_int(options, numbers[i].key, numbers[i].value);
     map_optional(options, KEY_UNDER, slice_of(filter.under));
@@ -141,15 +141,15 @@ gf_result gf_history_sized(gf_client *client, const gf_history_options *given, s
 }
 
 gf_result gf_prune(gf_client *client, gf_prune_by by, int64_t mark, gf_value **result) {
-    static const char *const options[] = {"keep_events", "before", "before_time_us"};
+    static const char *const options[] = {KEY_KEEP_EVENTS, KEY_BEFORE, KEY_BEFORE_TIME_US};
     if (!client || (unsigned)by >= COUNT_OF(options)) return client_refuse(result);
-    map_int(requests_begin_options(&client->requests, "prune"), options[by], mark);
+    map_int(requests_begin_options(&client->requests, METHOD_PRUNE), options[by], mark);
     return client_ask(client, REQUEST_WRITE, result);
 }
 
 gf_result gf_backup(gf_client *client, const char *path, bool overwrite) {
     if (!client) return GF_ERR_ARGUMENT;
-    struct buffer *out = requests_begin(&client->requests, "backup", 2);
+    struct buffer *out = requests_begin(&client->requests, METHOD_BACKUP, 2);
     pack_text(out, path);
     map_bool(map_open(out), KEY_OVERWRITE, overwrite);
     return client_ask(client, REQUEST_LONG_WRITE, NULL);
@@ -158,7 +158,7 @@ gf_result gf_backup(gf_client *client, const char *path, bool overwrite) {
 gf_result gf_config_apply(gf_client *client, const gf_config_file *files, size_t count, bool dry_run,
                           gf_value **report) {
     if (!client || (count && !files)) return client_refuse(report);
-    struct buffer *out = requests_begin(&client->requests, "config_apply", 2);
+    struct buffer *out = requests_begin(&client->requests, METHOD_CONFIG_APPLY, 2);
     pack_array(out, count);
     for (size_t i = 0; i < count; i++) {
         struct map file = map_open(out);
@@ -168,7 +168,7 @@ gf_result gf_config_apply(gf_client *client, const gf_config_file *files, size_t
     map_bool(map_open(out), KEY_DRY_RUN, dry_run);
     gf_value *answer;
     gf_result result = client_ask(client, dry_run ? REQUEST_READ : REQUEST_WRITE, &answer);
-    if (!result && !gf_value_bool(gf_value_get(answer, "ok")))
+    if (!result && !gf_value_bool(gf_value_get(answer, KEY_OK)))
         result = CLIENT_FAIL(client, GF_ERR_CONFIG,
                              "The configuration has errors and was not applied. The report lists them.");
     if (report)

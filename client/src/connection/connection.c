@@ -2,6 +2,7 @@
 
 #include "proto/base/limits.h"
 #include "proto/os/clock.h"
+#include "proto/wire/keys.h"
 #include "proto/wire/pack.h"
 #include <assert.h>
 
@@ -120,7 +121,7 @@ static void take_reply(struct connection *connection, uint32_t id, slice rest) {
 
 static void take_notification(struct connection *connection, slice method, slice rest) {
     msgpack_object params;
-    if (!slice_is(method, "closing"))
+    if (!slice_is(method, NOTIFY_CLOSING))
         connection->handlers.on_notification(connection->handlers.context, method, rest);
     else if (connection_unpack(connection, &rest, &params))
         connection_drop(connection, GF_ERR_DISCONNECTED, "The daemon closed the connection: %.*s",

@@ -90,7 +90,7 @@ void backlog_fetch(struct backlog *backlog) {
     struct requests *requests = backlog->requests;
     size_t limit = event_queue_room(&backlog->queue) + EVENTS_IN_A_POLL; /* the game hears more meanwhile */
     if (limit > EVENTS_IN_A_PAGE) limit = EVENTS_IN_A_PAGE;
-    struct map options = requests_begin_options(requests, "history");
+    struct map options = requests_begin_options(requests, METHOD_HISTORY);
     map_int(options, KEY_AFTER, backlog->queued_seq);
     map_size(options, KEY_LIMIT, limit);
     if (requests_queue(requests, &backlog->fetch, on_page, backlog) == GF_OK)

@@ -46,18 +46,18 @@ static void take_events(struct connection *connection, struct mirror *mirror, st
 
 void notifications_take(struct connection *connection, struct mirror *mirror, struct backlog *backlog,
                         slice method, slice params) {
-    if (slice_is(method, "events")) {
+    if (slice_is(method, NOTIFY_EVENTS)) {
         take_events(connection, mirror, backlog, params);
         return;
     }
     msgpack_object list;
     if (!connection_unpack(connection, &params, &list)) return;
     const msgpack_object *snapshot = object_at(&list, 1);
-    if (slice_is(method, "config")) {
+    if (slice_is(method, NOTIFY_CONFIG)) {
         mirror_load(mirror, snapshot, false);
         backlog->config_changed = true;
         take_redirects(connection, mirror, snapshot);
-    } else if (slice_is(method, "gap")) {
+    } else if (slice_is(method, NOTIFY_GAP)) {
         mirror_load(mirror, snapshot, true);
         backlog->wire_seq = mirror->state.seq;
         backlog_note_gap(backlog, GAP_PRUNED, mirror->state.seq);

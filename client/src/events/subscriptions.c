@@ -166,7 +166,7 @@ static void rewind_to_slowest(struct subscriptions *subscriptions) {
 static gf_result check_start(struct requests *requests, int64_t after) {
     const msgpack_object *snapshot;
     if (after < 0) return REQUESTS_FAIL(requests, GF_ERR_ARGUMENT, "'after' cannot be negative.");
-    map_int(requests_begin_options(requests, "status"), KEY_AT, after);
+    map_int(requests_begin_options(requests, METHOD_STATUS), KEY_AT, after);
     return requests_run(requests, REQUEST_READ, &snapshot);
 }
 

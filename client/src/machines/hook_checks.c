@@ -37,7 +37,7 @@ static bool was_answered(const struct hook_checks *checks, uint64_t question) {
 /* Begins the request for the machine's next states, and returns its fingerprint. */
 static uint64_t begin_question(struct requests *requests, const gf_machine *machine,
                                int64_t config_revision) {
-    struct buffer *out = requests_begin(requests, "check_states", 2);
+    struct buffer *out = requests_begin(requests, METHOD_CHECK_STATES, 2);
     size_t start = out->len;
     pack_int(out, (int)machine->options.channel);
     struct items tags = items_open(out);

@@ -7,9 +7,9 @@ static const struct {
     const char *method, *question;
     size_t params; /* with the options */
 } verbs[] = {
-    [VERB_SET] = {"set", "can_change", 3},
-    [VERB_REVERT] = {"revert", "can_revert", 2},
-    [VERB_BATCH] = {"batch", "can_batch", 3},
+    [VERB_SET] = {METHOD_SET, METHOD_CAN_CHANGE, 3},
+    [VERB_REVERT] = {METHOD_REVERT, METHOD_CAN_REVERT, 2},
+    [VERB_BATCH] = {METHOD_BATCH, METHOD_CAN_BATCH, 3},
 };
 
 static void pack_step(struct buffer *out, const gf_step *step, bool with_tag) {

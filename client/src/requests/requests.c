@@ -3,6 +3,7 @@
 #include "proto/base/limits.h"
 #include "proto/model/codes.h"
 #include "proto/os/clock.h"
+#include "proto/wire/protocol.h"
 #include <assert.h>
 
 #define MOST_UNSENT MIB
@@ -56,9 +57,8 @@ gf_result outcome_unknown(struct fault *fault, const char *why) {
 /* The daemon would close the connection for it. */
 static bool is_too_large(const struct requests *requests) {
     if (requests->begun.len <= LIMIT_FRAME) return false;
-    slice method = slice_of(requests->begun_method);
-    bool carries_config = slice_is(method, "config_apply") || slice_is(method, "import");
-    return !carries_config || requests->begun.len > LIMIT_FRAME_CONFIG;
+    if (requests->begun.len > LIMIT_FRAME_CONFIG) return true;
+    return !wire_method_is(slice_of(requests->begun_method), WIRE_LARGE);
 }
 
 gf_result requests_queue(struct requests *requests, struct request *request, completion_fn complete,

@@ -50,14 +50,14 @@ void worlds_free(struct worlds *worlds) {
 }
 
 static void begin_open(struct requests *requests, const char *name, const char *level) {
-    struct buffer *out = requests_begin(requests, "world_open", 2);
+    struct buffer *out = requests_begin(requests, METHOD_WORLD_OPEN, 2);
     pack_text(out, name);
     map_optional(map_open(out), KEY_LEVEL, slice_of(level));
 }
 
 static void begin_override(struct requests *requests, const char *world, const char *type,
                            const char *asset) {
-    struct buffer *out = requests_begin(requests, "world_override", 3);
+    struct buffer *out = requests_begin(requests, METHOD_WORLD_OVERRIDE, 3);
     pack_text(out, world);
     pack_text(out, type);
     pack_optional(out, slice_of(asset));
@@ -156,6 +156,6 @@ gf_result worlds_close(struct worlds *worlds, const char *name) {
     bool already_gone = world && !world->is_open;
     forget(world);
     if (already_gone) return GF_OK;
-    pack_text(requests_begin(worlds->requests, "world_close", 1), name);
+    pack_text(requests_begin(worlds->requests, METHOD_WORLD_CLOSE, 1), name);
     return run_write(worlds->requests);
 }
