@@ -8,13 +8,13 @@
 
 #include "proto/os/clock.h"
 #include "server/config/folder.h"
+#include "server/service/core/apply_status.h"
+#include "server/service/core/logger.h"
 #include "server/store/store.h"
 
 struct service;
 struct session;
 struct config_task;
-
-enum log_level { LOG_INFO, LOG_WARNING, LOG_ERROR };
 
 struct service_options {
     struct store_options store;
@@ -42,8 +42,6 @@ int service_open(const struct service_options *options, struct moment now, struc
 void service_close(struct service *service);
 
 struct store *service_store(struct service *service);
-
-enum apply_status { APPLY_DONE, APPLY_INVALID, APPLY_NOT_STORED };
 
 /* Applies a set whole or not at all, logs what it finds, and remembers a failure for `status` to show. It
  * takes the files over. Errors already in `diagnostics`, from gathering the files, fail it. */

@@ -1,7 +1,9 @@
 /* Bytes from a client, cut at odd places, while another client subscribes. The session is remote, so no input
  * can name a file. */
 #include "proto/wire/frame.h"
-#include "server/service/state.h"
+#include "proto/wire/pack.h"
+#include "server/service/service.h"
+#include "server/store/revisions.h"
 #include "tests/support/fuzzing.h"
 #include <stdlib.h>
 
@@ -49,7 +51,7 @@ static void apply_rules(void) {
     config_files_add(&files, slice_of("flow.yaml"), slice_of(fuzz_request_config), &diagnostics);
     if (service_apply_config(shared.service, &files, &diagnostics, shared.now)) abort();
     diagnostics_free(&diagnostics);
-    shared.revision = shared.service->revision;
+    shared.revision = revisions_latest(service_store(shared.service));
 }
 
 static void open_service(void) {
@@ -95,6 +97,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     session_close(client);
     session_close(listener);
     delete_instances();
-    if (shared.service->revision != shared.revision) apply_rules();
+    if (revisions_latest(service_store(shared.service)) != shared.revision) apply_rules();
     return 0;
 }

@@ -1,5 +1,5 @@
 /* The request fuzzer's seeds. One that is refused at the door teaches the fuzzer little. */
-#include "server/service/sessions/call.h"
+#include "server/service/methods/methods.h"
 #include "tests/support/fuzzing.h"
 #include "tests/support/peer.h"
 

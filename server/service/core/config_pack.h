@@ -2,8 +2,15 @@
 #ifndef SERVICE_CONFIG_PACK_H
 #define SERVICE_CONFIG_PACK_H
 
+#include "proto/wire/pack.h"
 #include "server/config/files.h"
 #include "server/construction/field_value.h"
+
+/* Adds a value that was packed beforehand, or passes on the failure to pack it. */
+static inline void map_packed(struct map map, const char *key, const struct buffer *value) {
+    buffer_add_slice(map_key(map, key), buffer_slice(value));
+    map.out->failed |= value->failed;
+}
 
 /* [{severity, file, line, column, message}, ...] */
 void diagnostics_pack(const struct diagnostics *diagnostics, struct buffer *out);

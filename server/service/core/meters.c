@@ -36,7 +36,9 @@ void meters_pack(const struct meters *meters, int64_t steady_us, int64_t uptime_
                     (double)(meters->totals[i] - oldest[i]) * 1e6 / (double)window_us);
 
     int64_t sorted[METER_COMMITS_KEPT], commits = meters->totals[METER_COMMITS];
-    size_t count = commits < 1 ? 1 : commits < METER_COMMITS_KEPT ? (size_t)commits : METER_COMMITS_KEPT;
+    size_t count = (size_t)commits;
+    if (count < 1) count = 1;
+    if (count > METER_COMMITS_KEPT) count = METER_COMMITS_KEPT;
     memcpy(sorted, meters->commit_us, sizeof sorted);
     qsort(sorted, count, sizeof *sorted, ascending);
     struct map times = map_open(map_key(map, KEY_COMMIT_US));

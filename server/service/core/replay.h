@@ -1,11 +1,20 @@
-/* What `replay` and `import` share: carrying out an event's `amends`. */
+/* Plays recorded events into an instance, without asking the rules. */
 #ifndef SERVICE_REPLAY_H
 #define SERVICE_REPLAY_H
-#include "server/service/state.h"
 
-/* False if they are malformed. */
-bool replay_read_amends(const msgpack_object *event, struct amends *amends);
-/* Commits, if there are any. */
-int replay_amend(struct service *service, struct timeline *timeline, const struct amends *amends);
+#include "server/service/core/instance.h"
+
+/* Set `instance`, and zero the rest. */
+struct replay {
+    struct instance *instance;
+    int64_t recorded_batch, batch; /* the last event's, as it was recorded and as it is here */
+};
+
+/* Adds an event whose tags are well formed. Amends are committed at once, as no event tells of them; if that
+ * fails, the replay is over. */
+int replay_add(struct replay *replay, struct event event, const struct amends *amends);
+
+/* Commits. */
+int replay_finish(struct replay *replay);
 
 #endif

@@ -2,8 +2,9 @@
 #include "proto/wire/keys.h"
 #include "server/flow/explain.h"
 #include "server/service/methods/methods.h"
+#include "server/service/sessions/sessions.h"
+#include "server/service/sessions/snapshot.h"
 #include "server/service/sessions/tag_warnings.h"
-#include <stdlib.h>
 
 #define REFUSAL_EFFORT 4
 
@@ -25,34 +26,25 @@ static struct change change_of(const struct call *call, const msgpack_object *ch
 /* Keeps the outcome packed so far, with who asked for what. */
 static void remember_refusal(struct call *call, const struct verdict *verdict, struct map outcome) {
     struct instance *instance = call->instance;
-    if (!instance->refusals) instance->refusals = calloc(LIMIT_REFUSALS, sizeof *instance->refusals);
-    if (!instance->refusals || outcome.out->failed) return;
-    struct buffer *slot = &instance->refusals[instance->refusal_count++ % LIMIT_REFUSALS];
-    instance->uncommitted_refusals += instance->in_changed.next != NULL;
-    buffer_clear(slot);
+    if (outcome.out->failed) return;
+    struct buffer *slot = instance_add_refusal(instance);
+    if (!slot) return;
     buffer_add_slice(slot, slice_from(buffer_slice(outcome.out), outcome.at));
     struct map refusal = {slot, 0};
-    map_int(refusal, KEY_NUMBER, instance->refusal_count);
+    map_int(refusal, KEY_NUMBER, instance->refusals.count);
     map_int(refusal, KEY_RUN, instance->timeline->head.run);
-    map_int(refusal, KEY_TIME_US, instance_time(call->service, instance));
+    map_int(refusal, KEY_TIME_US, instance_time(instance));
     map_optional(refusal, KEY_CHANNEL,
                  verdict->channel < 0 ? NO_SLICE : slice_of(channel_words[verdict->channel]));
-    map_optional(refusal, KEY_FROM, rules_spell(&call->service->config->rules, verdict->from));
+    map_optional(refusal, KEY_FROM, rules_spell(&call->config->rules, verdict->from));
     map_optional(refusal, KEY_TO, name_slice(&verdict->to));
     map_optional(refusal, KEY_SOURCE, call_source(call));
     if (OPTION(call, frame)) map_int(refusal, KEY_FRAME, object_int(OPTION(call, frame)));
-    call->service->meters.totals[METER_REFUSALS]++;
-}
-
-void instance_settle_refusals(struct instance *instance, bool committed) {
-    for (int64_t back = 1; !committed && back <= instance->uncommitted_refusals; back++)
-        instance->refusals[(instance->refusal_count - back) % LIMIT_REFUSALS].failed = true;
-    instance->uncommitted_refusals = 0;
 }
 
 static void pack_refusal(struct call *call, const struct verdict *verdict, struct map outcome) {
     struct explanation explanation;
-    explain_refusal(&call->service->config->rules, verdict, &call->service->text, &explanation);
+    explain_refusal(&call->config->rules, verdict, call->text, &explanation);
     call->effort += REFUSAL_EFFORT + explanation.steps / 4;
     if (verdict->reason) map_text(outcome, KEY_REASON, reason_words[verdict->reason]);
     map_slice(outcome, KEY_MESSAGE, explanation.message);
@@ -63,15 +55,27 @@ static void pack_refusal(struct call *call, const struct verdict *verdict, struc
         pack_text(outcome.out, explain_place(&explanation.origins[i]).text);
 }
 
+/* Adds and logs a warning for the first change whose short tag looks meant as a full one. */
+static void warn_of_other_root(struct call *call, const struct change *changes, size_t count,
+                               struct map outcome) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_clear(call->text);
+        if (!explain_other_root(&call->config->rules, &changes[i], call->text)) continue;
+        map_slice(outcome, KEY_WARNING, buffer_slice(call->text));
+        tag_warnings_log(call->sessions->tag_warnings, session_label(call->session),
+                         buffer_slice(call->text));
+        return;
+    }
+}
+
 static enum rpc_error run_changes(struct call *call, struct flow_command *command, bool is_batch) {
-    struct service *service = call->service;
-    const struct step *step = &service->step;
-    const struct verdict *verdict = &step->verdict;
     command->source = call_source(call);
     command->frame = object_int(OPTION(call, frame));
     command->has_frame = OPTION(call, frame) != NULL;
-    if (instance_step(service, call->instance, command)) return REFUSE_NO_MEMORY(call);
-    if (!is_query(call)) instance_take_step(service, call->instance);
+    const struct step *step = instance_step(call->instance, command);
+    if (!step) return REFUSE_NO_MEMORY(call);
+    const struct verdict *verdict = &step->verdict;
+    if (!is_query(call)) instance_take_step(call->instance);
 
     struct map outcome = map_open(call->out);
     map_text(outcome, KEY_CODE, code_words[verdict->code]);
@@ -80,9 +84,9 @@ static enum rpc_error run_changes(struct call *call, struct flow_command *comman
     if (verdict->code && !is_query(call)) remember_refusal(call, verdict, outcome);
     if (is_batch) map_size(outcome, KEY_APPLIED, step_event_count(step));
     if (is_batch && verdict->code && step->judged) map_size(outcome, KEY_FAILED_AT, step->judged - 1);
-    for (size_t i = 0; step->has_undeclared && i < step->judged; i++)
-        if (advice_on_change(call->session, &command->changes[i], outcome)) break;
-    return instance_offer_snapshot(call, outcome);
+    if (step->has_undeclared) warn_of_other_root(call, command->changes, step->judged, outcome);
+    snapshot_offer(call, outcome);
+    return RPC_OK;
 }
 
 static enum rpc_error check_channel_type(struct call *call, const msgpack_object *channel) {
@@ -121,13 +125,13 @@ static enum rpc_error read_batch(struct call *call, struct flow_command *batch) 
         if (object_count(step) != 2 || check_channel_type(call, object_at(step, 0)) ||
             !object_is_text(object_at(step, 1)))
             return REFUSE(call, RPC_BAD_REQUEST, "Step %zu of the batch must be [channel, tag].", i);
-        call->service->changes[i] = change_of(call, object_at(step, 0), object_at(step, 1));
+        call->changes[i] = change_of(call, object_at(step, 0), object_at(step, 1));
     }
     return RPC_OK;
 }
 
 enum rpc_error method_batch(struct call *call) {
-    struct flow_command batch = {.changes = call->service->changes};
+    struct flow_command batch = {.changes = call->changes};
     enum rpc_error error = read_batch(call, &batch);
     if (error) return error;
     call->effort += batch.count / 2;
@@ -136,25 +140,26 @@ enum rpc_error method_batch(struct call *call) {
 
 enum rpc_error method_reset(struct call *call) {
     struct flow_command command = {.kind = COMMAND_NEW_RUN, .source = call_source(call)};
-    if (instance_start_run(call->service, call->instance, &command, object_text(OPTION(call, label))))
+    if (instance_start_run(call->instance, &command, object_text(OPTION(call, label))))
         return REFUSE_NO_MEMORY(call);
     struct map result = map_open(call->out);
     map_int(result, KEY_RUN, call->instance->timeline->head.run);
     map_int(result, KEY_SEQ, call->instance->timeline->head.seq);
     call->effort += CHANNEL_COUNT;
-    return instance_offer_snapshot(call, result);
+    snapshot_offer(call, result);
+    return RPC_OK;
 }
 
 enum rpc_error method_refusals(struct call *call) {
     const struct instance *instance = call->instance;
     int64_t after = object_int(OPTION(call, after));
-    if (after < instance->refusal_count - LIMIT_REFUSALS) after = instance->refusal_count - LIMIT_REFUSALS;
+    if (after < instance->refusals.count - LIMIT_REFUSALS) after = instance->refusals.count - LIMIT_REFUSALS;
     struct map result = map_open(call->out);
-    map_int(result, KEY_TOTAL, instance->refusal_count);
+    map_int(result, KEY_TOTAL, instance->refusals.count);
     struct items refusals = items_open(map_key(result, KEY_REFUSALS));
-    for (; after < instance->refusal_count; after++) {
-        const struct buffer *slot = &instance->refusals[after % LIMIT_REFUSALS];
-        if (!slot->failed) buffer_add_slice(items_next(&refusals), buffer_slice(slot));
+    for (; after < instance->refusals.count; after++) {
+        slice refusal = refusals_get(&instance->refusals, after);
+        if (refusal.len) buffer_add_slice(items_next(&refusals), refusal);
     }
     return RPC_OK;
 }

@@ -3,6 +3,7 @@
 #include "server/service/core/config_pack.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/config_query.h"
+#include "server/service/sessions/sessions.h"
 #include "server/store/revisions.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 
 struct reading {
     struct job job;
-    struct service *service;
+    struct sessions *sessions;
     struct call *call; /* of this slice */
     int64_t revision;
     struct name last; /* the file that was read last */
@@ -37,14 +38,13 @@ static bool add_file(slice name, slice text, void *context) {
 
 static enum rpc_error read_slice(struct job *job, struct call *call, bool *done) {
     struct reading *reading = (struct reading *)job;
-    struct service *service = call->service;
     /* One at a time, as each may gather 8 MiB. */
-    if (!service->config_reader) service->config_reader = job;
-    if (service->config_reader != job) return RPC_OK;
+    if (!call->sessions->config_reader) call->sessions->config_reader = job;
+    if (call->sessions->config_reader != job) return RPC_OK;
     struct name after = reading->last;
     reading->call = call;
     reading->paused = false;
-    if (revisions_walk_files(service->store, reading->revision, name_slice(&after), add_file, reading))
+    if (revisions_walk_files(call->store, reading->revision, name_slice(&after), add_file, reading))
         return call_storage_error(call);
     if (reading->damaged)
         return REFUSE(call, RPC_STORAGE, "The stored files of revision %" PRId64 " are damaged.",
@@ -52,7 +52,7 @@ static enum rpc_error read_slice(struct job *job, struct call *call, bool *done)
     if (reading->revision && !reading->files.count)
         return REFUSE(call, RPC_NOT_FOUND,
                       "There is no config revision %" PRId64 "; the latest is %" PRId64 ".",
-                      reading->revision, service->revision);
+                      reading->revision, call->configuration->revision);
     *done = !reading->paused;
     if (*done) call_answer_with(call, &reading->out);
     return RPC_OK;
@@ -60,7 +60,7 @@ static enum rpc_error read_slice(struct job *job, struct call *call, bool *done)
 
 static void free_reading(struct job *job) {
     struct reading *reading = (struct reading *)job;
-    if (reading->service->config_reader == job) reading->service->config_reader = NULL;
+    if (reading->sessions->config_reader == job) reading->sessions->config_reader = NULL;
     buffer_free(&reading->out);
     free(reading);
 }
@@ -73,16 +73,16 @@ static enum rpc_error pack_in_force(struct call *call, struct config_query *quer
 }
 
 enum rpc_error method_config_get(struct call *call) {
-    struct service *service = call->service;
     const struct config_files *files = &call->config->files;
-    int64_t revision = OPTION(call, revision) ? object_int(OPTION(call, revision)) : service->revision;
-    if (revision == service->revision && files->items.count)
+    int64_t revision =
+        OPTION(call, revision) ? object_int(OPTION(call, revision)) : call->configuration->revision;
+    if (revision == call->configuration->revision && files->items.count)
         return config_query_run(call, &(struct config_query){.work = pack_in_force, .revision = revision},
                                 files->items.count + files->bytes / BYTES_IN_A_STEP);
     struct reading *reading = malloc(sizeof *reading);
     if (!reading) return REFUSE_NO_MEMORY(call);
     *reading = (struct reading){
-        .job = {.step = read_slice, .free = free_reading}, .service = service, .revision = revision};
+        .job = {.step = read_slice, .free = free_reading}, .sessions = call->sessions, .revision = revision};
     struct map result = map_open(&reading->out);
     map_int(result, KEY_REVISION, revision);
     reading->files = items_open(map_key(result, KEY_FILES));

@@ -3,8 +3,9 @@
 #include "server/construction/plan.h"
 #include "server/service/core/config_pack.h"
 #include "server/service/methods/methods.h"
+#include "server/service/methods/named.h"
 #include "server/service/sessions/config_query.h"
-#include "server/service/sessions/world.h"
+#include "server/service/sessions/sessions.h"
 
 #define MOST_LISTED 1024
 #define MOST_LOGGED_BYTES (64 * KIB)
@@ -39,7 +40,7 @@ static void narrate(const struct call *call, struct config_query *query, const c
 static enum rpc_error log_lines(struct call *call, struct config_query *query) {
     const struct buffer *lines = &query->lines;
     for (size_t at = 0; at < lines->len && !lines->failed; at += strlen(lines->data + at) + 1)
-        service_log(call->service, LOG_INFO, "construction: %s", lines->data + at);
+        logger_write(&call->sessions->logger, LOG_INFO, "construction: %s", lines->data + at);
     return RPC_OK;
 }
 

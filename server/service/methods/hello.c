@@ -1,6 +1,9 @@
 /* Who a connection is, and what it may do. */
 #include "proto/wire/keys.h"
+#include "server/service/core/core.h"
 #include "server/service/methods/methods.h"
+#include "server/service/sessions/access.h"
+#include "server/service/sessions/sessions.h"
 
 /* Takes a time that depends on the guess's length alone. */
 static bool is_token(slice guess, slice token) {
@@ -12,27 +15,19 @@ static bool is_token(slice guess, slice token) {
 }
 
 static enum rpc_error authenticate(struct call *call, enum access *access) {
-    const struct service_options *options = &call->service->options;
+    const struct service_options *options = call->sessions->options;
     struct session *session = call->session;
     slice token = slice_trim(object_text(OPTION(call, token)));
     bool full = is_token(token, options->token), read = is_token(token, options->read_token);
-    *access = full ? ACCESS_FULL : read ? ACCESS_READ : session->access;
+    *access = session->access;
+    if (read) *access = ACCESS_READ;
+    if (full) *access = ACCESS_FULL;
     /* The Unix socket needs no token, so one meant for another daemon does no harm there. */
     if (full || read || !session->remote || (!OPTION(call, token) && session->access != ACCESS_NONE))
         return RPC_OK;
     session->failed_tokens++;
     return REFUSE(call, RPC_FORBIDDEN, "%s Give the daemon's token with --token-file or GAMEFLOW_TOKEN.",
                   token.len ? "The token is wrong." : "Over TCP a token is needed.");
-}
-
-enum rpc_error session_may_write(struct call *call) {
-    if (call->service->options.store.mode == STORE_READ_ONLY)
-        return REFUSE(call, RPC_FORBIDDEN,
-                      "The file is open read-only. To change things, connect to a daemon.");
-    return call->session->access == ACCESS_FULL
-               ? RPC_OK
-               : REFUSE(call, RPC_FORBIDDEN,
-                        "This token is read-only. To change things, use the full token.");
 }
 
 enum rpc_error method_hello(struct call *call) {
@@ -51,23 +46,22 @@ enum rpc_error method_hello(struct call *call) {
     session->access = access;
     chain_remove(&session->in_anonymous);
     if (OPTION(call, name)) name_set(&session->name, object_text(OPTION(call, name)));
-    bool read_only = session_may_write(call) != RPC_OK;
+    bool read_only = access_may_write(call) != RPC_OK;
     if (instance.len) {
         name_set(&session->instance_name, instance);
         session->instance = NULL;
     }
     if (OPTION(call, create)) session->must_exist = !object_bool(OPTION(call, create));
-    slice name =
-        session->instance_name.len ? name_slice(&session->instance_name) : slice_of(DEFAULT_INSTANCE);
-    bool is_new = !read_only && !table_find(&call->service->instance_index, name);
-    if (instance.len || read_only || OPTION(call, create)) error = instance_attach(call);
+    bool is_new =
+        !read_only && !instances_find(core_instances(call->sessions->core), access_instance_name(session));
+    if (instance.len || read_only || OPTION(call, create)) error = access_attach(call);
     /* A reader may name an instance that does not exist yet; its queries will say so. */
     if (error && (!read_only || session->must_exist)) return error;
 
     struct map result = map_open(call->out);
     map_int(result, KEY_PROTOCOL, PROTOCOL_VERSION);
     map_text(result, KEY_VERSION, GAMEFLOW_VERSION);
-    map_slice(result, KEY_INSTANCE, session->instance ? name_slice(&session->instance->name) : name);
+    map_slice(result, KEY_INSTANCE, access_instance_name(session));
     map_bool(result, KEY_READ_ONLY, read_only);
     if (is_new) map_bool(result, KEY_NEW_INSTANCE, true);
     return RPC_OK;

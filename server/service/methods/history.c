@@ -52,14 +52,13 @@ static int skip_other_channels(struct scan *scan, struct store *store, const str
 }
 
 static int scan_block(struct scan *scan, struct call *call) {
-    struct service *service = call->service;
     int64_t *cursor = scan->backwards ? &scan->last : &scan->first;
-    if (skip_other_channels(scan, service->store, call->instance->timeline)) return -1;
+    if (skip_other_channels(scan, call->store, call->instance->timeline)) return -1;
     if (scan->first > scan->last) return 0;
-    const struct block *block = store_block(service->store, call->instance->timeline, *cursor);
+    const struct block *block = store_block(call->store, call->instance->timeline, *cursor);
     if (!block) return -1;
     slice renamed[CHANNEL_COUNT] = {0};
-    if (scan->redirected) filter_renamed(&scan->filter, &service->config->rules, renamed);
+    if (scan->redirected) filter_renamed(&scan->filter, &call->config->rules, renamed);
     call->effort += BLOCK_EFFORT;
     int64_t low = block_first(block), high = block_last(block);
     for (bool spent = false;
@@ -72,12 +71,12 @@ static int scan_block(struct scan *scan, struct call *call) {
         spent = call_is_spent(call);
         struct event event;
         struct amends amends;
-        if (instance_event(service, call->instance, block, record, &event)) return -1;
+        if (instance_event(call->instance, block, record, &event)) return -1;
         if (*cursor == high) {
-            if (store_amends(service->store, &amends)) return -1;
+            if (store_amends(call->store, &amends)) return -1;
             if (amends.channels) event.amends = &amends;
         }
-        if (filter_matches(&scan->filter, &service->config->rules, &event) ||
+        if (filter_matches(&scan->filter, &call->config->rules, &event) ||
             tag_is_under(event.to, renamed[event.channel]) ||
             tag_is_under(event.from, renamed[event.channel]))
             take(scan, &event);
@@ -113,7 +112,7 @@ static void narrow(struct scan *scan, int64_t after, int64_t last) {
 }
 
 static int read_range(struct call *call, struct scan *scan) {
-    struct store *store = call->service->store;
+    struct store *store = call->store;
     const struct timeline *timeline = call->instance->timeline;
     scan->first = timeline->first_seq;
     scan->last = timeline->head.seq;

@@ -15,14 +15,9 @@ static void pack_marker(struct buffer *out, const struct marker *marker) {
 }
 
 enum rpc_error method_mark(struct call *call) {
-    const struct timeline *timeline = call->instance->timeline;
-    struct marker marker = {.seq = timeline->head.seq,
-                            .run = timeline->head.run,
-                            .time_us = instance_time(call->service, call->instance),
-                            .text = object_text(call->arguments),
-                            .source = call_source(call)};
-    if (!slice_trim(marker.text).len) return REFUSE(call, RPC_BAD_REQUEST, "A marker needs some text.");
-    marker.id = markers_add(call->service->store, timeline, &marker);
+    slice text = object_text(call->arguments);
+    if (!slice_trim(text).len) return REFUSE(call, RPC_BAD_REQUEST, "A marker needs some text.");
+    struct marker marker = instance_mark(call->instance, text, call_source(call));
     pack_marker(call->out, &marker);
     call->effort += 8;
     return RPC_OK;
@@ -35,8 +30,8 @@ static bool add_marker(const struct marker *marker, void *context) {
 }
 
 static int walk_markers(struct page *page) {
-    return markers_walk(page->call->service->store, page->call->instance->timeline, page->run.run,
-                        &page->after, add_marker, page);
+    return markers_walk(page->call->store, page->call->instance->timeline, page->run.run, &page->after,
+                        add_marker, page);
 }
 
 enum rpc_error method_markers(struct call *call) {

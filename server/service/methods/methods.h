@@ -2,7 +2,11 @@
 #ifndef SERVICE_METHODS_H
 #define SERVICE_METHODS_H
 
+#include "proto/wire/pack.h"
 #include "server/service/sessions/call.h"
+
+/* Ends with a NULL name. */
+extern const struct method methods[];
 
 typedef enum rpc_error method_function(struct call *call);
 
@@ -24,17 +28,17 @@ method_function method_runs;
 method_function method_mark, method_markers;
 /* revisions.c */
 method_function method_revisions;
-/* subscription.c */
+/* subscribe.c */
 method_function method_subscribe, method_unsubscribe;
-/* configure.c */
+/* config_apply.c */
 method_function method_config_apply, method_config_status;
 /* config_get.c */
 method_function method_config_get;
-/* world.c */
+/* worlds.c */
 method_function method_world_open, method_world_override, method_world_close, method_worlds;
 /* construct.c */
 method_function method_resolve, method_construct, method_assets;
-/* retention.c */
+/* prune.c */
 method_function method_prune;
 /* admin.c */
 method_function method_instances, method_instance_delete, method_clients, method_statistics, method_backup;

@@ -2,6 +2,7 @@
 #ifndef SERVICE_PAGE_H
 #define SERVICE_PAGE_H
 
+#include "proto/wire/pack.h"
 #include "server/service/sessions/call.h"
 #include "server/store/runs.h"
 

@@ -14,16 +14,15 @@ static bool add_revision(int64_t seq, int64_t revision, void *items) {
 }
 
 static int walk_revisions(struct page *page) {
-    return revisions_walk_adoptions(page->call->service->store, page->call->instance->timeline,
-                                    page->run.first_seq, page->run.last_seq, &page->after, add_revision,
-                                    &page->items);
+    return revisions_walk_adoptions(page->call->store, page->call->instance->timeline, page->run.first_seq,
+                                    page->run.last_seq, &page->after, add_revision, &page->items);
 }
 
 enum rpc_error method_revisions(struct call *call) {
     const struct timeline *timeline = call->instance->timeline;
     int64_t number = OPTION(call, run) ? object_int(OPTION(call, run)) : timeline->head.run;
     struct page page = {.walk = walk_revisions, .after = -1};
-    int found = runs_find(call->service->store, timeline, number, &page.run);
+    int found = runs_find(call->store, timeline, number, &page.run);
     if (!found)
         return REFUSE(call, RPC_NOT_FOUND, "There is no run %" PRId64 ". 'gameflow runs' lists them.",
                       number);

@@ -4,6 +4,7 @@
 #include "server/flow/explain.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/config_query.h"
+#include "server/service/sessions/sessions.h"
 #include "server/service/sessions/tag_warnings.h"
 
 #define MOST_CHECKED 1024
@@ -83,8 +84,6 @@ enum rpc_error method_allowed(struct call *call) {
     size_t tags = rules->channels[channel].states.count + (policy.allow ? policy.allow->allow.tags.count : 0);
     for (size_t i = 0; i < policy.count; i++) tags += policy.rules[i]->deny.tags.count;
     size_t cost = tags * (policy.count + 1);
-    /* A later answer would not be taken back with the state that it is about. */
-    if (config_query_would_wait(call, cost) && service_commit(call->service)) return call_storage_error(call);
     return config_query_run(call, &query, cost);
 }
 
@@ -180,7 +179,8 @@ static enum rpc_error find_lacking(struct call *call, struct config_query *query
 
 static enum rpc_error log_lacking(struct call *call, struct config_query *query) {
     for (size_t at = 0; at < query->lines.len; at += strlen(query->lines.data + at) + 1)
-        advice_log(call->session, slice_of(query->lines.data + at));
+        tag_warnings_log(call->sessions->tag_warnings, session_label(call->session),
+                         slice_of(query->lines.data + at));
     return RPC_OK;
 }
 

@@ -9,8 +9,7 @@ static bool add_run(const struct run *run, void *context) {
     const struct timeline *timeline = page->call->instance->timeline;
     if (!page_has_room(page)) return false;
     int64_t events = run->last_seq < run->first_seq ? 0 : run->last_seq - run->first_seq + 1;
-    const struct record *last =
-        events ? store_record(page->call->service->store, timeline, run->last_seq) : NULL;
+    const struct record *last = events ? store_record(page->call->store, timeline, run->last_seq) : NULL;
     page->failed = events && !last;
     struct map map = map_open(items_next(&page->items));
     map_int(map, KEY_RUN, run->run);
@@ -30,7 +29,7 @@ static bool add_run(const struct run *run, void *context) {
 }
 
 static int walk_runs(struct page *page) {
-    return runs_walk(page->call->service->store, page->call->instance->timeline, &page->after, add_run, page);
+    return runs_walk(page->call->store, page->call->instance->timeline, &page->after, add_run, page);
 }
 
 enum rpc_error method_runs(struct call *call) {

@@ -1,7 +1,7 @@
 /* What the channels hold, now or at any kept moment. */
 #include "proto/wire/keys.h"
-#include "server/service/core/configure.h"
 #include "server/service/methods/methods.h"
+#include "server/service/sessions/snapshot.h"
 #include "server/store/revisions.h"
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,61 +9,25 @@
 #define MOST_SAMPLES 256
 #define TRAVEL_EFFORT 16
 
-static void pack_channel(const struct rules *rules, const struct state *state, int index,
-                         struct buffer *out) {
-    const struct channel_state *channel = &state->channels[index];
-    struct map entry = map_open(out);
-    map_text(entry, KEY_CHANNEL, channel_words[index]);
-    map_slice(entry, KEY_ROOT, name_slice(&rules->roots[index]));
-    map_optional(entry, KEY_STATE, rules_spell(rules, channel->state));
-    map_optional(entry, KEY_PREVIOUS, rules_spell(rules, channel->previous));
-    if (channel->since_us)
-        map_int(entry, KEY_SINCE_US, channel->since_us);
-    else
-        pack_nil(map_key(entry, KEY_SINCE_US));
-}
-
-static void pack_state(struct service *service, const struct instance *instance, const struct state *state,
-                       int64_t revision, struct map snapshot) {
-    map_slice(snapshot, KEY_INSTANCE, name_slice(&instance->name));
-    map_int(snapshot, KEY_RUN, state->run);
-    map_int(snapshot, KEY_SEQ, state->seq);
-    map_int(snapshot, KEY_TIME_US, state->time_us);
-    map_int(snapshot, KEY_CONFIG_REVISION, revision);
-    pack_array(map_key(snapshot, KEY_CHANNELS), CHANNEL_COUNT);
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        pack_channel(&service->config->rules, state, channel, snapshot.out);
-}
-
-void instance_fill_snapshot(struct service *service, const struct instance *instance, struct map snapshot) {
-    pack_state(service, instance, &instance->timeline->head, service->revision, snapshot);
-    configure_pack_failure(service, snapshot);
-}
-
-enum rpc_error instance_offer_snapshot(struct call *call, struct map result) {
-    if (object_bool(OPTION(call, snapshot)))
-        instance_fill_snapshot(call->service, call->instance, map_open(map_key(result, KEY_SNAPSHOT)));
-    return RPC_OK;
-}
-
 enum rpc_error method_get(struct call *call) {
-    pack_channel(&call->config->rules, &call->instance->timeline->head, object_channel(call->arguments),
-                 call->out);
+    snapshot_pack_channel(&call->config->rules, &call->instance->timeline->head,
+                          object_channel(call->arguments), call->out);
     return RPC_OK;
 }
 
 /* `seq` is -1 if finding it failed. */
 static int travel(struct call *call, int64_t seq, struct state *state) {
     call->effort += TRAVEL_EFFORT;
-    if (seq >= 0) seq = instance_batch_end(call->service, call->instance, seq);
-    return seq < 0 ? -1 : store_state_at(call->service->store, call->instance->timeline, seq, state);
+    if (seq >= 0) seq = instance_batch_end(call->instance, seq);
+    if (seq < 0) return -1;
+    return store_state_at(call->store, call->instance->timeline, seq, state);
 }
 
 static enum rpc_error find_state(struct call *call, struct state *state) {
     const struct timeline *timeline = call->instance->timeline;
     int64_t time_us = object_int(OPTION(call, at_time_us)), seq = object_int(OPTION(call, at));
     if (!OPTION(call, at))
-        seq = store_seq_at_time(call->service->store, timeline, time_us);
+        seq = store_seq_at_time(call->store, timeline, time_us);
     else if (seq > timeline->head.seq || seq < timeline->first_seq - 1)
         return REFUSE(call, RPC_NOT_FOUND,
                       "There is no seq %" PRId64 ": the kept history runs from %" PRId64 " to %" PRId64 ".",
@@ -77,23 +41,21 @@ static enum rpc_error find_state(struct call *call, struct state *state) {
 }
 
 enum rpc_error method_status(struct call *call) {
-    struct service *service = call->service;
     const struct timeline *timeline = call->instance->timeline;
     if (OPTION(call, at) && OPTION(call, at_time_us))
         return REFUSE(call, RPC_BAD_REQUEST, "Give 'at' or 'at_time_us', not both.");
     if (OPTION(call, at) || OPTION(call, at_time_us)) {
         struct state state = {0};
-        service_commit(service);
         enum rpc_error error = find_state(call, &state);
         if (error) return error;
         if (state.seq != timeline->head.seq) {
-            int64_t revision = revisions_at(service->store, timeline, state.seq);
+            int64_t revision = revisions_at(call->store, timeline, state.seq);
             if (revision < 0) return call_storage_error(call);
-            pack_state(service, call->instance, &state, revision, map_open(call->out));
+            snapshot_fill_at(&call->config->rules, call->instance, &state, revision, map_open(call->out));
             return RPC_OK;
         }
     }
-    instance_fill_snapshot(service, call->instance, map_open(call->out));
+    snapshot_fill(call->configuration, call->instance, map_open(call->out));
     return RPC_OK;
 }
 
@@ -105,14 +67,13 @@ struct sampling {
 };
 
 static int pack_sample(struct call *call, int64_t time_us, struct buffer *out) {
-    struct service *service = call->service;
     struct state state;
-    if (travel(call, store_seq_at_time(service->store, call->instance->timeline, time_us), &state)) return -1;
+    if (travel(call, store_seq_at_time(call->store, call->instance->timeline, time_us), &state)) return -1;
     struct map sample = map_open(out);
     map_int(sample, KEY_SEQ, state.seq);
     pack_array(map_key(sample, KEY_STATES), CHANNEL_COUNT);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        pack_optional(out, rules_spell(&service->config->rules, state.channels[channel].state));
+        pack_optional(out, rules_spell(&call->config->rules, state.channels[channel].state));
     pack_array(map_key(sample, KEY_SINCE_US), CHANNEL_COUNT);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) pack_int(out, state.channels[channel].since_us);
     return 0;

@@ -91,7 +91,7 @@ static enum rpc_error check_argument(struct call *call, size_t index) {
 
 static enum rpc_error refuse_option(struct call *call, slice name) {
     struct suggestion nearest = suggest_for(name);
-    struct buffer *known = &call->service->text;
+    struct buffer *known = call->text;
     buffer_clear(known);
     for (size_t id = 0; id < OPTION_COUNT; id++) {
         if (!wire_takes_option(call->signature, id)) continue;
@@ -139,13 +139,7 @@ enum rpc_error call_bind(struct call *call, const msgpack_object *params) {
 }
 
 enum rpc_error call_storage_error(struct call *call) {
-    return REFUSE(call, RPC_STORAGE, "%s", store_error(call->service->store));
-}
-
-enum rpc_error call_commit(struct call *call) {
-    /* Its reply is yet to come, so it is a writer whose events must not be put off. */
-    if (store_is_dirty(call->service->store)) chain_add(&call->service->holding, &call->session->in_holding);
-    return service_commit(call->service) ? call_storage_error(call) : RPC_OK;
+    return REFUSE(call, RPC_STORAGE, "%s", store_error(call->store));
 }
 
 slice call_source(const struct call *call) {
@@ -156,14 +150,13 @@ enum rpc_error call_page_limit(struct call *call, size_t *limit) {
     int64_t asked = OPTION(call, limit) ? object_int(OPTION(call, limit)) : DEFAULT_PAGE;
     *limit = (size_t)asked;
     if (!asked) return REFUSE(call, RPC_BAD_REQUEST, "limit must be at least 1.");
-    return asked <= LIMIT_PAGE_EVENTS
-               ? RPC_OK
-               : REFUSE(call, RPC_LIMIT, "The limit for one page is %d. Ask again with 'after' for the next.",
-                        LIMIT_PAGE_EVENTS);
+    if (asked <= LIMIT_PAGE_EVENTS) return RPC_OK;
+    return REFUSE(call, RPC_LIMIT, "The limit for one page is %d. Ask again with 'after' for the next.",
+                  LIMIT_PAGE_EVENTS);
 }
 
 bool call_is_spent(const struct call *call) {
-    return call->effort + (store_effort(call->service->store) - call->store_effort) >= SLICE_EFFORT;
+    return call->effort + (store_effort(call->store) - call->store_effort) >= SLICE_EFFORT;
 }
 
 void call_answer_with(struct call *call, struct buffer *result) {

@@ -4,14 +4,20 @@
 
 #include "proto/wire/protocol.h"
 #include "proto/wire/unpack.h"
-#include "server/service/core/instance.h"
+#include "server/service/core/configuration.h"
+#include "server/service/sessions/job.h"
+#include "server/service/sessions/session.h"
 
 struct call {
-    struct service *service;
+    struct sessions *sessions;
     struct session *session;
     struct instance *instance; /* for a method that works on one */
-    const struct config *config;
-    msgpack_zone *zone; /* for memory that lasts as long as the arguments */
+    struct store *store;       /* to read */
+    const struct configuration *configuration;
+    const struct config *config; /* in force when the call began */
+    struct buffer *text;         /* scratch, for a message */
+    struct change *changes;      /* scratch, for LIMIT_BATCH of them */
+    msgpack_zone *zone;          /* for memory that lasts as long as the arguments */
     slice frame;
     const struct method *method;
     const struct wire_method *signature;
@@ -41,9 +47,6 @@ void call_answer_with(struct call *call, struct buffer *result);
 
 enum rpc_error call_storage_error(struct call *call);
 
-/* Commits what the call wrote. For methods that must know the outcome before they change memory. */
-enum rpc_error call_commit(struct call *call);
-
 /* The `source` option, or the client's name. */
 slice call_source(const struct call *call);
 
@@ -53,11 +56,6 @@ enum rpc_error call_page_limit(struct call *call, size_t *limit);
 /* An error that names `what`, unless the value is of that kind. It does not look into a list. */
 enum rpc_error call_check(struct call *call, const char *what, enum wire_kind kind,
                           const msgpack_object *value);
-
-/* An error unless the connection may change things. */
-enum rpc_error session_may_write(struct call *call);
-
-#define MOST_FAILED_TOKENS 5
 
 /* Checks `params` against the method's row in proto/wire/protocol.c, and fills in the arguments and options.
  */
@@ -70,7 +68,11 @@ enum method_trait {
     /* Sees only what is stored, or has effects that a failed commit could not undo, so the turn's writes are
      * committed before it runs. */
     AFTER_COMMIT = 8,
-    QUERY = 16, /* a `can_` method: the same judgement, and no change */
+    QUERY = 16,                /* a `can_` method: the same judgement, and no change */
+    AFTER_COMMIT_IF_PAST = 32, /* as AFTER_COMMIT, if `at` or `at_time_us` is given */
+    /* Its answer rests on the present states. One that is put off could not be taken back with them, so then
+       they are committed first. */
+    COMMIT_IF_PUT_OFF = 64,
 };
 
 struct method {
@@ -79,27 +81,7 @@ struct method {
     unsigned traits;
 };
 
-/* Ends with a NULL name. */
-extern const struct method methods[];
-
 /* Decodes a scanned frame. Whole floats up to 2^53 become integers, as JavaScript cannot tell them apart. */
 bool request_unpack(slice frame, msgpack_zone *zone, msgpack_object *message);
-
-/* Handles one scanned frame, and returns the effort that it took. */
-size_t dispatch_frame(struct session *session, slice frame);
-
-/* A request that goes on over several turns. A method starts one by setting its session's `job`. */
-struct job {
-    /* Sets *done once the result is packed. An error ends the job too. */
-    enum rpc_error (*step)(struct job *job, struct call *call, bool *done);
-    void (*free)(struct job *job);
-    uint32_t id;
-    bool wants_reply;
-    bool asleep; /* it asks for no turn: what it waits for makes its session busy */
-};
-
-/* Takes one step, and returns the effort that it took. */
-size_t job_continue(struct session *session);
-void job_end(struct session *session);
 
 #endif

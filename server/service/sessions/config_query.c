@@ -1,5 +1,6 @@
 #include "server/service/sessions/config_query.h"
 
+#include "server/service/sessions/sessions.h"
 #include <stdlib.h>
 
 #define STEPS_IN_AN_EFFORT 4
@@ -10,7 +11,7 @@ enum stage { STAGE_QUEUED, STAGE_RUNNING, STAGE_DONE };
 struct config_task {
     struct job job;
     enum stage stage;
-    struct service *service;
+    struct sessions *sessions;
     struct session *session; /* NULL if it closed while the task ran */
     struct chain in_queue;
 
@@ -32,7 +33,7 @@ static void free_task(struct job *job) {
     struct config_task *task = (struct config_task *)job;
     task->session = NULL;
     if (task->stage == STAGE_RUNNING) return;
-    task->service->task_bytes -= task->request.len;
+    task->sessions->config_tasks->bytes -= task->request.len;
     chain_remove(&task->in_queue);
     clear_query(&task->query);
     config_free(task->config);
@@ -58,24 +59,25 @@ void config_task_run(struct config_task *task) {
     msgpack_zone_destroy(&zone);
 }
 
-static void start_next(struct service *service) {
-    if (service->task_running || chain_is_empty(&service->tasks)) return;
-    struct config_task *task = CHAIN_ITEM(chain_take(&service->tasks), struct config_task, in_queue);
+static void start_next(struct sessions *sessions) {
+    if (sessions->config_tasks->running || chain_is_empty(&sessions->config_tasks->waiting)) return;
+    struct config_task *task =
+        CHAIN_ITEM(chain_take(&sessions->config_tasks->waiting), struct config_task, in_queue);
     task->stage = STAGE_RUNNING;
-    service->task_running = true;
-    service->options.offload(task, service->options.offload_context);
+    sessions->config_tasks->running = true;
+    sessions->options->offload(task, sessions->options->offload_context);
 }
 
 void config_task_return(struct config_task *task) {
-    struct service *service = task->service;
+    struct sessions *sessions = task->sessions;
     task->stage = STAGE_DONE;
     task->job.asleep = false;
     if (task->session)
-        chain_add(&service->busy, &task->session->in_busy);
+        chain_add(&sessions->busy, &task->session->in_busy);
     else
         free_task(&task->job);
-    service->task_running = false;
-    start_next(service);
+    sessions->config_tasks->running = false;
+    start_next(sessions);
 }
 
 static enum rpc_error collect(struct job *job, struct call *call, bool *done) {
@@ -88,8 +90,8 @@ static enum rpc_error collect(struct job *job, struct call *call, bool *done) {
 }
 
 static enum rpc_error send_away(struct call *call, const struct config_query *query) {
-    struct service *service = call->service;
-    if (service->task_bytes + call->frame.len > LIMIT_UNFINISHED_INPUT)
+    struct sessions *sessions = call->sessions;
+    if (sessions->config_tasks->bytes + call->frame.len > LIMIT_UNFINISHED_INPUT)
         return REFUSE(
             call, RPC_LIMIT,
             "Requests that wait to be worked on have reached the limit of 64 MiB. Try again shortly.");
@@ -101,21 +103,21 @@ static enum rpc_error send_away(struct call *call, const struct config_query *qu
         return REFUSE_NO_MEMORY(call);
     }
     *task = (struct config_task){.job = {.step = collect, .free = free_task, .asleep = true},
-                                 .service = service,
+                                 .sessions = sessions,
                                  .session = call->session,
                                  .query = *query,
-                                 .config = config_share(service->config),
+                                 .config = config_share(call->configuration->config),
                                  .method = call->method,
                                  .request = request};
     call->session->job = &task->job;
-    service->task_bytes += request.len;
-    chain_add(&service->tasks, &task->in_queue);
-    start_next(service);
+    sessions->config_tasks->bytes += request.len;
+    chain_add(&sessions->config_tasks->waiting, &task->in_queue);
+    start_next(sessions);
     return RPC_OK;
 }
 
 bool config_query_would_wait(const struct call *call, size_t cost) {
-    return cost > CONFIG_QUERY_SHORT && call->service->options.offload;
+    return cost > CONFIG_QUERY_SHORT && call->sessions->options->offload;
 }
 
 enum rpc_error config_query_run(struct call *call, struct config_query *query, size_t cost) {

@@ -9,11 +9,19 @@
 /* A cost counts steps of about a hash look-up each. Up to this many are taken on the spot. */
 #define CONFIG_QUERY_SHORT 4096
 
+/* The queries that were put off. */
+struct config_tasks {
+    struct chain waiting; /* for the one that runs */
+    size_t bytes;         /* of their requests */
+    bool running;
+};
+
 struct config_query;
 typedef enum rpc_error config_query_function(struct call *call, struct config_query *query);
 
 struct config_query {
-    /* On any thread: it must not use the call's service, session or instance. */
+    /* On any thread: it must not use the call's sessions, session, instance, store, configuration or scratch.
+     */
     config_query_function *work;
     /* On the service's thread, if the work succeeded. May be NULL. */
     config_query_function *finish;

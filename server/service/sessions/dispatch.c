@@ -1,16 +1,53 @@
-/* Takes a frame to its method, checks access, and files the reply. */
+#include "server/service/sessions/dispatch.h"
+
 #include "proto/base/suggest.h"
 #include "proto/base/utf8.h"
 #include "proto/wire/keys.h"
-#include "server/service/sessions/call.h"
+#include "proto/wire/pack.h"
+#include "server/service/core/core.h"
+#include "server/service/sessions/access.h"
+#include "server/service/sessions/instance_users.h"
+#include "server/service/sessions/output.h"
+#include "server/service/sessions/sessions.h"
+#include <assert.h>
 
 #define COMMIT_EFFORT 64
-/* Bounds the memory that one turn's uncommitted events take. */
-#define MOST_TURN_EVENTS 4096
 #define BYTES_IN_AN_EFFORT 512
 #define KEPT_RESULT (64 * KIB)
+#define ZONE_SIZE (64 * KIB)
+
+int dispatcher_init(struct dispatcher *dispatcher, const struct method *methods) {
+    dispatcher->methods = methods;
+    return msgpack_zone_init(&dispatcher->zone, ZONE_SIZE) ? 0 : -1;
+}
+
+void dispatcher_free(struct dispatcher *dispatcher) {
+    buffer_free(&dispatcher->result);
+    buffer_free(&dispatcher->text);
+    msgpack_zone_destroy(&dispatcher->zone);
+}
+
+static void begin_call(struct call *call, struct session *session, struct fault *error) {
+    struct sessions *sessions = session->sessions;
+    const struct configuration *configuration = core_configuration(sessions->core);
+    *call = (struct call){.sessions = sessions,
+                          .session = session,
+                          .store = core_store(sessions->core),
+                          .configuration = configuration,
+                          .config = configuration->config,
+                          .text = &sessions->dispatcher->text,
+                          .changes = sessions->dispatcher->changes,
+                          .out = &sessions->dispatcher->result,
+                          .error = error};
+}
+
+static void end_job(struct session *session) {
+    session->job->free(session->job);
+    session->job = NULL;
+}
 
 static enum rpc_error find_method(struct call *call, slice name) {
+    const struct method *methods = call->sessions->dispatcher->methods;
     for (call->method = methods; call->method->name; call->method++)
         if (name.len && call->method->name[0] == name.ptr[0] && slice_is(name, call->method->name))
             return RPC_OK;
@@ -19,6 +56,44 @@ static enum rpc_error find_method(struct call *call, slice name) {
         suggest_consider(&nearest, slice_of(method->name));
     return REFUSE(call, RPC_UNKNOWN_METHOD, "There is no method '%.*s'.%s", SLICE_ARG(utf8_cut(name, 80)),
                   suggest_hint(&nearest));
+}
+
+/* Does what the method's traits ask for before it runs. */
+static enum rpc_error prepare(struct call *call) {
+    unsigned traits = call->method->traits;
+    bool asks_for_past = (traits & AFTER_COMMIT_IF_PAST) && (OPTION(call, at) || OPTION(call, at_time_us));
+    if ((traits & AFTER_COMMIT) || asks_for_past) {
+        core_settle(call->sessions->core);
+        call->effort += COMMIT_EFFORT;
+    }
+    if (!(traits & ON_INSTANCE)) return RPC_OK;
+    enum rpc_error error = access_attach(call);
+    if (error) return error;
+    const struct session *replayer = instance_users(call->instance)->replayer;
+    if ((traits & CHANGES_STATES) && replayer && replayer != call->session)
+        return REFUSE(
+            call, RPC_FORBIDDEN,
+            "'%s' is replaying into the instance '%s'. Wait until it disconnects, or use another instance.",
+            session_label(replayer), call->instance->name.text);
+    return RPC_OK;
+}
+
+static enum rpc_error run_method(struct call *call) {
+    struct session *session = call->session;
+    unsigned traits = call->method->traits;
+    size_t before = store_effort(call->store);
+    session->is_writing = traits & WRITES;
+    enum rpc_error error = call->method->run(call);
+    session->is_writing = false;
+    /* Writes are not charged for the store's work, so that many of them share a commit. */
+    if (!(traits & WRITES)) call->effort += store_effort(call->store) - before;
+    call->effort += call->out->len / BYTES_IN_AN_EFFORT;
+    if (!session->job || !(traits & COMMIT_IF_PUT_OFF)) return error;
+    if (core_settle(call->sessions->core)) {
+        end_job(session);
+        return call_storage_error(call);
+    }
+    return error;
 }
 
 static enum rpc_error run_request(struct call *call, const msgpack_object *method,
@@ -30,27 +105,10 @@ static enum rpc_error run_request(struct call *call, const msgpack_object *metho
     if (!object_is_text(method)) return REFUSE(call, RPC_BAD_REQUEST, "The method's name must be text.");
     enum rpc_error error = find_method(call, name);
     if (error) return error;
-    unsigned traits = call->method->traits;
-    if (traits & WRITES) error = session_may_write(call);
+    if (call->method->traits & WRITES) error = access_may_write(call);
     if (!error) error = call_bind(call, params);
-    if (error) return error;
-    if (traits & AFTER_COMMIT) {
-        service_commit(call->service);
-        call->effort += COMMIT_EFFORT;
-    }
-    if (traits & ON_INSTANCE) error = instance_attach(call);
-    if (error) return error;
-    const struct session *replayer = traits & CHANGES_STATES ? call->instance->replayer : NULL;
-    if (replayer && replayer != session)
-        return REFUSE(
-            call, RPC_FORBIDDEN,
-            "'%s' is replaying into the instance '%s'. Wait until it disconnects, or use another instance.",
-            session_label(replayer), call->instance->name.text);
-    size_t before = store_effort(call->service->store);
-    error = call->method->run(call);
-    /* Writes are not charged for the store's work, so that many of them share a commit. */
-    if (!(traits & WRITES)) call->effort += store_effort(call->service->store) - before;
-    call->effort += call->out->len / BYTES_IN_AN_EFFORT;
+    if (!error) error = prepare(call);
+    if (!error) error = run_method(call);
     return error;
 }
 
@@ -58,7 +116,7 @@ static void reply(struct call *call, uint32_t id, enum rpc_error error) {
     struct session *session = call->session;
     if (!error && call->out->failed)
         error = REFUSE(call, RPC_LIMIT, "The answer is too large for the daemon's memory.");
-    bool held = store_is_dirty(call->service->store);
+    bool held = store_is_dirty(call->store);
     struct buffer *out = held ? &session->held : &session->output;
     size_t before = out->len;
     if (error) {
@@ -68,39 +126,32 @@ static void reply(struct call *call, uint32_t id, enum rpc_error error) {
         buffer_add_slice(out, buffer_slice(call->out));
     }
     if (!held) {
-        session_wrote(session, before);
+        output_wrote(session, before);
         return;
     }
     buffer_add(&session->held_ids, &id, sizeof id);
-    chain_add(&call->service->holding, &session->in_holding);
+    chain_add(&call->sessions->holding, &session->in_holding);
 }
 
-void job_end(struct session *session) {
-    if (session->job) session->job->free(session->job);
-    session->job = NULL;
-}
-
-size_t job_continue(struct session *session) {
-    struct service *service = session->service;
+size_t dispatch_job_step(struct session *session) {
+    struct job *job = session->job;
+    assert(job);
     struct fault fault;
-    struct call call = {.service = service,
-                        .session = session,
-                        .instance = session->instance,
-                        .config = service->config,
-                        .store_effort = store_effort(service->store),
-                        .out = &service->result,
-                        .error = &fault};
+    struct call call;
+    begin_call(&call, session, &fault);
+    call.instance = session->instance;
+    call.store_effort = store_effort(call.store);
     bool done = false;
-    enum rpc_error error = session->job->step(session->job, &call, &done);
-    if (!error && !done) {
-        if (!session->job->asleep) chain_add(&service->busy, &session->in_busy);
-    } else {
-        if (session->job->wants_reply) reply(&call, session->job->id, error);
-        job_end(session);
+    enum rpc_error error = job->step(job, &call, &done);
+    if (error || done) {
+        if (job->wants_reply) reply(&call, job->id, error);
+        end_job(session);
+    } else if (!job->asleep) {
+        chain_add(&session->sessions->busy, &session->in_busy);
     }
-    call.effort += store_effort(service->store) - call.store_effort + call.out->len / BYTES_IN_AN_EFFORT;
-    buffer_release(&service->result, KEPT_RESULT);
-    store_trim_tags(service->store);
+    call.effort += store_effort(call.store) - call.store_effort + call.out->len / BYTES_IN_AN_EFFORT;
+    buffer_release(call.out, KEPT_RESULT);
+    store_trim_tags(call.store);
     return call.effort;
 }
 
@@ -116,40 +167,36 @@ static bool read_envelope(const msgpack_object *message, bool *wants_reply, uint
 }
 
 size_t dispatch_frame(struct session *session, slice frame) {
-    struct service *service = session->service;
+    struct core *core = session->sessions->core;
     struct fault fault;
-    struct call call = {.service = service,
-                        .session = session,
-                        .config = service->config,
-                        .zone = &service->zone,
-                        .frame = frame,
-                        .out = &service->result,
-                        .error = &fault,
-                        .effort = 1};
+    struct call call;
+    begin_call(&call, session, &fault);
+    call.zone = &session->sessions->dispatcher->zone;
+    call.frame = frame;
+    call.effort = 1;
     msgpack_object message;
     bool wants_reply;
     uint32_t id = 0;
-    if (!request_unpack(frame, &service->zone, &message) || !read_envelope(&message, &wants_reply, &id)) {
+    if (!request_unpack(frame, call.zone, &message) || !read_envelope(&message, &wants_reply, &id)) {
         session_dismiss(
             session,
             "This is not MessagePack-RPC. A request is [0, id, method, params], with an unsigned 32-bit id.");
     } else {
         const msgpack_object *method = object_at(&message, wants_reply ? 2 : 1);
         session->requests++;
-        service->meters.totals[METER_REQUESTS]++;
+        core_count_request(core);
         enum rpc_error error = run_request(&call, method, method + 1);
         if (session->job) {
             session->job->id = id;
             session->job->wants_reply = wants_reply;
-            call.effort += job_continue(session);
+            call.effort += dispatch_job_step(session);
         } else if (wants_reply) {
             reply(&call, id, error);
         }
         if (session->failed_tokens >= MOST_FAILED_TOKENS) session_dismiss(session, "Too many wrong tokens.");
     }
-    msgpack_zone_clear(&service->zone);
-    buffer_release(&service->result, KEPT_RESULT);
-    store_trim_tags(service->store);
-    if (service->turn_events >= MOST_TURN_EVENTS) service_commit(service);
+    msgpack_zone_clear(call.zone);
+    buffer_release(call.out, KEPT_RESULT);
+    core_end_request(core);
     return call.effort;
 }

@@ -1,6 +1,10 @@
-/* Cuts a connection's bytes into frames, within the limits, and hands each to the dispatcher. */
+#include "server/service/sessions/input.h"
+
 #include "proto/wire/keys.h"
-#include "server/service/sessions/call.h"
+#include "server/service/core/core.h"
+#include "server/service/sessions/dispatch.h"
+#include "server/service/sessions/output.h"
+#include "server/service/sessions/sessions.h"
 
 /* What one connection may spend in a turn before the others get theirs. A plain request costs 1. */
 #define TURN_EFFORT 4096
@@ -11,10 +15,10 @@ static const struct frame_limits anonymous_limits = {LIMIT_FRAME_ANONYMOUS, LIMI
 static const struct frame_limits request_limits = {LIMIT_FRAME, LIMIT_FRAME, LIMIT_DEPTH};
 static const struct frame_limits config_limits = {LIMIT_FRAME_CONFIG, LIMIT_FRAME, LIMIT_DEPTH};
 
-static bool carries_config(struct service *service, slice frame) {
-    slice method = unpack_method(frame, &service->zone);
+static bool carries_config(struct sessions *sessions, slice frame) {
+    slice method = unpack_method(frame, &sessions->dispatcher->zone);
     return slice_is(method, METHOD_CONFIG_APPLY) ||
-           (slice_is(method, METHOD_IMPORT) && service->options.store.mode == STORE_DRAFT);
+           (slice_is(method, METHOD_IMPORT) && sessions->options->store.mode == STORE_DRAFT);
 }
 
 /* Dismisses the session if the frame can never be taken. */
@@ -24,7 +28,7 @@ static bool scan(struct session *session, slice bytes) {
                                       : "The frame is larger than the limit of 1 MiB for a request.";
     enum frame_status status =
         frame_scan(&session->scanner, bytes, anonymous ? &anonymous_limits : &request_limits);
-    if (status == FRAME_TOO_LARGE && !anonymous && carries_config(session->service, bytes)) {
+    if (status == FRAME_TOO_LARGE && !anonymous && carries_config(session->sessions, bytes)) {
         too_large = "The frame is larger than the limit of 16 MiB, or of a million values, for config_apply.";
         status = frame_scan(&session->scanner, bytes, &config_limits);
     }
@@ -37,7 +41,7 @@ static bool scan(struct session *session, slice bytes) {
 
 static bool has_reply_room(const struct session *session) {
     size_t room = session->access == ACCESS_NONE ? LIMIT_FRAME_ANONYMOUS : REPLY_ROOM;
-    return session->held.len < room && session_has_room(session, room - session->held.len);
+    return session->held.len < room && output_has_room(session, room - session->held.len);
 }
 
 /* Returns what it did not handle. */
@@ -53,53 +57,44 @@ static slice handle_frames(struct session *session, slice bytes) {
         effort += dispatch_frame(session, frame);
     }
     /* One that waits for room instead is woken when its output is sent. */
-    if (session->deferred && has_reply_room(session)) chain_add(&session->service->busy, &session->in_busy);
-    if (session->deferred) chain_add(&session->service->ready, &session->in_ready);
+    if (session->deferred && has_reply_room(session)) chain_add(&session->sessions->busy, &session->in_busy);
+    if (session->deferred) chain_add(&session->sessions->ready, &session->in_ready);
     return session->dismissed ? NO_SLICE : bytes;
 }
 
-static struct buffer take_input(struct session *session) {
-    struct buffer input = session->input;
-    session->service->input_bytes -= input.len;
-    session->input = (struct buffer){0};
-    return input;
-}
-
-void session_drop_input(struct session *session) {
-    struct buffer input = take_input(session);
-    buffer_free(&input);
-    session->deferred = false;
-}
-
-void session_resume_input(struct session *session) {
+void input_resume(struct session *session) {
     /* Taken out, as a request may dismiss its own session while its frame is still in use. */
-    struct buffer input = take_input(session);
+    struct buffer input = session_take_input(session);
     slice rest = handle_frames(session, buffer_slice(&input));
     buffer_consume(&input, input.len - rest.len);
     if (!input.len) {
-        session_recycle(session, &input);
+        output_recycle(session, &input);
     } else if (input.capacity > 256 * KIB && input.len < input.capacity / 8) {
         /* A few bytes after a large frame must not pin its memory. */
         struct buffer smaller = {0};
         buffer_add_slice(&smaller, buffer_slice(&input));
-        buffer_free(smaller.failed ? &smaller : &input);
-        if (smaller.data) input = smaller;
+        if (smaller.failed) {
+            buffer_free(&smaller);
+        } else {
+            buffer_free(&input);
+            input = smaller;
+        }
     }
     session->input = input;
-    session->service->input_bytes += input.len;
+    session->sessions->input_bytes += input.len;
 }
 
 static void keep_input(struct session *session, slice bytes) {
     size_t before = session->input.len;
     buffer_add_slice(&session->input, bytes);
-    session->service->input_bytes += session->input.len - before;
+    session->sessions->input_bytes += session->input.len - before;
     if (session->input.failed) session_dismiss(session, "The daemon is out of memory.");
 }
 
 /* The largest goes, so that a crowd of unfinished frames cannot shut out a small one. */
-static void shed_input(struct service *service) {
+static void shed_input(struct sessions *sessions) {
     struct session *largest = NULL;
-    CHAIN_EACH (link, &service->sessions) {
+    CHAIN_EACH (link, &sessions->all) {
         struct session *session = CHAIN_ITEM(link, struct session, in_all);
         if (!largest || session->input.len > largest->input.len) largest = session;
     }
@@ -109,21 +104,20 @@ static void shed_input(struct service *service) {
 }
 
 void session_receive(struct session *session, slice bytes, struct moment now) {
-    struct service *service = session->service;
+    struct sessions *sessions = session->sessions;
     if (session->dismissed) return;
-    service_set_time(service, now);
-    meters_advance(&service->meters, now.steady_us);
-    if (service->failing) store_look_again(service->store);
+    core_set_time(sessions->core, now);
+    core_look_again(sessions->core);
     if (session->input.len) {
         keep_input(session, bytes);
-        session_resume_input(session);
+        input_resume(session);
     } else {
         keep_input(session, handle_frames(session, bytes));
     }
-    while (service->input_bytes > LIMIT_UNFINISHED_INPUT) shed_input(service);
+    while (sessions->input_bytes > LIMIT_UNFINISHED_INPUT) shed_input(sessions);
 }
 
 void session_end_input(struct session *session) {
     session->input_ended = true;
-    chain_add(&session->service->ready, &session->in_ready);
+    chain_add(&session->sessions->ready, &session->in_ready);
 }

@@ -1,10 +1,13 @@
 #include "server/service/sessions/subscription.h"
-#include "proto/wire/event_codec.h"
 
+#include "proto/wire/event_codec.h"
 #include "proto/wire/keys.h"
-#include "server/service/methods/methods.h"
-#include "server/service/sessions/filter.h"
-#include <inttypes.h>
+#include "server/service/core/core.h"
+#include "server/service/sessions/instance_users.h"
+#include "server/service/sessions/output.h"
+#include "server/service/sessions/sessions.h"
+#include "server/service/sessions/snapshot.h"
+#include <assert.h>
 #include <stdlib.h>
 
 #define EVENT_ROOM (256 * KIB)
@@ -23,22 +26,29 @@ struct subscription {
     struct chain in_session, in_instance;
 };
 
-/* One event of the service's `page`. */
+/* One event of an event_page. */
 struct page_entry {
     size_t end;
     int channel;
     slice from, to;
 };
 
+void event_page_free(struct event_page *page) {
+    buffer_free(&page->events);
+    buffer_free(&page->index);
+}
+
 /* Encodes events after `after`, to the end of a parallel batch. Returns the last one's seq, or -1. */
-static int64_t fill_page(struct service *service, const struct instance *instance, int64_t after) {
+static int64_t fill_page(struct sessions *sessions, const struct instance *instance, int64_t after) {
     const struct timeline *timeline = instance->timeline;
-    buffer_clear(&service->page);
-    buffer_clear(&service->page_index);
-    size_t effort_before = store_effort(service->store);
+    struct store *store = core_store(sessions->core);
+    struct event_page *page = sessions->event_page;
+    buffer_clear(&page->events);
+    buffer_clear(&page->index);
+    size_t effort_before = store_effort(store);
     int64_t seq = after;
     while (seq < timeline->head.seq) {
-        const struct block *block = store_block(service->store, timeline, seq + 1);
+        const struct block *block = store_block(store, timeline, seq + 1);
         if (!block) return -1;
         for (size_t i = (size_t)(seq + 1 - block_first(block)); i < block->count && seq < timeline->head.seq;
              i++, seq++) {
@@ -46,14 +56,14 @@ static int64_t fill_page(struct service *service, const struct instance *instanc
             bool inside_batch =
                 record->batch && record->batch <= seq && seq - after < PAGE_EVENTS + LIMIT_BATCH;
             bool full = seq - after >= PAGE_EVENTS ||
-                        (seq > after && store_effort(service->store) - effort_before >= SLICE_EFFORT);
+                        (seq > after && store_effort(store) - effort_before >= SLICE_EFFORT);
             if (full && !inside_batch) return seq;
             struct event event;
-            if (instance_event(service, instance, block, record, &event)) return -1;
-            event_pack(&service->page, &event);
-            struct page_entry entry = {service->page.len, event.channel, event.from, event.to};
-            buffer_add(&service->page_index, &entry, sizeof entry);
-            if (service->page.failed || service->page_index.failed) return -1;
+            if (instance_event(instance, block, record, &event)) return -1;
+            event_pack(&page->events, &event);
+            struct page_entry entry = {page->events.len, event.channel, event.from, event.to};
+            buffer_add(&page->index, &entry, sizeof entry);
+            if (page->events.failed || page->index.failed) return -1;
         }
     }
     return seq;
@@ -68,80 +78,75 @@ static void begin_notification(const struct subscription *subscription, const ch
 
 static void deliver_page(struct subscription *subscription, int64_t last) {
     struct session *session = subscription->session;
-    const struct service *service = session->service;
-    const struct page_entry *entries = BUFFER_ITEMS(&service->page_index, struct page_entry);
-    size_t count = BUFFER_COUNT(&service->page_index, struct page_entry), before = session->output.len;
+    const struct event_page *page = session->sessions->event_page;
+    const struct page_entry *entries = BUFFER_ITEMS(&page->index, struct page_entry);
+    size_t count = BUFFER_COUNT(&page->index, struct page_entry), before = session->output.len;
     subscription->cursor = last;
     begin_notification(subscription, NOTIFY_EVENTS);
     if (subscription->filter.channels == ALL_CHANNELS && !subscription->filter.under.len) {
         pack_array(&session->output, count);
-        buffer_add_slice(&session->output, buffer_slice(&service->page));
+        buffer_add_slice(&session->output, buffer_slice(&page->events));
     } else {
+        const struct rules *rules = subscription->instance->context->rules;
         slice renamed[CHANNEL_COUNT];
-        filter_renamed(&subscription->filter, &service->config->rules, renamed);
+        filter_renamed(&subscription->filter, rules, renamed);
         struct items events = items_open(&session->output);
         for (size_t i = 0, start = 0; i < count; start = entries[i++].end) {
             struct event event = {
                 .channel = entries[i].channel, .from = entries[i].from, .to = entries[i].to};
-            if (filter_matches(&subscription->filter, &service->config->rules, &event) ||
+            if (filter_matches(&subscription->filter, rules, &event) ||
                 tag_is_under(event.to, renamed[event.channel]) ||
                 tag_is_under(event.from, renamed[event.channel]))
-                buffer_add(items_next(&events), service->page.data + start, entries[i].end - start);
+                buffer_add(items_next(&events), page->events.data + start, entries[i].end - start);
         }
         if (!events.count) session->output.len = before;
     }
-    if (session->output.len > before || session->output.failed) session_wrote(session, before);
+    if (session->output.len > before || session->output.failed) output_wrote(session, before);
 }
 
 static bool keeps_up(const struct subscription *subscription, int64_t seq) {
     const struct session *session = subscription->session;
-    return subscription->cursor == seq && !subscription->owes_config &&
-           session_has_room(session, session->in_holding.next ? WRITER_ROOM : EVENT_ROOM);
+    if (subscription->cursor != seq || subscription->owes_config) return false;
+    bool awaits_reply = session->is_writing || session->in_holding.next;
+    return output_has_room(session, awaits_reply ? WRITER_ROOM : EVENT_ROOM);
 }
 
 static bool lags(const struct subscription *subscription) {
-    return subscription->cursor < subscription->instance->published_seq || subscription->owes_config;
+    return subscription->cursor < subscription->instance->stored_seq || subscription->owes_config;
 }
 
 /* Those without room are woken when their output is sent. */
 static void wake_if_able(const struct subscription *subscription) {
     struct session *session = subscription->session;
-    if (lags(subscription) && session_has_room(session, EVENT_ROOM))
-        chain_add(&session->service->busy, &session->in_busy);
+    if (lags(subscription) && output_has_room(session, EVENT_ROOM))
+        chain_add(&session->sessions->busy, &session->in_busy);
 }
 
-void subscriptions_publish(struct service *service, struct instance *instance) {
-    int64_t seq = instance->published_seq;
-    instance->published_seq = instance->timeline->head.seq;
-    while (seq < instance->published_seq) {
+void subscriptions_publish(struct sessions *sessions, struct instance *instance, int64_t seq) {
+    struct instance_users *users = instance_users(instance);
+    if (!users) return;
+    while (seq < instance->stored_seq) {
         int64_t last = 0;
-        CHAIN_EACH (link, &instance->subscriptions) {
+        CHAIN_EACH (link, &users->subscriptions) {
             struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_instance);
             if (!keeps_up(subscription, seq)) continue;
-            if (!last) last = fill_page(service, instance, seq);
+            if (!last) last = fill_page(sessions, instance, seq);
             if (last > 0) deliver_page(subscription, last);
         }
         if (last <= 0) break;
         seq = last;
     }
-    CHAIN_EACH (link, &instance->subscriptions)
-        wake_if_able(CHAIN_ITEM(link, struct subscription, in_instance));
-}
-
-/* Only a subscriber's snapshots carry the redirects, which may be many. */
-static void pack_snapshot(struct service *service, const struct instance *instance, struct buffer *out) {
-    struct map snapshot = map_open(out);
-    instance_fill_snapshot(service, instance, snapshot);
-    map_packed(snapshot, KEY_REDIRECTS, &service->redirects);
+    CHAIN_EACH (link, &users->subscriptions) wake_if_able(CHAIN_ITEM(link, struct subscription, in_instance));
 }
 
 static void send_snapshot(struct subscription *subscription, const char *method) {
     struct session *session = subscription->session;
     size_t before = session->output.len;
     begin_notification(subscription, method);
-    pack_snapshot(session->service, subscription->instance, &session->output);
-    subscription->cursor = subscription->instance->published_seq;
-    session_wrote(session, before);
+    snapshot_pack_for_subscriber(core_configuration(session->sessions->core), subscription->instance,
+                                 &session->output);
+    subscription->cursor = subscription->instance->stored_seq;
+    output_wrote(session, before);
 }
 
 static int advance(struct subscription *subscription) {
@@ -150,23 +155,24 @@ static int advance(struct subscription *subscription) {
         send_snapshot(subscription, NOTIFY_GAP);
         return 0;
     }
-    if (subscription->cursor == instance->published_seq) {
+    if (subscription->cursor == instance->stored_seq) {
         subscription->owes_config = false;
         send_snapshot(subscription, NOTIFY_CONFIG);
         return 0;
     }
-    int64_t last = fill_page(subscription->session->service, instance, subscription->cursor);
-    if (last >= 0) deliver_page(subscription, last);
-    return last < 0 ? -1 : 0;
+    int64_t last = fill_page(subscription->session->sessions, instance, subscription->cursor);
+    if (last < 0) return -1;
+    deliver_page(subscription, last);
+    return 0;
 }
 
-void subscriptions_announce_config(struct service *service, const struct instance *only) {
-    CHAIN_EACH (each, &service->sessions) {
+void subscriptions_announce_config(struct sessions *sessions, const struct instance *only) {
+    CHAIN_EACH (each, &sessions->all) {
         struct session *session = CHAIN_ITEM(each, struct session, in_all);
         CHAIN_EACH (link, &session->subscriptions) {
             struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_session);
             if (only && subscription->instance != only) continue;
-            bool live = keeps_up(subscription, subscription->instance->published_seq);
+            bool live = keeps_up(subscription, subscription->instance->stored_seq);
             subscription->owes_config = true;
             if (live) advance(subscription);
             wake_if_able(subscription);
@@ -185,25 +191,39 @@ bool subscriptions_lag(const struct session *session) {
     return first_lagging(session) != NULL;
 }
 
-void subscriptions_catch_up(struct session *session) {
-    const struct store *store = session->service->store;
+int subscriptions_catch_up(struct session *session) {
+    struct store *store = core_store(session->sessions->core);
     size_t effort_before = store_effort(store);
-    struct subscription *subscription;
-    for (int pages = 0; (subscription = first_lagging(session)) && session_has_room(session, EVENT_ROOM);
-         pages++) {
+    for (int pages = 0; output_has_room(session, EVENT_ROOM); pages++) {
+        struct subscription *subscription = first_lagging(session);
+        if (!subscription) break;
         if (pages == PAGES_IN_A_SLICE || store_effort(store) - effort_before >= SLICE_EFFORT) {
             wake_if_able(subscription);
-            return;
+            break;
         }
-        if (advance(subscription)) {
-            /* Better than silence: the client can resume from where it stopped. */
-            session_dismiss(session, store_error(session->service->store));
-            return;
-        }
-        store_trim_tags(session->service->store);
+        if (advance(subscription)) return -1;
+        store_trim_tags(store);
         chain_remove(&subscription->in_session);
         chain_add(&session->subscriptions, &subscription->in_session);
     }
+    return 0;
+}
+
+int subscription_begin(struct session *session, const struct filter *filter, int64_t after) {
+    assert(session->instance && after <= session->instance->stored_seq);
+    struct subscription *subscription = malloc(sizeof *subscription);
+    if (!subscription) return -1;
+    session->last_subscription++;
+    session->subscription_count++;
+    *subscription = (struct subscription){.id = session->last_subscription,
+                                          .session = session,
+                                          .instance = session->instance,
+                                          .filter = *filter,
+                                          .cursor = after};
+    chain_add(&session->subscriptions, &subscription->in_session);
+    chain_add(&instance_users(session->instance)->subscriptions, &subscription->in_instance);
+    wake_if_able(subscription);
+    return 0;
 }
 
 static void end(struct subscription *subscription) {
@@ -213,58 +233,16 @@ static void end(struct subscription *subscription) {
     free(subscription);
 }
 
+bool subscription_end(struct session *session, int64_t id) {
+    CHAIN_EACH (link, &session->subscriptions) {
+        struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_session);
+        if (subscription->id != id) continue;
+        end(subscription);
+        return true;
+    }
+    return false;
+}
+
 void subscriptions_end(struct session *session) {
     CHAIN_EACH (link, &session->subscriptions) end(CHAIN_ITEM(link, struct subscription, in_session));
-}
-
-/* 1 if the events after `after` are all here and are the ones that the client means, 0 if not, or -1. */
-static int can_resume(struct call *call) {
-    const struct timeline *timeline = call->instance->timeline;
-    int64_t after = object_int(OPTION(call, after)), time_us = object_int(OPTION(call, after_time_us));
-    if (after > timeline->head.seq || after + 1 < timeline->first_seq) return 0;
-    if (!OPTION(call, after_time_us) || (!after && !time_us)) return 1;
-    struct state state;
-    if (store_state_at(call->service->store, timeline, after, &state)) return -1;
-    return state.time_us == time_us;
-}
-
-enum rpc_error method_subscribe(struct call *call) {
-    struct session *session = call->session;
-    struct subscription wanted = {
-        .id = session->last_subscription + 1, .session = session, .instance = call->instance};
-    if (session->subscription_count == LIMIT_SUBSCRIPTIONS)
-        return REFUSE(call, RPC_LIMIT,
-                      "This connection has its limit of %d subscriptions. Unsubscribe from one.",
-                      LIMIT_SUBSCRIPTIONS);
-    enum rpc_error error = filter_read(call, &wanted.filter);
-    if (error) return error;
-    int resumes = OPTION(call, after) ? can_resume(call) : 0;
-    wanted.cursor = resumes > 0 ? object_int(OPTION(call, after)) : call->instance->published_seq;
-    struct map result = map_open(call->out);
-    map_int(result, KEY_SUBSCRIPTION, wanted.id);
-    map_bool(result, KEY_GAP, OPTION(call, after) && !resumes);
-    if (resumes < 0) return call_storage_error(call);
-    pack_snapshot(call->service, call->instance, map_key(result, KEY_SNAPSHOT));
-    struct subscription *subscription = call->out->failed ? NULL : malloc(sizeof *subscription);
-    if (!subscription) return REFUSE_NO_MEMORY(call);
-    *subscription = wanted;
-    subscription->in_session = subscription->in_instance = (struct chain){0};
-    session->last_subscription++;
-    session->subscription_count++;
-    chain_add(&session->subscriptions, &subscription->in_session);
-    chain_add(&call->instance->subscriptions, &subscription->in_instance);
-    wake_if_able(subscription);
-    return RPC_OK;
-}
-
-enum rpc_error method_unsubscribe(struct call *call) {
-    CHAIN_EACH (link, &call->session->subscriptions) {
-        struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_session);
-        if (subscription->id != object_int(call->arguments)) continue;
-        end(subscription);
-        pack_bool(call->out, true);
-        return RPC_OK;
-    }
-    return REFUSE(call, RPC_NOT_FOUND, "This connection has no subscription %" PRId64 ".",
-                  object_int(call->arguments));
 }

@@ -3,20 +3,31 @@
 #ifndef SERVICE_SUBSCRIPTION_H
 #define SERVICE_SUBSCRIPTION_H
 
-#include "server/service/core/instance.h"
+#include "server/service/sessions/filter.h"
 
-/* After a commit: gives the instance's new events to those that keep up. */
-void subscriptions_publish(struct service *service, struct instance *instance);
+/* The events that are being given out. It is kept, so that a steady stream of them allocates nothing. */
+struct event_page {
+    struct buffer events, index;
+};
+void event_page_free(struct event_page *page);
 
-/* After a new configuration revision. */
-/* To the subscribers of one instance, or with NULL of all. */
-void subscriptions_announce_config(struct service *service, const struct instance *only);
+/* Subscribes to the events of the session's instance that follow `after`, under the id that follows its
+ * `last_subscription`. Fails if memory ran out. */
+int subscription_begin(struct session *session, const struct filter *filter, int64_t after);
+/* False if the session has no such subscription. */
+bool subscription_end(struct session *session, int64_t id);
+void subscriptions_end(struct session *session);
+
+/* After a commit: gives the instance's events after `seq` to those that keep up. */
+void subscriptions_publish(struct sessions *sessions, struct instance *instance, int64_t seq);
+
+/* Owes a new snapshot to the subscribers of one instance, or with NULL of all. */
+void subscriptions_announce_config(struct sessions *sessions, const struct instance *only);
 
 bool subscriptions_lag(const struct session *session);
 
-/* One slice of reading for those of the session that lag. Needs a store with no uncommitted events. */
-void subscriptions_catch_up(struct session *session);
-
-void subscriptions_end(struct session *session);
+/* One slice of reading for those of the session that lag. Needs a store with no uncommitted events. Fails if
+ * they cannot be read. */
+int subscriptions_catch_up(struct session *session);
 
 #endif

@@ -1,15 +1,21 @@
-/* Warnings about the tags that a client uses. */
-#ifndef SERVICE_ADVICE_H
-#define SERVICE_ADVICE_H
+/* Logs each warning about the tags that clients use once under a configuration. */
+#ifndef SERVICE_TAG_WARNINGS_H
+#define SERVICE_TAG_WARNINGS_H
 
-#include "server/service/state.h"
+#include "proto/base/arena.h"
+#include "proto/base/table.h"
+#include "server/service/core/logger.h"
 
-/* Logs a warning unless it has been logged under this configuration. */
-void advice_log(struct session *session, slice warning);
+/* Set `logger`, and zero the rest. */
+struct tag_warnings {
+    const struct logger *logger;
+    struct arena texts;
+    struct table logged;
+};
 
-/* Adds `warning` to an outcome, and logs it, if the change's short tag looks meant as a full one. */
-bool advice_on_change(struct session *session, const struct change *change, struct map outcome);
+void tag_warnings_log(struct tag_warnings *warnings, const char *client, slice warning);
 
-void advice_forget(struct service *service);
+/* Also frees their memory. */
+void tag_warnings_forget(struct tag_warnings *warnings);
 
 #endif

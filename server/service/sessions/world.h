@@ -2,7 +2,8 @@
 #ifndef SERVICE_WORLD_H
 #define SERVICE_WORLD_H
 
-#include "server/service/sessions/call.h"
+#include "server/construction/catalog.h"
+#include "server/service/sessions/session.h"
 
 struct world {
     struct name name, level;
@@ -11,12 +12,12 @@ struct world {
     struct chain in_session, in_instance;
 };
 
-void worlds_end(struct session *session);
+/* Among those of the session's instance, whoever opened them. NULL if there is none. */
+struct world *world_find(const struct session *session, slice name);
 
-/* Each finds what a request names, or sets the error. */
-enum rpc_error world_named(struct call *call, slice name, struct world **world);
-enum rpc_error type_named(struct call *call, slice name, enum base_type *type);
-enum rpc_error asset_named(struct call *call, slice name, enum base_type type, const struct asset **asset);
-enum rpc_error refuse_unshelved(struct call *call, const struct shelf *shelf, const char *what, slice name);
+/* Opens one whose name is free in the session's instance. NULL if memory ran out. */
+struct world *world_open(struct session *session, slice name);
+void world_close(struct world *world);
+void worlds_end(struct session *session);
 
 #endif

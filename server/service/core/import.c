@@ -1,0 +1,77 @@
+#include "server/service/core/import.h"
+
+#include "proto/base/limits.h"
+#include "proto/base/utf8.h"
+#include "server/service/core/turn.h"
+#include "server/store/revisions.h"
+#include <assert.h>
+
+bool import_number_fits(int64_t number) {
+    return number >= 0 && number < STORE_MAX_NUMBER;
+}
+
+static bool can_be_stored(const struct state *state) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (!import_number_fits(state->channels[channel].since_us)) return false;
+    return import_number_fits(state->seq) && import_number_fits(state->run) &&
+           import_number_fits(state->time_us);
+}
+
+bool import_is_started(const struct turn *turn) {
+    return store_timelines(turn->store) != NULL;
+}
+
+bool import_start(struct turn *turn, slice instance, const struct state *opening, struct run run) {
+    assert(turn->mode == STORE_DRAFT);
+    if (import_is_started(turn)) return false;
+    if (!instance.len || instance.len > LIMIT_NAME || !utf8_is_text(instance)) return false;
+    if (!can_be_stored(opening) || !import_number_fits(run.run) || !import_number_fits(run.time_us))
+        return false;
+    run.first_seq = run.pruned ? opening->seq : opening->seq + 1;
+    const struct timeline *timeline = store_add_timeline(turn->store, instance, opening);
+    if (timeline) runs_add(turn->store, timeline, &run);
+    return true;
+}
+
+void import_config_file(struct turn *turn, int64_t revision, slice name, slice text) {
+    assert(import_number_fits(revision));
+    revisions_add_file(turn->store, revision, name, text);
+}
+
+static bool comes_next(const struct timeline *timeline, const struct event *event) {
+    const struct state *head = &timeline->head;
+    if (event->seq != head->seq + 1 || event->run < head->run) return false;
+    if (!import_number_fits(event->run) || !import_number_fits(event->time_us)) return false;
+    if (event->seq != timeline->first_seq && event->time_us < head->time_us) return false;
+    return !event->batch || (event->batch <= event->seq && event->batch > event->seq - LIMIT_BATCH);
+}
+
+bool import_event(struct turn *turn, const struct event *event, const struct amends *amends) {
+    assert(import_is_started(turn));
+    struct timeline *timeline = store_timelines(turn->store);
+    if (event->kind == KIND_OTHER || !comes_next(timeline, event)) return false;
+    store_append(turn->store, timeline, event);
+    if (!amends->channels) return true;
+    store_amend(turn->store, timeline, amends);
+    return turn_commit(turn) == 0;
+}
+
+bool import_marker(struct turn *turn, const struct marker *marker) {
+    assert(import_is_started(turn));
+    if (!import_number_fits(marker->seq) || !import_number_fits(marker->run) ||
+        !import_number_fits(marker->time_us))
+        return false;
+    markers_add(turn->store, store_timelines(turn->store), marker);
+    return true;
+}
+
+bool import_adoption(struct turn *turn, int64_t after, int64_t revision) {
+    assert(import_is_started(turn));
+    if (!import_number_fits(after) || !import_number_fits(revision)) return false;
+    revisions_adopt(turn->store, store_timelines(turn->store), after, revision);
+    return true;
+}
+
+int import_finish(struct turn *turn) {
+    return turn_commit(turn);
+}

@@ -1,0 +1,111 @@
+#include "server/service/core/instances.h"
+
+#include "proto/base/limits.h"
+#include "server/service/core/turn.h"
+#include <assert.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+void instances_init(struct instances *instances, struct turn *turn, const struct core_listener *listener) {
+    *instances = (struct instances){.context = {.turn = turn, .listener = *listener}};
+    chain_init(&instances->all);
+    chain_init(&instances->context.changed);
+}
+
+/* If the clock was set back while we were down, the run goes on from its last event. */
+static void anchor_clock(struct instance *instance) {
+    const struct turn *turn = instance->context->turn;
+    int64_t start = instance->timeline->head.time_us;
+    if (start < turn->now.wall_us) start = turn->now.wall_us;
+    instance->anchor_us = start - turn->now.steady_us;
+    if (start - turn->now.wall_us > DAY_US && turn->mode == STORE_SERVE)
+        logger_write(&turn->logger, LOG_WARNING,
+                     "The instance '%s' is dated %" PRId64
+                     " days ahead of the system's clock, and time never goes back "
+                     "within a run. If the clock is right, 'gameflow reset' starts a run that follows it.",
+                     instance->name.text, (start - turn->now.wall_us) / DAY_US);
+}
+
+/* Wraps a committed timeline. NULL if memory ran out. */
+static struct instance *adopt(struct instances *instances, struct timeline *timeline) {
+    struct instance *instance = malloc(sizeof *instance);
+    if (!instance) return NULL;
+    *instance = (struct instance){.name = timeline->name,
+                                  .context = &instances->context,
+                                  .timeline = timeline,
+                                  .stored_seq = timeline->head.seq,
+                                  .misdated_last = timeline->head.seq};
+    if (!table_put(&instances->index, name_slice(&instance->name), instance)) {
+        free(instance);
+        return NULL;
+    }
+    anchor_clock(instance);
+    chain_add(&instances->all, &instance->in_all);
+    return instance;
+}
+
+int instances_load(struct instances *instances) {
+    for (struct timeline *timeline = store_timelines(instances->context.turn->store); timeline;
+         timeline = timeline->next)
+        if (!adopt(instances, timeline)) return -1;
+    return 0;
+}
+
+static void free_instance(struct instance *instance) {
+    const struct core_listener *listener = &instance->context->listener;
+    if (listener->instance_ending) listener->instance_ending(listener->context, instance);
+    chain_remove(&instance->in_all);
+    chain_remove(&instance->in_changed);
+    refusals_free(&instance->refusals);
+    free(instance);
+}
+
+void instances_free(struct instances *instances) {
+    CHAIN_EACH (link, &instances->all) free_instance(CHAIN_ITEM(link, struct instance, in_all));
+    table_free(&instances->index);
+    step_free(&instances->context.step);
+}
+
+struct instance *instances_find(const struct instances *instances, slice name) {
+    return table_find(&instances->index, name);
+}
+
+enum create_status instances_create(struct instances *instances, slice name, slice source, int64_t revision,
+                                    struct instance **instance) {
+    assert(!instances_find(instances, name));
+    struct turn *turn = instances->context.turn;
+    if (instances->index.count >= LIMIT_INSTANCES) return CREATE_TOO_MANY;
+    /* What others wrote has a commit of its own, so that neither can fail the other. */
+    turn_commit(turn);
+    /* A timeline is left without an instance if memory ran out the last time. */
+    struct timeline *timeline = store_timelines(turn->store);
+    while (timeline && !slice_equal(name_slice(&timeline->name), name)) timeline = timeline->next;
+    if (!timeline) timeline = instance_write_timeline(&instances->context, name, source, revision);
+    int status = turn_commit(turn);
+    if (status || !timeline) return CREATE_NOT_STORED;
+    *instance = adopt(instances, timeline);
+    if (!*instance) return CREATE_NO_MEMORY;
+    (*instance)->misdated_last = 0; /* its first events too are dated by today's clock */
+    return CREATE_DONE;
+}
+
+int instances_delete(struct instances *instances, struct instance *instance) {
+    struct turn *turn = instances->context.turn;
+    store_delete_timeline(turn->store, instance->timeline);
+    if (turn_commit(turn)) return -1;
+    table_remove(&instances->index, name_slice(&instance->name));
+    free_instance(instance);
+    return 0;
+}
+
+void instances_settle(struct instances *instances, bool stored) {
+    const struct core_listener *listener = &instances->context.listener;
+    while (!chain_is_empty(&instances->context.changed)) {
+        struct instance *instance =
+            CHAIN_ITEM(chain_take(&instances->context.changed), struct instance, in_changed);
+        int64_t seq = instance->stored_seq;
+        instance->stored_seq = instance->timeline->head.seq;
+        refusals_settle(&instance->refusals, stored);
+        if (stored && listener->events_stored) listener->events_stored(listener->context, instance, seq);
+    }
+}

@@ -1,0 +1,33 @@
+/* All the instances: finds, makes and deletes them. */
+#ifndef SERVICE_INSTANCES_H
+#define SERVICE_INSTANCES_H
+
+#include "proto/base/table.h"
+#include "server/service/core/instance.h"
+
+struct instances {
+    struct instance_context context;
+    struct chain all;
+    struct table index; /* by name */
+};
+
+void instances_init(struct instances *instances, struct turn *turn, const struct core_listener *listener);
+/* Takes in those that the store has. Fails if memory ran out. */
+int instances_load(struct instances *instances);
+void instances_free(struct instances *instances);
+
+struct instance *instances_find(const struct instances *instances, slice name);
+
+enum create_status { CREATE_DONE, CREATE_TOO_MANY, CREATE_NOT_STORED, CREATE_NO_MEMORY };
+
+/* Makes and commits an instance whose name is free, under the config revision that is in force. */
+enum create_status instances_create(struct instances *instances, slice name, slice source, int64_t revision,
+                                    struct instance **instance);
+
+/* Commits, and frees the instance unless that fails. */
+int instances_delete(struct instances *instances, struct instance *instance);
+
+/* After a commit: tells the listener of the events that it stored. */
+void instances_settle(struct instances *instances, bool stored);
+
+#endif
