@@ -5,11 +5,11 @@
  *
  * - when a turn ends;
  * - by core_settle, before something that must see only what is stored, or could not be undone: a method
- * whose row asks for it, a slice of a job or of a subscriber's catching up, a dismissal, the host's
- * configuration;
+ *   whose row asks for it, a slice of a job or of a subscriber's catching up, a dismissal, the host's
+ *   configuration;
  * - by core_end_request, once a turn has gathered 4096 events;
  * - by an operation that must know its outcome before it changes memory or answers: making an instance
- * (before and after) or deleting one, putting a configuration in force, pruning, a replay, an import. */
+ *   (before and after) or deleting one, putting a configuration in force, pruning, a replay, an import. */
 #ifndef SERVICE_CORE_H
 #define SERVICE_CORE_H
 

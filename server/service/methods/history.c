@@ -124,15 +124,16 @@ static int read_range(struct call *call, struct scan *scan) {
         if (found < 0) return -1;
         narrow(scan, found ? run.first_seq - 1 : 0, found ? run.last_seq : 0);
     }
-    int64_t before_us = object_int(OPTION(call, before_time_us));
-    int64_t after = OPTION(call, after_time_us)
-                        ? store_seq_at_time(store, timeline, object_int(OPTION(call, after_time_us)))
-                        : 0;
-    int64_t last = OPTION(call, before_time_us)
-                       ? store_seq_at_time(store, timeline, before_us > 0 ? before_us - 1 : -1)
-                       : INT64_MAX;
+    int64_t after = 0, last = INT64_MAX;
+    if (OPTION(call, after_time_us))
+        after = store_seq_at_time(store, timeline, object_int(OPTION(call, after_time_us)));
+    if (OPTION(call, before_time_us)) {
+        int64_t before_us = object_int(OPTION(call, before_time_us));
+        last = store_seq_at_time(store, timeline, before_us > 0 ? before_us - 1 : -1);
+    }
+    if (after < 0 || last < 0) return -1;
     narrow(scan, after, last);
-    return after < 0 || last < 0 ? -1 : 0;
+    return 0;
 }
 
 enum rpc_error method_history(struct call *call) {
