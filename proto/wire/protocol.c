@@ -202,9 +202,11 @@ const struct wire_method wire_notifications[] = {
 };
 /* clang-format on */
 
-/* Most names differ in their first letter, which spares measuring them. */
-static bool is_named(slice given, const char *name) {
-    return given.len && given.ptr[0] == name[0] && slice_is(given, name);
+/* Every request looks up several short names, for which this is cheaper than strlen and memcmp. */
+static inline bool is_named(slice given, const char *name) {
+    size_t same = 0;
+    while (same < given.len && name[same] && name[same] == given.ptr[same]) same++;
+    return same == given.len && !name[same];
 }
 
 const struct wire_method *wire_find(const struct wire_method *table, slice name) {

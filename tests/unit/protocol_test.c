@@ -13,6 +13,7 @@ TEST(the_service_has_the_methods_of_the_table) {
     }
     assert_string_equal(set_only_in(stated, served, "not served"), "");
     assert_string_equal(set_only_in(served, stated, "not in the table"), "");
+    for (size_t i = 0; methods[i].name; i++) assert_string_equal(methods[i].name, wire_methods[i].name);
 }
 
 static const char *complaint(const char *method, const char *message) {

@@ -3,8 +3,7 @@
 #define CHANGE (ON_INSTANCE | WRITES | CHANGES_STATES)
 #define READ_STORED (ON_INSTANCE | AFTER_COMMIT)
 
-/* What each takes and gives is in proto/wire/protocol.c. The most frequent come first, as the table is
- * searched in order. */
+/* In the order of wire_methods in proto/wire/protocol.c, which says what each takes and gives. */
 const struct method methods[] = {
     {METHOD_SET, method_set, CHANGE},
     {METHOD_GET, method_get, ON_INSTANCE},

@@ -123,7 +123,6 @@ static enum rpc_error refuse_params(struct call *call, size_t count) {
 }
 
 enum rpc_error call_bind(struct call *call, const msgpack_object *params) {
-    call->signature = wire_find(wire_methods, slice_of(call->method->name));
     assert(call->signature);
     size_t count = wire_argument_count(call->signature), given = object_count(params);
     const msgpack_object *options = object_at(params, count);

@@ -17,7 +17,7 @@ struct config_task {
 
     struct config_query query;
     struct config *config;
-    const struct method *method;
+    const struct wire_method *signature;
     struct buffer request, out;
     enum rpc_error error;
     struct fault fault;
@@ -47,7 +47,7 @@ void config_task_run(struct config_task *task) {
     msgpack_object message;
     struct call call = {.config = task->config,
                         .zone = &zone,
-                        .method = task->method,
+                        .signature = task->signature,
                         .out = &task->out,
                         .error = &task->fault};
     slice frame = buffer_slice(&task->request);
@@ -107,7 +107,7 @@ static enum rpc_error send_away(struct call *call, const struct config_query *qu
                                  .session = call->session,
                                  .query = *query,
                                  .config = config_share(call->configuration->config),
-                                 .method = call->method,
+                                 .signature = call->signature,
                                  .request = request};
     call->session->job = &task->job;
     sessions->config_tasks->bytes += request.len;

@@ -17,6 +17,8 @@
 #define ZONE_SIZE (64 * KIB)
 
 int dispatcher_init(struct dispatcher *dispatcher, const struct method *methods) {
+    for (size_t i = 0; wire_methods[i].name; i++)
+        assert(methods[i].name && strcmp(methods[i].name, wire_methods[i].name) == 0);
     dispatcher->methods = methods;
     return msgpack_zone_init(&dispatcher->zone, ZONE_SIZE) ? 0 : -1;
 }
@@ -48,9 +50,11 @@ static void end_job(struct session *session) {
 
 static enum rpc_error find_method(struct call *call, slice name) {
     const struct method *methods = call->sessions->dispatcher->methods;
-    for (call->method = methods; call->method->name; call->method++)
-        if (name.len && call->method->name[0] == name.ptr[0] && slice_is(name, call->method->name))
-            return RPC_OK;
+    call->signature = wire_find(wire_methods, name);
+    if (call->signature) {
+        call->method = &methods[call->signature - wire_methods];
+        return RPC_OK;
+    }
     struct suggestion nearest = suggest_for(name);
     for (const struct method *method = methods; method->name; method++)
         suggest_consider(&nearest, slice_of(method->name));

@@ -5,7 +5,7 @@
 #include "server/service/sessions/call.h"
 
 struct dispatcher {
-    const struct method *methods; /* ends with a NULL name */
+    const struct method *methods; /* row for row as wire_methods */
     /* Scratch, kept so that a steady stream of requests allocates nothing. */
     msgpack_zone zone;
     struct buffer result, text;

@@ -1,6 +1,6 @@
 #include "server/service/sessions/input.h"
 
-#include "proto/wire/keys.h"
+#include "proto/wire/protocol.h"
 #include "server/service/core/core.h"
 #include "server/service/sessions/dispatch.h"
 #include "server/service/sessions/output.h"
@@ -17,8 +17,8 @@ static const struct frame_limits config_limits = {LIMIT_FRAME_CONFIG, LIMIT_FRAM
 
 static bool carries_config(struct sessions *sessions, slice frame) {
     slice method = unpack_method(frame, &sessions->dispatcher->zone);
-    return slice_is(method, METHOD_CONFIG_APPLY) ||
-           (slice_is(method, METHOD_IMPORT) && sessions->options->store.mode == STORE_DRAFT);
+    if (slice_is(method, METHOD_IMPORT) && sessions->options->store.mode != STORE_DRAFT) return false;
+    return wire_method_is(method, WIRE_LARGE);
 }
 
 /* Dismisses the session if the frame can never be taken. */
