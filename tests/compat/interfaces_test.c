@@ -156,7 +156,7 @@ TEST(no_method_or_option_of_the_protocol_is_gone) {
     process_await(process_start("exec gameflowd --socket today --db :memory:"), "ready\n");
     struct peer *then = peer_connect("socket"), *today = peer_connect("today");
     for (char **row = lines_from_source("s/^ *\\{\"([a-z_]+)\", method_[^\"]*\"([a-zA-Z]*)\".*/\\1 \\2/p",
-                                        "server/service/methods/methods.c");
+                                        "server/service/methods.c");
          *row; row++) {
         const char *method = split(*row, " ")[0], *types = strchr(*row, ' ') + 1, *options = "";
         const char *listed = strstr(refusal_of(then, method, types, ""), "It takes: ");
