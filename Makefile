@@ -37,6 +37,8 @@ FEATURES := -D_GNU_SOURCE
 PLAIN_C := $(addprefix proto/,base model wire) client/src \
 	$(addprefix server/,flow construction config store service embed)
 $(foreach folder,$(PLAIN_C),$(BUILD)/obj/$(folder)/%.o): FEATURES :=
+# uv.h itself needs the types of POSIX 2001.
+$(BUILD)/obj/server/host/%.o $(BUILD)/obj/server/daemon/%.o: FEATURES := -D_POSIX_C_SOURCE=200112L
 COMPILE = $(CC) $(DEFINES) $(FEATURES) $(CPPFLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(SANITIZERS) $(CFLAGS)
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 # V=1 shows the commands.

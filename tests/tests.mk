@@ -14,9 +14,12 @@ $(SUPPORT): $(call objects,tests/support)
 
 define test_rule
 $(BUILD)/tests/%_test: $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(EMBED) $(PROTO)
-	$$(call say,link) $$(LINK) $$(WRAPPED_$$(@F):%=-Wl,--wrap=%) $$^ $$(SERVICE_LIBS) $$(call libs,cmocka) -o $$@
+	$$(call say,link) $$(LINK) $$(WRAPPED_$$(@F):%=-Wl,--wrap=%) $$(filter %.o,$$^) $$(filter %.a,$$^) \
+		$$(SERVICE_LIBS) $$(call libs,cmocka $$(PACKAGES_$$(@F))) -o $$@
 endef
 $(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
+PACKAGES_host_test := libuv
+$(BUILD)/tests/host_test: $(call objects,server/host)
 $(BUILD)/tests/spin_test: $(BUILD)/obj/server/host/spin.o
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \

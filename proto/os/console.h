@@ -2,9 +2,8 @@
 #ifndef PROTO_OS_CONSOLE_H
 #define PROTO_OS_CONSOLE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "proto/base/slice.h"
+#include "proto/os/error.h"
 
 /* The path of the file that swallows what is written to it. */
 extern const char console_null_device[];
@@ -18,5 +17,14 @@ size_t console_columns(uint32_t point);
 /* Whether standard output still has a reader, found without writing. If not, and a write would end the
  * process, this ends it in the same way. */
 bool console_probe_reader(void);
+
+/* Call before anything is opened: a standard stream that is closed becomes the null device, so that no file
+ * or socket takes its place. */
+os_error console_fill_closed(void);
+
+enum console_stream { CONSOLE_OUTPUT, CONSOLE_ERRORS };
+
+/* Unbuffered, and waits for a slow reader. Returns how much was written, which is less only on an error. */
+size_t console_write(enum console_stream stream, slice text);
 
 #endif

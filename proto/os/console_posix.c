@@ -1,5 +1,7 @@
 #include "proto/os/console.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <poll.h>
 #include <signal.h>
@@ -23,4 +25,26 @@ bool console_probe_reader(void) {
     if (poll(&output, 1, 0) <= 0) return true;
     raise(SIGPIPE);
     return false;
+}
+
+/* `open` takes the lowest free number. */
+os_error console_fill_closed(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open(console_null_device, O_RDWR) < 0) return errno;
+    return 0;
+}
+
+size_t console_write(enum console_stream stream, slice text) {
+    int fd = stream == CONSOLE_OUTPUT ? STDOUT_FILENO : STDERR_FILENO;
+    size_t done = 0;
+    while (done < text.len) {
+        ssize_t count = write(fd, text.ptr + done, text.len - done);
+        if (count > 0)
+            done += (size_t)count;
+        else if (count < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        else if (count == 0 || errno != EINTR)
+            break;
+    }
+    return done;
 }

@@ -1,6 +1,7 @@
 #include "server/daemon/log.h"
 
 #include "proto/base/printable.h"
+#include "proto/os/calendar.h"
 #include "server/daemon/output.h"
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,10 +13,11 @@ struct heading {
 
 static struct heading heading_now(enum log_level level) {
     static const char *const labels[] = {"info ", "WARN ", "ERROR"};
-    time_t now = time(NULL);
-    struct tm local;
+    struct tm local = {0};
+    long offset;
+    calendar_split_local(clock_wall_us() / SECOND_US, &local, &offset);
     struct heading heading;
-    size_t len = strftime(heading.text, sizeof heading.text, "%F %T", localtime_r(&now, &local));
+    size_t len = strftime(heading.text, sizeof heading.text, "%Y-%m-%d %H:%M:%S", &local);
     snprintf(heading.text + len, sizeof heading.text - len, " %s", labels[level]);
     return heading;
 }

@@ -10,7 +10,7 @@ int log_start(void);
 
 void log_line(enum log_level level, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* For service_options.log. */
+/* For host_options.log. */
 void log_from_service(enum log_level level, const char *message, void *unused);
 
 #endif

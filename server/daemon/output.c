@@ -1,9 +1,7 @@
 #include "server/daemon/output.h"
 
 #include "proto/base/buffer.h"
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
+#include "proto/os/console.h"
 #include <uv.h>
 
 /* A pipe keeps a write of this size in one piece, whoever else writes to it. */
@@ -34,21 +32,6 @@ static size_t through_line_at(slice text, size_t offset) {
     return end ? (size_t)(end - text.ptr) + 1 : text.len;
 }
 
-/* Returns how much was written, which is less only on an error. */
-static size_t write_fully(int fd, slice text) {
-    size_t done = 0;
-    while (done < text.len) {
-        ssize_t count = write(fd, text.ptr + done, text.len - done);
-        if (count > 0)
-            done += (size_t)count;
-        else if (count < 0 && errno == EAGAIN)
-            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
-        else if (count == 0 || errno != EINTR)
-            break;
-    }
-    return done;
-}
-
 /* As many whole lines as fit a piece, or one longer line. */
 static slice first_piece(slice text) {
     size_t len = through_line_at(text, 0);
@@ -61,11 +44,11 @@ static uint64_t write_lines(slice text, uint64_t lost) {
     if (lost) {
         char line[256];
         queue.describe_loss(lost, line, sizeof line);
-        if (write_fully(STDERR_FILENO, slice_of(line)) < strlen(line)) return lost + count_lines(text);
+        if (console_write(CONSOLE_ERRORS, slice_of(line)) < strlen(line)) return lost + count_lines(text);
     }
     while (text.len) {
         slice piece = first_piece(text);
-        size_t written = write_fully(STDERR_FILENO, piece);
+        size_t written = console_write(CONSOLE_ERRORS, piece);
         text = (slice){text.ptr + written, text.len - written};
         if (written < piece.len) break;
     }
@@ -134,23 +117,16 @@ static int start_thread(uv_thread_cb work) {
 static void say_ready(void *unused) {
     (void)unused;
     output_drain(READY_PATIENCE_MS);
-    write_fully(STDOUT_FILENO, slice_of("ready\n"));
+    console_write(CONSOLE_OUTPUT, slice_of("ready\n"));
 }
 
 int output_say_ready(void) {
     return start_thread(say_ready);
 }
 
-/* `open` takes the lowest free number. */
-static int fill_closed_descriptors(void) {
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) return uv_translate_sys_error(errno);
-    return 0;
-}
-
 int output_start(output_describe_loss *describe_loss) {
     queue.describe_loss = describe_loss;
-    int error = fill_closed_descriptors();
+    int error = uv_translate_sys_error(console_fill_closed());
     if (!error) error = uv_mutex_init(&queue.lock);
     if (!error) error = uv_cond_init(&queue.has_work);
     if (!error) error = uv_cond_init(&queue.progressed);

@@ -1,6 +1,7 @@
 #include "server/daemon/settings.h"
 
 #include "proto/os/clock.h"
+#include "proto/os/self.h"
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,9 +63,8 @@ static int read_flag(int flag, const char *value, struct settings *settings, str
     case 'c': settings->config = value; return 0;
     case 'y':
         settings->sync_full = strcmp(value, "full") == 0;
-        return settings->sync_full || strcmp(value, "normal") == 0
-                   ? 0
-                   : FAULT(fault, "--sync takes normal or full, not '%s'.", value);
+        if (settings->sync_full || strcmp(value, "normal") == 0) return 0;
+        return FAULT(fault, "--sync takes normal or full, not '%s'.", value);
     default:
         if (slice_to_int(slice_of(value), &settings->retain_events) && settings->retain_events > 0) return 0;
         return FAULT(fault, "--retain-events takes a whole number above 0, not '%s'.", value);
@@ -72,10 +72,10 @@ static int read_flag(int flag, const char *value, struct settings *settings, str
 }
 
 static int choose_default_db(struct settings *settings, struct fault *fault) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (state && *state)
+    const char *state = self_variable("XDG_STATE_HOME"), *home = self_variable("HOME");
+    if (state)
         snprintf(settings->default_db, sizeof settings->default_db, "%s/gameflow/gameflow.db", state);
-    else if (home && *home)
+    else if (home)
         snprintf(settings->default_db, sizeof settings->default_db, "%s/.local/state/gameflow/gameflow.db",
                  home);
     else

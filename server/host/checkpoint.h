@@ -1,9 +1,10 @@
 /* Empties SQLite's log without making a writer wait for the disk: a worker thread syncs the log through a
- * descriptor of its own, and only then does the loop run the checkpoint, between commits. SQLite itself is
+ * handle of its own, and only then does the loop run the checkpoint, between commits. SQLite itself is
  * never used off the loop, as a checkpoint that overlaps a write can corrupt older versions' files. */
 #ifndef HOST_CHECKPOINT_H
 #define HOST_CHECKPOINT_H
 
+#include "proto/os/handle.h"
 #include "server/service/service.h"
 #include <uv.h>
 
@@ -11,8 +12,9 @@ struct checkpoint {
     struct store *store;
     uv_loop_t *loop;
     uv_work_t request;
-    off_t sync_bytes;
-    int log_fd, due_at_pages;
+    os_handle log;
+    int64_t sync_bytes;
+    int due_at_pages;
     enum { CHECKPOINT_IDLE, CHECKPOINT_SYNCING, CHECKPOINT_SYNCED } stage;
 };
 

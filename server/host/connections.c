@@ -1,12 +1,9 @@
 #include "server/host/connections.h"
 
-#include "server/host/peer.h"
+#include "proto/os/peer.h"
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
-/* For the database, its log, locks, listeners, the loop and backups. */
-#define SPARE_DESCRIPTORS 32
 #define LOCAL_RESERVE 64
 #define QUEUED_WRITE (16 * KIB)
 #define FLOOD_BYTES (4 * KIB)
@@ -36,6 +33,12 @@ struct queued_write {
 
 static void flush(struct connection *connection);
 
+os_handle connections_handle_of(const uv_handle_t *socket) {
+    uv_os_fd_t native;
+    if (uv_fileno(socket, &native) != 0) return (os_handle){0};
+    return handle_from_native((intptr_t)native);
+}
+
 static void on_closed(uv_handle_t *handle) {
     free(handle->data);
 }
@@ -44,7 +47,7 @@ static void end(struct connection *connection) {
     if (connection->session) session_close(connection->session);
     connection->session = NULL;
     connection->connections->count--;
-    connection->connections->remote_count -= connection->remote;
+    if (connection->remote) connection->connections->remote_count--;
     chain_remove(&connection->in_all);
     chain_remove(&connection->in_awaiting_ack);
     chain_remove(&connection->in_gathering);
@@ -85,7 +88,7 @@ static void on_written(uv_write_t *request, int status) {
     struct connection *connection = request->handle->data;
     free(request);
     connection->writing = false;
-    connection->deaf |= status < 0;
+    if (status < 0) connection->deaf = true;
     if (connection->session) flush(connection);
 }
 
@@ -109,7 +112,7 @@ static void on_peer_check(uv_timer_t *timer) {
     struct connections *connections = timer->data;
     CHAIN_EACH (link, &connections->awaiting_ack) {
         struct connection *connection = CHAIN_ITEM(link, struct connection, in_awaiting_ack);
-        enum peer_health health = peer_check(&connection->socket.tcp);
+        enum peer_health health = peer_check(connections_handle_of(&connection->socket.handle));
         if (health == PEER_DEAD)
             end(connection);
         else if (health == PEER_WELL)
@@ -161,7 +164,7 @@ bool connections_flush(struct connections *connections, bool gather) {
             chain_add(&connections->gathering, &connection->in_gathering);
         else
             flush(connection);
-        may_gather &= unsent < GATHER_BYTES;
+        if (unsent >= GATHER_BYTES) may_gather = false;
     }
     bool flood = !chain_is_empty(&connections->gathering);
     /* After the replies, so that the writers are at work meanwhile. */
@@ -193,6 +196,19 @@ static void enforce_limits(struct connection *newcomer) {
     turn_away(oldest ? session_owner(oldest) : newcomer, reason);
 }
 
+static void open_session(struct connection *connection) {
+    os_handle handle = connections_handle_of(&connection->socket.handle);
+    char peer[PEER_NAME_SIZE];
+    if (connection->remote) {
+        peer_name_remote(handle, peer);
+        peer_tune(handle);
+    } else {
+        peer_name_local(handle, peer);
+    }
+    connection->session =
+        session_open(connection->connections->service, peer, connection->remote, connection, clock_now());
+}
+
 void connections_accept(uv_stream_t *listener, int status) {
     struct connections *connections = listener->data;
     if (status < 0) return;
@@ -206,14 +222,9 @@ void connections_accept(uv_stream_t *listener, int status) {
         uv_pipe_init(listener->loop, &connection->socket.pipe, 0);
     connection->socket.handle.data = connection;
     connections->count++;
-    connections->remote_count += connection->remote;
+    if (connection->remote) connections->remote_count++;
     chain_add(&connections->all, &connection->in_all);
-    if (uv_accept(listener, &connection->socket.stream) == 0) {
-        char peer[PEER_NAME_SIZE];
-        peer_prepare(&connection->socket.handle, peer);
-        connection->session =
-            session_open(connections->service, peer, connection->remote, connection, clock_now());
-    }
+    if (uv_accept(listener, &connection->socket.stream) == 0) open_session(connection);
     if (!connection->session) {
         end(connection);
         return;
@@ -222,18 +233,9 @@ void connections_accept(uv_stream_t *listener, int status) {
     enforce_limits(connection);
 }
 
-void connections_init(struct connections *connections, uv_loop_t *loop, struct service *service) {
-    const rlim_t useful = LIMIT_CONNECTIONS + SPARE_DESCRIPTORS;
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    if (files.rlim_cur < useful) {
-        files.rlim_cur = files.rlim_max < useful ? files.rlim_max : useful;
-        setrlimit(RLIMIT_NOFILE, &files);
-        getrlimit(RLIMIT_NOFILE, &files);
-    }
-    connections->limit = files.rlim_cur >= useful                 ? LIMIT_CONNECTIONS
-                         : files.rlim_cur > SPARE_DESCRIPTORS + 4 ? files.rlim_cur - SPARE_DESCRIPTORS
-                                                                  : 4;
+void connections_init(struct connections *connections, uv_loop_t *loop, struct service *service,
+                      size_t limit) {
+    connections->limit = limit;
     connections->service = service;
     chain_init(&connections->all);
     chain_init(&connections->awaiting_ack);

@@ -3,6 +3,7 @@
 #define HOST_CONNECTIONS_H
 
 #include "proto/base/chain.h"
+#include "proto/os/handle.h"
 #include "server/service/service.h"
 #include <uv.h>
 
@@ -16,8 +17,8 @@ struct connections {
     char incoming[64 * KIB];
 };
 
-/* Also raises the process's descriptor limit as far as is useful. */
-void connections_init(struct connections *connections, uv_loop_t *loop, struct service *service);
+void connections_init(struct connections *connections, uv_loop_t *loop, struct service *service,
+                      size_t limit);
 
 /* A listener's callback. Its `data` is the struct connections. */
 void connections_accept(uv_stream_t *listener, int status);
@@ -28,5 +29,8 @@ void connections_accept(uv_stream_t *listener, int status);
 bool connections_flush(struct connections *connections, bool gather);
 
 void connections_close(struct connections *connections);
+
+/* Borrows the system's handle of a connection or listener. */
+os_handle connections_handle_of(const uv_handle_t *socket);
 
 #endif

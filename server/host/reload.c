@@ -1,17 +1,31 @@
 #include "server/host/reload.h"
 
+#include "proto/os/file.h"
 #include "proto/os/folder.h"
-#include "server/daemon/log.h"
+#include "proto/os/folder_watch.h"
 #include "server/service/core/config_pack.h"
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* A save is several steps, so the folder must be quiet for a moment; but not for ever. */
 #define SETTLE_MS 100
 #define LONGEST_UNREST_MS 2000
 #define LONGEST_SAVE_MS 10000
 #define PATROL_MS 1000
+
+struct reload {
+    struct service *service;
+    const struct logger *logger;
+    struct folder_watch *watch;
+    uv_poll_t changes, mounts;
+    bool polls_changes;
+    os_handle mounts_handle; /* closed unless it is polled */
+    uv_timer_t settle;
+    uv_timer_t patrol;           /* runs only while the folder cannot be watched */
+    uint64_t unsettled_since_ms; /* 0 if no change is waiting */
+    struct buffer last_read;     /* what was last applied or refused */
+    bool has_applied, was_refused;
+    char folder[];
+};
 
 struct reading {
     struct config_files files;
@@ -29,31 +43,47 @@ static void on_change(void *context) {
         uv_timer_start(&reload->settle, on_settled, SETTLE_MS, 0);
 }
 
-static const char *explain(int watch_error) {
-    if (watch_error == ENOSPC) return "out of watches; raise fs.inotify.max_user_watches";
-    if (watch_error == EMFILE) return "out of descriptors; raise fs.inotify.max_user_instances or ulimit -n";
-    return strerror(watch_error);
+static void on_watch_readable(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    folder_watch_read(((struct reload *)poll->data)->watch);
 }
 
-static void patrol_if_unwatched(struct reload *reload) {
-    int error = reload->watch.error;
+/* Returns why a change may go untold, or NULL. */
+static const char *listen_to_watch(struct reload *reload) {
+    os_handle handle = folder_watch_handle(reload->watch);
+    if (!reload->polls_changes && handle_is_open(handle)) {
+        int error = uv_poll_init(reload->settle.loop, &reload->changes, (int)handle_to_native(handle));
+        if (error) return uv_strerror(error);
+        reload->polls_changes = true;
+        reload->changes.data = reload;
+        uv_poll_start(&reload->changes, UV_READABLE, on_watch_readable);
+    }
+    return folder_watch_problem(reload->watch);
+}
+
+static void patrol_if_unwatched(struct reload *reload, const char *problem) {
     bool patrols = uv_is_active((uv_handle_t *)&reload->patrol);
-    if (error && !patrols) {
-        log_line(LOG_WARNING, "Cannot watch all of %s (%s). Meanwhile it is read once a second.",
-                 reload->folder, explain(error));
+    if (problem && !patrols) {
+        logger_write(reload->logger, LOG_WARNING,
+                     "Cannot watch all of %s (%s). Meanwhile it is read once a second.", reload->folder,
+                     problem);
         uv_timer_start(&reload->patrol, on_patrol, PATROL_MS, PATROL_MS);
-    } else if (!error && patrols) {
-        log_line(LOG_INFO, "All of %s is watched again.", reload->folder);
+    } else if (!problem && patrols) {
+        logger_write(reload->logger, LOG_INFO, "All of %s is watched again.", reload->folder);
         uv_timer_stop(&reload->patrol);
     }
 }
 
+static void watch_folder(const char *path, void *watch) {
+    folder_watch_add(watch, path);
+}
+
 static void read_folder(struct reload *reload, struct reading *reading) {
     *reading = (struct reading){0};
-    folder_watch_renew(&reload->watch, reload->folder);
+    folder_watch_renew(reload->watch, reload->folder);
     config_read_folder(folder_walk, reload->folder, &reading->files, &reading->diagnostics,
-                       &(struct folder_watcher){folder_watch_add, &reload->watch});
-    patrol_if_unwatched(reload);
+                       &(struct folder_watcher){watch_folder, reload->watch});
+    patrol_if_unwatched(reload, listen_to_watch(reload));
 }
 
 static void pack_reading(const struct reading *reading, struct buffer *out) {
@@ -88,38 +118,34 @@ static void on_mounts_changed(uv_poll_t *poll, int status, int events) {
     look_for_change(poll->data);
 }
 
-/* The start of a file can be valid YAML that lacks most rules. A read lease is refused while a writer has it
- * open. */
-static bool has_writer(int folder, const char *name) {
-    int fd = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0) return false;
-    bool busy = fcntl(fd, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
-    close(fd);
+static bool has_writer(const struct reload *reload, const char *name) {
+    struct buffer path = {0};
+    buffer_printf(&path, "%s/%s", reload->folder, name);
+    bool busy = file_has_writer(buffer_text(&path));
+    buffer_free(&path);
     return busy;
 }
 
-/* A file that was passed over may be a tag file whose rows are still to come. */
+/* The start of a file can be valid YAML that lacks most rules, and a file that was passed over may be a tag
+ * file whose rows are still to come. */
 static bool is_being_written(const struct reload *reload, const struct config_files *files) {
-    int folder = open(reload->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return false;
-    bool busy = false;
-    for (size_t i = 0; i < files->items.count && !busy; i++)
-        busy = has_writer(folder, ((const struct config_file *)files->items.items[i])->name.ptr);
-    for (size_t i = 0; i < files->passed_over.count && !busy; i++)
-        busy = has_writer(folder, files->passed_over.items[i]);
-    close(folder);
-    return busy;
+    for (size_t i = 0; i < files->items.count; i++)
+        if (has_writer(reload, ((const struct config_file *)files->items.items[i])->name.ptr)) return true;
+    for (size_t i = 0; i < files->passed_over.count; i++)
+        if (has_writer(reload, files->passed_over.items[i])) return true;
+    return false;
 }
 
 static enum apply_status apply(struct reload *reload, struct reading *reading) {
     pack_reading(reading, &reload->last_read);
     enum apply_status status =
         service_apply_config(reload->service, &reading->files, &reading->diagnostics, clock_now());
-    if (status)
-        log_line(LOG_ERROR, "The configuration in %s was not applied.%s", reload->folder,
-                 reload->has_applied ? " The old rules stay in force until it can be." : "");
-    else if (reload->was_refused)
-        log_line(LOG_INFO, "The configuration in %s is in force again.", reload->folder);
+    if (status != APPLY_DONE && reload->has_applied)
+        logger_write(reload->logger, LOG_ERROR,
+                     "The configuration in %s was not applied. The old rules stay in force until it can be.",
+                     reload->folder);
+    else if (status == APPLY_DONE && reload->was_refused)
+        logger_write(reload->logger, LOG_INFO, "The configuration in %s is in force again.", reload->folder);
     reload->was_refused = status != APPLY_DONE;
     if (status == APPLY_DONE) reload->has_applied = true;
     if (status == APPLY_NOT_STORED) uv_timer_start(&reload->settle, on_settled, LONGEST_UNREST_MS, 0);
@@ -153,51 +179,49 @@ enum apply_status reload_now(struct reload *reload) {
     return status;
 }
 
-/* The working directory may be replaced too, so we go by its name, with the links in it that $PWD has. NULL
- * if the path must stay as it is, as when we may not pass through the folders above. */
-static char *make_absolute(const char *folder) {
-    if (!folder[0] || folder[0] == '/') return NULL;
-    char *here = get_current_dir_name(), *absolute = NULL;
-    if (here && access(here, X_OK) == 0 &&
-        asprintf(&absolute, "%s/%s", strcmp(here, "/") == 0 ? "" : here, folder) < 0)
-        absolute = NULL;
-    free(here);
-    return absolute;
-}
-
-/* inotify says nothing when a drive is mounted on the path. */
 static void watch_mounts(struct reload *reload, uv_loop_t *loop) {
-    int fd = open("/proc/self/mounts", O_RDONLY | O_CLOEXEC);
-    if (fd < 0) return;
-    if (uv_poll_init(loop, &reload->mounts, fd) != 0) {
-        close(fd);
+    os_handle handle = folder_watch_open_mounts();
+    if (!handle_is_open(handle)) return;
+    if (uv_poll_init(loop, &reload->mounts, (int)handle_to_native(handle)) != 0) {
+        handle_close(&handle);
         return;
     }
-    reload->mounts_fd = fd;
+    reload->mounts_handle = handle;
     reload->mounts.data = reload;
     uv_poll_start(&reload->mounts, UV_PRIORITIZED, on_mounts_changed);
 }
 
-void reload_init(struct reload *reload, uv_loop_t *loop, struct service *service, const char *folder) {
-    *reload = (struct reload){.service = service, .mounts_fd = -1};
-    folder_watch_init(&reload->watch, loop, on_change, reload);
+struct reload *reload_new(uv_loop_t *loop, struct service *service, const char *folder,
+                          const struct logger *logger) {
+    struct reload *reload = calloc(1, sizeof *reload + strlen(folder) + 1);
+    if (!reload) return NULL;
+    reload->watch = folder_watch_new(
+        &(struct folder_watch_options){config_name_is_hidden, config_name_matters, on_change, reload});
+    if (!reload->watch) {
+        free(reload);
+        return NULL;
+    }
+    reload->service = service;
+    reload->logger = logger;
+    memcpy(reload->folder, folder, strlen(folder) + 1);
     uv_timer_init(loop, &reload->settle);
     uv_timer_init(loop, &reload->patrol);
-    reload->settle.data = reload->patrol.data = reload;
-    if (!folder) return;
-    reload->absolute = make_absolute(folder);
-    reload->folder = reload->absolute ? reload->absolute : folder;
+    reload->settle.data = reload;
+    reload->patrol.data = reload;
     watch_mounts(reload, loop);
+    return reload;
 }
 
-void reload_close(struct reload *reload) {
-    if (reload->mounts_fd >= 0) {
-        uv_close((uv_handle_t *)&reload->mounts, NULL);
-        close(reload->mounts_fd);
-    }
-    folder_watch_close(&reload->watch);
+void reload_stop(struct reload *reload) {
+    if (handle_is_open(reload->mounts_handle)) uv_close((uv_handle_t *)&reload->mounts, NULL);
+    if (reload->polls_changes) uv_close((uv_handle_t *)&reload->changes, NULL);
     uv_close((uv_handle_t *)&reload->settle, NULL);
     uv_close((uv_handle_t *)&reload->patrol, NULL);
+}
+
+void reload_free(struct reload *reload) {
+    handle_close(&reload->mounts_handle);
+    folder_watch_free(reload->watch);
     buffer_free(&reload->last_read);
-    free(reload->absolute);
+    free(reload);
 }

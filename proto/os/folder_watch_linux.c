@@ -1,8 +1,13 @@
-#include "server/host/folder_watch.h"
+#include "proto/os/folder_watch.h"
 
-#include "server/config/files.h"
+#include "proto/base/buffer.h"
+#include "proto/os/descriptor_posix.h"
+#include "proto/os/path.h"
 #include <dirent.h>
+#include <fcntl.h>
 #include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,6 +26,17 @@ struct interest {
     size_t text; /* where in `texts` the one entry's name is, or the folder's path */
 };
 
+struct folder_watch {
+    struct folder_watch_options options;
+    int fd;    /* inotify's, or -1 */
+    int error; /* an errno if a change may go untold */
+    struct buffer interests, texts;
+};
+
+static void tell(const struct folder_watch *watch) {
+    watch->options.on_change(watch->options.context);
+}
+
 /* ---- Events */
 
 static bool is_link(const char *folder, const char *name) {
@@ -30,12 +46,10 @@ static bool is_link(const char *folder, const char *name) {
            S_ISLNK(status.st_mode);
 }
 
-static bool may_be_config(const char *folder, const struct inotify_event *event) {
-    if (event->name[0] == '.') return false;
-    if (config_file_format(slice_of(event->name)) || (event->mask & (IN_ISDIR | IN_MOVED_TO))) return true;
-    /* A name such as flow.yaml.txt draws a warning. */
-    const char *ending = strrchr(event->name, '.');
-    if (ending && config_file_format((slice){event->name, (size_t)(ending - event->name)})) return true;
+static bool entry_matters(const struct folder_watch *watch, const char *folder,
+                          const struct inotify_event *event) {
+    if (watch->options.is_hidden(event->name)) return false;
+    if ((event->mask & (IN_ISDIR | IN_MOVED_TO)) || watch->options.file_matters(event->name)) return true;
     return (event->mask & IN_CREATE) && is_link(folder, event->name);
 }
 
@@ -47,20 +61,18 @@ static bool matters(const struct folder_watch *watch, const struct inotify_event
         if (interests[i].watch_id != event->wd) continue;
         const char *text = watch->texts.data + interests[i].text;
         if (interests[i].kind == ABOUT_ONE_ENTRY && strcmp(text, event->name) == 0) return true;
-        if (interests[i].kind == ABOUT_ALL_ENTRIES && may_be_config(text, event)) return true;
+        if (interests[i].kind == ABOUT_ALL_ENTRIES && entry_matters(watch, text, event)) return true;
     }
     return false;
 }
 
-static void on_readable(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    struct folder_watch *watch = poll->data;
+void folder_watch_read(struct folder_watch *watch) {
     _Alignas(struct inotify_event) char bytes[8192];
     ssize_t count = read(watch->fd, bytes, sizeof bytes);
     for (ssize_t at = 0; at < count;) {
         const struct inotify_event *event = (const struct inotify_event *)(bytes + at);
         if (matters(watch, event)) {
-            watch->on_change(watch->context);
+            tell(watch);
             return;
         }
         at += (ssize_t)(sizeof *event + event->len);
@@ -145,7 +157,7 @@ static bool step(struct folder_watch *watch, struct way *way, const char *path, 
         watch_from_parent(watch, path, IN_DELETE | IN_MOVE | IN_ATTRIB);
     }
     bool exists = lstat(path, &status) == 0;
-    if (exists != existed || (exists && status.st_ino != before.st_ino)) watch->on_change(watch->context);
+    if (exists != existed || (exists && status.st_ino != before.st_ino)) tell(watch);
     if (!exists) return false;
 
     if (S_ISLNK(status.st_mode)) return take_link(way, path);
@@ -163,15 +175,14 @@ static void watch_way(struct folder_watch *watch, const char *folder, const char
     char next[PATH_MAX];
     snprintf(way.here, sizeof way.here, "%s", folder);
     snprintf(way.ahead, sizeof way.ahead, "%s", path);
-    uint32_t file_changes = config_file_format(slice_of(path)) ? IN_CLOSE_WRITE : 0;
+    uint32_t file_changes = watch->options.file_matters(path_last_part(path)) ? IN_CLOSE_WRITE : 0;
     while (next_path(&way, next) && step(watch, &way, next, file_changes)) continue;
     watch_last_folder(watch, way.here);
     /* It may have gone before its parent was watched. */
-    if (way.here[0] && access(way.here, F_OK) != 0 && errno == ENOENT) watch->on_change(watch->context);
+    if (way.here[0] && access(way.here, F_OK) != 0 && errno == ENOENT) tell(watch);
 }
 
-void folder_watch_add(const char *path, void *context) {
-    struct folder_watch *watch = context;
+void folder_watch_add(struct folder_watch *watch, const char *path) {
     if (watch->fd < 0) return;
     add(watch, path, ENTRY_CHANGES | IN_ONLYDIR, ABOUT_ALL_ENTRIES, path);
     DIR *folder = opendir(path);
@@ -180,21 +191,9 @@ void folder_watch_add(const char *path, void *context) {
         return;
     }
     for (const struct dirent *entry; (entry = readdir(folder));)
-        if (entry->d_name[0] != '.' && is_link(path, entry->d_name)) watch_way(watch, path, entry->d_name);
+        if (!watch->options.is_hidden(entry->d_name) && is_link(path, entry->d_name))
+            watch_way(watch, path, entry->d_name);
     closedir(folder);
-}
-
-static int start(struct folder_watch *watch) {
-    int fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
-    if (fd < 0) return errno;
-    int error = uv_poll_init(watch->loop, &watch->poll, fd);
-    if (error) {
-        close(fd);
-        return -error;
-    }
-    watch->fd = fd;
-    watch->poll.data = watch;
-    return -uv_poll_start(&watch->poll, UV_READABLE, on_readable);
 }
 
 static void forget(struct folder_watch *watch) {
@@ -209,21 +208,40 @@ static void forget(struct folder_watch *watch) {
 }
 
 void folder_watch_renew(struct folder_watch *watch, const char *path) {
-    watch->error = watch->fd < 0 ? start(watch) : 0;
+    if (watch->fd < 0) watch->fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    watch->error = error_of_call(watch->fd);
     if (watch->error) return;
     forget(watch);
     watch_way(watch, path[0] == '/' ? "" : ".", path);
 }
 
-void folder_watch_init(struct folder_watch *watch, uv_loop_t *loop, void (*on_change)(void *),
-                       void *context) {
-    *watch = (struct folder_watch){.on_change = on_change, .context = context, .loop = loop, .fd = -1};
+const char *folder_watch_problem(const struct folder_watch *watch) {
+    switch (watch->error) {
+    case 0: return NULL;
+    case ENOSPC: return "out of watches; raise fs.inotify.max_user_watches";
+    case EMFILE: return "out of descriptors; raise fs.inotify.max_user_instances or ulimit -n";
+    default: return os_error_text(watch->error);
+    }
 }
 
-void folder_watch_close(struct folder_watch *watch) {
-    if (watch->fd < 0) return;
-    uv_close((uv_handle_t *)&watch->poll, NULL);
-    close(watch->fd);
+os_handle folder_watch_handle(const struct folder_watch *watch) {
+    return handle_from_native(watch->fd);
+}
+
+os_handle folder_watch_open_mounts(void) {
+    return handle_from_native(open("/proc/self/mounts", O_RDONLY | O_CLOEXEC));
+}
+
+struct folder_watch *folder_watch_new(const struct folder_watch_options *options) {
+    struct folder_watch *watch = malloc(sizeof *watch);
+    if (watch) *watch = (struct folder_watch){.options = *options, .fd = -1};
+    return watch;
+}
+
+void folder_watch_free(struct folder_watch *watch) {
+    if (!watch) return;
+    if (watch->fd >= 0) close(watch->fd);
     buffer_free(&watch->interests);
     buffer_free(&watch->texts);
+    free(watch);
 }

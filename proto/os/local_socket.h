@@ -1,0 +1,25 @@
+/* The server's end of a local address, which only its owner can connect to. */
+#ifndef PROTO_OS_LOCAL_SOCKET_H
+#define PROTO_OS_LOCAL_SOCKET_H
+
+#include "proto/os/address.h"
+#include "proto/os/error.h"
+#include "proto/os/lock_file.h"
+
+/* Zero-initialised, it holds nothing. */
+struct local_socket {
+    struct address address;
+    struct lock_file lock;
+    bool is_bound;
+};
+
+/* Makes the address's folder, locks it, and removes what a killed server left there. */
+int local_socket_claim(struct local_socket *local, const struct address *address, struct fault *fault);
+
+/* Gives a handle to listen on, which is the caller's to close. */
+os_error local_socket_bind(struct local_socket *local, os_handle *handle);
+
+/* Also after a failure. */
+void local_socket_release(struct local_socket *local);
+
+#endif
