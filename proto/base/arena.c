@@ -23,7 +23,9 @@ void *arena_alloc(struct arena *arena, size_t size) {
             return NULL;
         }
         block->size = room;
-        struct arena_block **link = own_block && arena->blocks ? &arena->blocks->next : &arena->blocks;
+        /* A block for one large thing goes second, so that the first keeps filling. */
+        struct arena_block **link = &arena->blocks;
+        if (own_block && arena->blocks) link = &arena->blocks->next;
         block->next = *link;
         *link = block;
     }
@@ -62,7 +64,8 @@ void arena_clear(struct arena *arena) {
 bool list_add(struct list *list, struct arena *arena, void *item) {
     /* The capacity is the next power of two, so it needs no field. */
     if ((list->count & (list->count - 1)) == 0) {
-        void **items = arena_alloc(arena, (list->count ? list->count * 2 : 1) * sizeof *items);
+        size_t capacity = list->count ? list->count * 2 : 1;
+        void **items = arena_alloc(arena, capacity * sizeof *items);
         if (!items) return false;
         if (list->count) memcpy(items, list->items, list->count * sizeof *items);
         list->items = items;

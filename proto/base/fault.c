@@ -7,7 +7,11 @@ void fault_vformat(struct fault *fault, const char *format, va_list arguments) {
     struct fault next; /* an argument may be the old message */
     vsnprintf(next.message, sizeof next.message, format, arguments);
     slice text = slice_of(next.message);
-    for (size_t at = 0; (at += utf8_valid_length(slice_from(text, at))) < text.len;) next.message[at] = '?';
+    size_t at = utf8_valid_length(text);
+    while (at < text.len) {
+        next.message[at] = '?';
+        at += utf8_valid_length(slice_from(text, at));
+    }
     memcpy(fault->message, text.ptr, text.len + 1);
 }
 

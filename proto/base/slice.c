@@ -6,12 +6,19 @@ int slice_compare_fold(slice a, slice b) {
         int order = (unsigned char)ascii_lower(a.ptr[i]) - (unsigned char)ascii_lower(b.ptr[i]);
         if (order) return order;
     }
-    return (a.len > b.len) - (a.len < b.len);
+    if (a.len == b.len) return 0;
+    return a.len < b.len ? -1 : 1;
 }
 
 bool slice_ends_fold(slice text, const char *suffix) {
     slice end = slice_of(suffix);
     return text.len >= end.len && slice_equal_fold(slice_from(text, text.len - end.len), end);
+}
+
+int slice_index_fold(const char *const *words, slice word) {
+    for (int i = 0; words[i]; i++)
+        if (slice_equal_fold(word, slice_of(words[i]))) return i;
+    return -1;
 }
 
 static bool is_blank(char c) {

@@ -43,9 +43,17 @@ static inline bool slice_equal_fold(slice a, slice b) {
     return a.len == b.len && (slice_equal(a, b) || slice_compare_fold(a, b) == 0);
 }
 
+static inline bool slice_begins(slice text, const char *prefix) {
+    size_t len = strlen(prefix);
+    return text.len >= len && slice_equal((slice){text.ptr, len}, (slice){prefix, len});
+}
+
 bool slice_ends_fold(slice text, const char *suffix);
 
 bool slice_contains(slice text, slice part);
+
+/* Where the word stands in a NULL-ended list, or -1. */
+int slice_index_fold(const char *const *words, slice word);
 
 /* Drops spaces, tabs and line ends from both ends. */
 slice slice_trim(slice text);

@@ -19,12 +19,14 @@ size_t suggest_distance(slice a, slice b, size_t limit) {
         size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *twice_above = rows[(i + 1) % 3];
         /* Cells further than the limit from the diagonal are over it. */
         size_t first = i > limit ? i - limit : 1, last = least(b.len, i + limit);
-        size_t best = row[first - 1] = least(i, limit + 1);
+        size_t best = least(i, limit + 1);
+        row[first - 1] = best;
         if (last < b.len) row[last + 1] = limit + 1;
         for (size_t j = first; j <= last; j++) {
             char x = ascii_lower(a.ptr[i - 1]), y = ascii_lower(b.ptr[j - 1]);
+            size_t replacing = x == y ? 0 : 1;
             /* NOLINTNEXTLINE(clang-analyzer-core.*): the row above was filled as far as `last` */
-            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + (x != y));
+            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + replacing);
             if (i > 1 && j > 1 && x == ascii_lower(b.ptr[j - 2]) && y == ascii_lower(a.ptr[i - 2]))
                 row[j] = least(row[j], twice_above[j - 2] + 1);
             best = least(best, row[j]);

@@ -1,11 +1,16 @@
 #include "proto/base/utf8.h"
 
+#include <assert.h>
+
 size_t utf8_decode(slice text, uint32_t *point) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    assert(text.len > 0);
     const unsigned char *bytes = (const unsigned char *)text.ptr;
     *point = bytes[0];
     if (bytes[0] < 0x80) return 1;
-    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    size_t length = 2;
+    if (bytes[0] >= 0xe0) length = 3;
+    if (bytes[0] >= 0xf0) length = 4;
     if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || length > text.len) return 0;
     uint32_t value = bytes[0] & (0x7fU >> length);
     for (size_t i = 1; i < length; i++) {
@@ -39,6 +44,7 @@ slice utf8_cut(slice text, size_t limit) {
 }
 
 void utf8_copy(char *to, size_t size, slice text) {
+    assert(size > 0);
     text = utf8_cut(text, size - 1);
     if (text.len) memmove(to, text.ptr, text.len);
     to[text.len] = '\0';

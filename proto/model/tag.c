@@ -38,7 +38,8 @@ const char *tag_normalize(slice input, struct name *tag) {
         slice segment = {input.ptr + start, end - start};
         while (segment.len && segment.ptr[0] == ' ') segment = slice_from(segment, 1);
         while (segment.len && segment.ptr[segment.len - 1] == ' ') segment.len--;
-        const char *problem = len + segment.len > LIMIT_NAME ? TOO_LONG : check_segment(segment);
+        const char *problem = TOO_LONG;
+        if (len + segment.len <= LIMIT_NAME) problem = check_segment(segment);
         if (problem) {
             tag->text[0] = '\0';
             return problem;

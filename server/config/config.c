@@ -71,13 +71,15 @@ static void parse_files(const struct config_files *files, struct parsed *parsed,
     struct file_content *contents = arena_alloc(&parsed->arena, items->count * sizeof *contents);
     if (!contents) return;
     struct buffer text = {0};
+    slice name_before = NO_SLICE;
     for (size_t i = 0; i < items->count; i++) {
-        const struct config_file *file = items->items[i], *before = i ? items->items[i - 1] : NULL;
-        if (before && slice_equal(before->name, file->name))
+        const struct config_file *file = items->items[i];
+        if (slice_equal(name_before, file->name))
             diagnose_error(diagnostics, (struct origin){.file = file->name.ptr},
                            "two files have this name. Rename one.");
-        else
-            parsed->incomplete |= !parse_file(file, &text, &contents[i], parsed, diagnostics);
+        else if (!parse_file(file, &text, &contents[i], parsed, diagnostics))
+            parsed->incomplete = true;
+        name_before = file->name;
     }
     buffer_free(&text);
     copies_warn(files, contents, diagnostics);

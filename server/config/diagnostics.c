@@ -13,8 +13,8 @@ static void add(struct diagnostics *diagnostics, enum severity severity, struct 
                 const char *format, va_list arguments) {
     size_t *const counts[] = {&diagnostics->errors, &diagnostics->warnings, &diagnostics->notes};
     size_t before = (*counts[severity])++;
-    struct diagnostic *item =
-        before > DIAGNOSTICS_KEPT ? NULL : arena_alloc(&diagnostics->arena, sizeof *item);
+    if (before > DIAGNOSTICS_KEPT) return;
+    struct diagnostic *item = arena_alloc(&diagnostics->arena, sizeof *item);
     if (!item) return;
     struct fault text;
     if (before < DIAGNOSTICS_KEPT)
@@ -101,7 +101,8 @@ void diagnostic_format_place(const struct diagnostic *diagnostic, const char *fo
     const struct origin *origin = &diagnostic->origin;
     printable_add(out, slice_of(folder));
     if (folder && *origin->file && !slice_ends_fold(slice_of(folder), "/")) buffer_add_char(out, '/');
-    printable_add(out, slice_of(folder || *origin->file ? origin->file : "configuration"));
+    printable_add(out, slice_of(origin->file));
+    if (!folder && !*origin->file) buffer_add_text(out, "configuration");
     if (origin->line) buffer_printf(out, ":%u:%u", (unsigned)origin->line, (unsigned)origin->column);
 }
 

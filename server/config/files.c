@@ -55,7 +55,8 @@ bool config_files_keep(struct config_files *files, slice name, slice text, struc
         list_add(&files->items, &files->arena, file);
         files->bytes += text.len;
     }
-    return !files->arena.failed || refuse(diagnostics, name, "out of memory.");
+    if (files->arena.failed) return refuse(diagnostics, name, "out of memory.");
+    return true;
 }
 
 bool config_files_pass_over(struct config_files *files, slice name, const struct ini_survey *survey,
@@ -63,9 +64,10 @@ bool config_files_pass_over(struct config_files *files, slice name, const struct
     struct fault shown;
     fault_format(&shown, "%.*s", SLICE_ARG(utf8_cut(name, LIMIT_NAME)));
     ini_survey_report(survey, shown.message, diagnostics);
-    files->passed_over_text |= survey->has_text;
+    if (survey->has_text) files->passed_over_text = true;
     list_add(&files->passed_over, &files->arena, (void *)arena_copy(&files->arena, name).ptr);
-    return !files->arena.failed || refuse(diagnostics, name, "out of memory.");
+    if (files->arena.failed) return refuse(diagnostics, name, "out of memory.");
+    return true;
 }
 
 bool config_files_add(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics) {
@@ -82,8 +84,9 @@ static int by_name(const void *left, const void *right) {
 }
 
 bool config_files_are_stand_in(const struct config_files *files) {
-    const struct config_file *only = files->items.count == 1 ? files->items.items[0] : NULL;
-    return only && slice_is(only->text, STAND_IN_TEXT);
+    if (files->items.count != 1) return false;
+    const struct config_file *only = files->items.items[0];
+    return slice_is(only->text, STAND_IN_TEXT);
 }
 
 void config_files_finish(struct config_files *files, struct diagnostics *diagnostics) {

@@ -10,10 +10,56 @@
 
 const char *const graph_format_words[] = {"dot", "mermaid", NULL};
 
+enum shape { SHAPE_RULED, SHAPE_OPEN, SHAPE_TERMINAL, SHAPE_COUNT };
+
+/* What a format writes round a label. */
+struct brackets {
+    const char *before, *after;
+};
+
+struct syntax {
+    struct brackets heading, nodes[SHAPE_COUNT], cluster;
+    const char *comment, *styles, *cluster_end, *start, *arrow, *arrow_end, *end;
+};
+
+static const struct syntax syntaxes[] = {
+    [GRAPH_DOT] =
+        {
+            .heading = {"digraph ", " {"},
+            .nodes = {[SHAPE_RULED] = {" [label=\"", "\"];"},
+                      [SHAPE_OPEN] = {" [label=\"", "\", style=\"rounded,dashed\"];"},
+                      [SHAPE_TERMINAL] = {" [label=\"", "\", peripheries=2];"}},
+            .cluster = {"{ label=\"", "\";"},
+            .comment = "//",
+            .styles =
+                "  fontname=\"Helvetica\";\n  node [shape=box, style=rounded, fontname=\"Helvetica\"];\n",
+            .cluster_end = "}",
+            .start = "  newrank=true;\n  { rank=source; start [shape=point]; }\n  start",
+            .arrow = "->",
+            .arrow_end = ";",
+            .end = "}\n",
+        },
+    [GRAPH_MERMAID] =
+        {
+            .heading = {"flowchart TB\n  %% The channel ", ""},
+            .nodes = {[SHAPE_RULED] = {"(\"", "\")"},
+                      [SHAPE_OPEN] = {"(\"", "\"):::open"},
+                      [SHAPE_TERMINAL] = {"(((\"", "\")))"}},
+            .cluster = {"[\"", "\"]"},
+            .comment = "%%",
+            .styles = "  classDef open stroke-dasharray: 4 3\n",
+            .cluster_end = "end",
+            .start = "  start((\" \"))",
+            .arrow = "-->",
+            .arrow_end = "",
+            .end = "",
+        },
+};
+
 struct drawing {
     const struct rules *rules;
     int channel;
-    bool dot;
+    enum graph_format format;
     size_t limit;
     struct buffer *out;
 };
@@ -79,43 +125,43 @@ static void add_dot_label(struct buffer *out, slice text) {
     }
 }
 
-static void add_label(const struct drawing *drawing, slice text) {
-    if (drawing->dot)
+/* Ends the line. */
+static void add_label(const struct drawing *drawing, struct brackets brackets, slice text) {
+    buffer_add_text(drawing->out, brackets.before);
+    if (drawing->format == GRAPH_DOT)
         add_dot_label(drawing->out, text);
     else
         add_mermaid_label(drawing->out, text);
+    buffer_printf(drawing->out, "%s\n", brackets.after);
+}
+
+static enum shape shape_of(const struct rules *rules, const struct known_tag *tag) {
+    struct policy policy;
+    policy_of(rules, tag->name, &policy);
+    if (policy_is_terminal(&policy)) return SHAPE_TERMINAL;
+    return policy.allow ? SHAPE_RULED : SHAPE_OPEN;
 }
 
 static void add_node(const struct drawing *drawing, const struct known_tag *tag, int indent) {
-    struct policy policy;
-    policy_of(drawing->rules, tag->name, &policy);
-    bool terminal = policy_is_terminal(&policy), open = !terminal && !policy.allow;
-    const char *start = drawing->dot ? " [label=\"" : terminal ? "(((\"" : "(\"";
-    buffer_printf(drawing->out, "%*ss%u%s", indent, "", (unsigned)tag->index, start);
-    add_label(drawing, rules_short(drawing->rules, drawing->channel, tag->name));
-    if (drawing->dot)
-        buffer_printf(drawing->out, "\"%s];\n",
-                      terminal ? ", peripheries=2"
-                      : open   ? ", style=\"rounded,dashed\""
-                               : "");
-    else
-        buffer_printf(drawing->out, "\"%s\n", terminal ? ")))" : open ? "):::open" : ")");
+    if (!graph_has_node(tag, drawing->channel)) return;
+    buffer_printf(drawing->out, "%*ss%u", indent, "", (unsigned)tag->index);
+    add_label(drawing, syntaxes[drawing->format].nodes[shape_of(drawing->rules, tag)],
+              rules_short(drawing->rules, drawing->channel, tag->name));
 }
 
 static void add_branch(const struct drawing *drawing, const struct known_tag *branch, int indent) {
     for (const struct known_tag *tag = first_drawn(drawing, branch->child);
          tag && drawing->out->len < drawing->limit; tag = first_drawn(drawing, tag->sibling)) {
-        bool cluster = first_drawn(drawing, tag->child) != NULL;
-        if (cluster) {
-            buffer_printf(drawing->out, "%*ssubgraph cluster_%u %s\"", indent, "", (unsigned)tag->index,
-                          drawing->dot ? "{ label=" : "[");
-            add_label(drawing, tag_leaf(tag->name));
-            buffer_add_text(drawing->out, drawing->dot ? "\";\n" : "\"]\n");
+        if (!first_drawn(drawing, tag->child)) {
+            add_node(drawing, tag, indent);
+            continue;
         }
-        if (graph_has_node(tag, drawing->channel)) add_node(drawing, tag, indent + (cluster ? 2 : 0));
-        if (!cluster) continue;
+        const struct syntax *syntax = &syntaxes[drawing->format];
+        buffer_printf(drawing->out, "%*ssubgraph cluster_%u ", indent, "", (unsigned)tag->index);
+        add_label(drawing, syntax->cluster, tag_leaf(tag->name));
+        add_node(drawing, tag, indent + 2);
         add_branch(drawing, tag, indent + 2);
-        buffer_printf(drawing->out, "%*s%s\n", indent, "", drawing->dot ? "}" : "end");
+        buffer_printf(drawing->out, "%*s%s\n", indent, "", syntax->cluster_end);
     }
 }
 
@@ -127,8 +173,9 @@ static bool is_target(const struct known_tag *tag, void *context) {
 
 static void add_edge(const struct known_tag *from, const struct known_tag *to, void *context) {
     const struct drawing *drawing = context;
-    buffer_printf(drawing->out, drawing->dot ? "  s%u -> s%u;\n" : "  s%u --> s%u\n", (unsigned)from->index,
-                  (unsigned)to->index);
+    const struct syntax *syntax = &syntaxes[drawing->format];
+    buffer_printf(drawing->out, "  s%u %s s%u%s\n", (unsigned)from->index, syntax->arrow, (unsigned)to->index,
+                  syntax->arrow_end);
 }
 
 /* One arrow for each state under an entry that the rules let through, so that vetoes show as gaps. */
@@ -142,32 +189,27 @@ static void add_edges(struct drawing *drawing) {
                moves.steps / STEPS_FOR_A_BYTE < drawing->limit;
     }
     moves_free(&moves);
-    drawing->out->failed |= !fits || drawing->out->len >= drawing->limit;
+    if (!fits || drawing->out->len >= drawing->limit) drawing->out->failed = true;
 }
 
 static void draw(struct drawing *drawing) {
     const struct channel_rules *own = &drawing->rules->channels[drawing->channel];
+    const struct syntax *syntax = &syntaxes[drawing->format];
     struct buffer *out = drawing->out;
-    buffer_printf(out, drawing->dot ? "digraph %s {\n" : "flowchart TB\n  %%%% The channel %s\n",
-                  channel_words[drawing->channel]);
-    buffer_printf(out, "  %s A dashed state has no allow list; a double one is terminal.\n",
-                  drawing->dot ? "//" : "%%");
-    buffer_add_text(
-        out, drawing->dot
-                 ? "  fontname=\"Helvetica\";\n  node [shape=box, style=rounded, fontname=\"Helvetica\"];\n"
-                 : "  classDef open stroke-dasharray: 4 3\n");
+    buffer_printf(out, "%s%s%s\n", syntax->heading.before, channel_words[drawing->channel],
+                  syntax->heading.after);
+    buffer_printf(out, "  %s A dashed state has no allow list; a double one is terminal.\n", syntax->comment);
+    buffer_add_text(out, syntax->styles);
     if (own->root) add_branch(drawing, own->root, 2);
     if (own->initial)
-        buffer_printf(out,
-                      drawing->dot
-                          ? "  newrank=true;\n  { rank=source; start [shape=point]; }\n  start -> s%u;\n"
-                          : "  start((\" \")) --> s%u\n",
-                      (unsigned)own->initial->index);
+        buffer_printf(out, "%s %s s%u%s\n", syntax->start, syntax->arrow, (unsigned)own->initial->index,
+                      syntax->arrow_end);
     add_edges(drawing);
-    if (drawing->dot) buffer_add_text(out, "}\n");
+    buffer_add_text(out, syntax->end);
 }
 
 void graph_draw(const struct rules *rules, int channel, enum graph_format format, size_t limit,
                 struct buffer *out) {
-    draw(&(struct drawing){rules, channel, format == GRAPH_DOT, limit, out});
+    assert(channel >= 0 && channel < CHANNEL_COUNT);
+    draw(&(struct drawing){rules, channel, format, limit, out});
 }

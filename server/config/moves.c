@@ -42,7 +42,8 @@ bool moves_init(struct moves *moves, const struct rules *rules,
 
 static int by_start(const void *left, const void *right) {
     const struct range *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    if (a->start == b->start) return 0;
+    return a->start < b->start ? -1 : 1;
 }
 
 /* Sorted, and joined where they touch. */

@@ -1,8 +1,11 @@
 #include "server/construction/catalog.h"
 
+#include <assert.h>
+
 const char *const class_source_words[] = {"default", "native", "blueprint", NULL};
 
 void *catalog_add(struct catalog *catalog, struct shelf *shelf, slice name, size_t size) {
+    assert(size >= sizeof(slice));
     slice *item = arena_alloc(&catalog->arena, size);
     if (!item) return NULL;
     *item = arena_copy(&catalog->arena, name);
@@ -13,7 +16,8 @@ void *catalog_add(struct catalog *catalog, struct shelf *shelf, slice name, size
 
 int catalog_base_type(const struct catalog *catalog, slice type) {
     const struct studio_type *studio = shelf_find(&catalog->types, type);
-    return studio ? (int)studio->base : word_index(type_words, type);
+    if (studio) return (int)studio->base;
+    return word_index(type_words, type);
 }
 
 void catalog_free(struct catalog *catalog) {

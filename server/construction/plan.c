@@ -1,14 +1,17 @@
 #include "server/construction/plan.h"
 
 #include "proto/model/tag.h"
+#include <assert.h>
 
 const char *const asset_origin_words[] = {"none", "project", "world", "request", NULL};
 const char *const skip_words[] = {"injected", "invalid_class", "capability", "role", "already_present", NULL};
 
 struct resolution plan_resolve(const struct catalog *catalog, enum base_type type,
                                const struct asset *requested, slice override) {
+    assert(type < TYPE_COUNT);
     if (requested) return (struct resolution){requested, ORIGIN_REQUEST, NO_SLICE};
-    const struct asset *asset = override.len ? shelf_find(&catalog->assets, override) : NULL;
+    const struct asset *asset = NULL;
+    if (override.len) asset = shelf_find(&catalog->assets, override);
     if (asset && asset->base == type) return (struct resolution){asset, ORIGIN_WORLD, NO_SLICE};
     asset = catalog->slots[type].asset;
     return (struct resolution){asset, asset ? ORIGIN_PROJECT : ORIGIN_NONE, override};

@@ -44,16 +44,19 @@ static size_t add_names(struct sentence *sentence, const struct list *tags, cons
         if (policy && policy_vetoes(policy, tag)) continue;
         if (count < MOST_NAMES)
             buffer_printf(sentence->out, "%s%s", count ? ", " : "", shown(sentence, tag->name).ptr);
-        if (count++ == MOST_NAMES) buffer_add_text(sentence->out, " and more");
+        else
+            buffer_add_text(sentence->out, " and more");
+        count++;
     }
     return count;
 }
 
 static void add_origin(const struct origin *origin, void *context) {
     struct sentence *sentence = context;
-    if (sentence->origins < MOST_ORIGINS)
-        buffer_printf(sentence->out, "%s%s:%" PRIu32, sentence->origins++ ? ", " : "", origin->file,
-                      origin->line);
+    if (sentence->origins >= MOST_ORIGINS) return;
+    if (sentence->origins > 0) buffer_add_text(sentence->out, ", ");
+    buffer_printf(sentence->out, "%s:%" PRIu32, origin->file, origin->line);
+    sentence->origins++;
 }
 
 static void add_alternatives(struct sentence *sentence) {
@@ -126,8 +129,12 @@ static void add_undeclared(struct sentence *sentence) {
 static void add_message(struct sentence *sentence) {
     const struct verdict *verdict = sentence->verdict;
     struct buffer *out = sentence->out;
-    const char *channel = verdict->channel < 0 ? "" : channel_words[verdict->channel];
-    slice from = verdict->channel < 0 ? NO_SLICE : shown(sentence, verdict->from);
+    const char *channel = "";
+    slice from = NO_SLICE;
+    if (verdict->channel >= 0) {
+        channel = channel_words[verdict->channel];
+        from = shown(sentence, verdict->from);
+    }
     switch (verdict->reason) {
     case REASON_NONE: buffer_printf(out, "%s is already in %.*s.", channel, SLICE_ARG(from)); break;
     case REASON_EMPTY_BATCH: buffer_add_text(out, "The batch has no steps. Give it at least one."); break;

@@ -3,10 +3,14 @@
 static const char *resolve(const struct rules *rules, int channel, slice input, struct name *tag,
                            const struct known_tag **known) {
     const char *problem = tag_expand(input, rules->roots, channel, tag);
-    *known = problem ? NULL : rules_find(rules, name_slice(tag));
-    if (*known && (*known)->redirect) *known = (*known)->redirect;
-    if (*known) name_set(tag, (*known)->name);
-    return problem;
+    *known = NULL;
+    if (problem) return problem;
+    const struct known_tag *found = rules_find(rules, name_slice(tag));
+    if (!found) return NULL;
+    if (found->redirect) found = found->redirect;
+    name_set(tag, found->name);
+    *known = found;
+    return NULL;
 }
 
 const char *judge_resolve(const struct rules *rules, int channel, slice input, struct name *tag) {
@@ -23,7 +27,8 @@ bool verdict_refuse(struct verdict *verdict, enum code code, enum reason reason)
 static bool well_formed(struct verdict *verdict, slice given, const char *problem) {
     verdict->given = given;
     verdict->problem = problem;
-    return !problem || verdict_refuse(verdict, CODE_INVALID_CONTEXT, REASON_MALFORMED_TAG);
+    if (problem) return verdict_refuse(verdict, CODE_INVALID_CONTEXT, REASON_MALFORMED_TAG);
+    return true;
 }
 
 static bool meets_expectation(const struct rules *rules, const struct change *change,
@@ -31,11 +36,11 @@ static bool meets_expectation(const struct rules *rules, const struct change *ch
     if (!change->has_expect) return true;
     struct name expected;
     name_set(&expected, NO_SLICE);
-    const char *problem =
-        change->expect.len ? judge_resolve(rules, change->channel, change->expect, &expected) : NULL;
+    const char *problem = NULL;
+    if (change->expect.len) problem = judge_resolve(rules, change->channel, change->expect, &expected);
     if (!well_formed(verdict, change->expect, problem)) return false;
-    return slice_equal_fold(name_slice(&expected), verdict->from) ||
-           verdict_refuse(verdict, CODE_CONFLICT, REASON_UNEXPECTED_STATE);
+    if (slice_equal_fold(name_slice(&expected), verdict->from)) return true;
+    return verdict_refuse(verdict, CODE_CONFLICT, REASON_UNEXPECTED_STATE);
 }
 
 static bool judge_set(const struct rules *rules, const struct change *change, struct verdict *verdict) {
@@ -53,8 +58,10 @@ static bool judge_set(const struct rules *rules, const struct change *change, st
     if (change->force) return true;
     struct policy policy;
     policy_of(rules, verdict->from, &policy);
-    enum reason reason = policy_check(&policy, known ? known : rules_find_nearest(rules, to));
-    return !reason || verdict_refuse(verdict, CODE_VALIDATION_ERROR, reason);
+    if (!known) known = rules_find_nearest(rules, to);
+    enum reason reason = policy_check(&policy, known);
+    if (reason) return verdict_refuse(verdict, CODE_VALIDATION_ERROR, reason);
+    return true;
 }
 
 static bool judge_revert(const struct rules *rules, const struct change *change, slice previous,

@@ -63,7 +63,8 @@ struct rule *rules_rule_for(struct rules *rules, int channel, struct known_tag *
 
 static int by_index(const void *a, const void *b) {
     const struct known_tag *x = *(void *const *)a, *y = *(void *const *)b;
-    return (x->index > y->index) - (x->index < y->index);
+    if (x->index == y->index) return 0;
+    return x->index < y->index ? -1 : 1;
 }
 
 /* Drops repeats and makes the sorted copy. `seen` has a cleared flag for each known tag, before and after. */
@@ -75,9 +76,11 @@ static void seal_set(struct tag_set *set, struct arena *arena, bool *seen) {
         seen[tag->index] = true;
     }
     for (size_t i = 0; i < kept; i++) seen[((struct known_tag *)set->tags.items[i])->index] = false;
-    set->sorted = kept ? arena_alloc(arena, kept * sizeof *set->sorted) : NULL;
-    set->tags.count = set->sorted ? kept : 0;
+    set->tags.count = 0;
+    if (!kept) return;
+    set->sorted = arena_alloc(arena, kept * sizeof *set->sorted);
     if (!set->sorted) return;
+    set->tags.count = kept;
     memcpy(set->sorted, set->tags.items, kept * sizeof *set->sorted);
     qsort(set->sorted, kept, sizeof *set->sorted, by_index);
 }

@@ -50,7 +50,8 @@ static const struct suspect *find_without(const struct search *search, slice nam
     memcpy(rest, name.ptr, start);
     memcpy(rest + start, name.ptr + end, name.len - end);
     const struct suspect *original = table_find(&search->by_name, (slice){rest, name.len - (end - start)});
-    return original && copy_name_is_mark((slice){name.ptr + start, end - start}) ? original : NULL;
+    if (!original || !copy_name_is_mark((slice){name.ptr + start, end - start})) return NULL;
+    return original;
 }
 
 /* The mark may lead or end the name of the file or of any folder above it, or be a folder: "old/". */
@@ -101,7 +102,8 @@ static void add_fact(struct search *search, uint64_t hash) {
         fact->last = current;
         return;
     }
-    fact = search->facts.count < MOST_FACTS ? arena_alloc(&search->arena, sizeof *fact) : NULL;
+    if (search->facts.count >= MOST_FACTS) return;
+    fact = arena_alloc(&search->arena, sizeof *fact);
     if (!fact) return;
     *fact = (struct fact){hash, current, current};
     if (!table_put(&search->facts, (slice){(const char *)&fact->hash, sizeof hash}, fact))

@@ -42,12 +42,6 @@ bool copy_name_is_conflict(const char *path) {
     return matches_any(conflict_patterns, COUNT_OF(conflict_patterns), path);
 }
 
-static bool is_among(const char *const *words, slice word) {
-    for (; *words; words++)
-        if (slice_equal_fold(word, slice_of(*words))) return true;
-    return false;
-}
-
 static bool is_letter(char c) {
     return (unsigned char)c >= 0x80 || (ascii_lower(c) >= 'a' && ascii_lower(c) <= 'z');
 }
@@ -77,9 +71,9 @@ bool copy_name_is_mark(slice added) {
         return true;
     bool says_copy = false, says_more = false;
     for (slice word = next_word(&added); word.len; word = next_word(&added)) {
-        if (is_among(copy_words, word))
+        if (slice_index_fold(copy_words, word) >= 0)
             says_copy = true;
-        else if (!is_among(filler_words, word))
+        else if (slice_index_fold(filler_words, word) < 0)
             says_more = true;
     }
     /* Tools put whole phrases in parentheses. Elsewhere more words make a name, as in "-old-town". */

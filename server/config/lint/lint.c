@@ -1,5 +1,6 @@
 #include "server/config/lint/lint.h"
 
+#include "proto/base/fault.h"
 #include "server/config/lint/lint_reach.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,11 +116,16 @@ static void check_use(struct lint *lint, const struct rule *rule, const char *ke
     } else if (rule->branch && has_allow && use->serves && !use->allows) {
         /* On an open channel, "*" is the one way to give a rule to the states that are not named. */
         bool is_fallback = !own->strict && rule->tag == own->root;
-        (is_fallback ? diagnose_note : diagnose_warning)(
-            lint->diagnostics, rule_origin(rule),
+        struct fault text;
+        fault_format(
+            &text,
             "the 'allow' of %s serves no %sstate: each, such as %s, has a nearer 'allow' or is terminal, and "
             "lists do not add up. Repeat its entries in the nearer lists, and remove it.",
             key, own->strict ? "" : "named ", short_name(lint, use->overrider));
+        if (is_fallback)
+            diagnose_note(lint->diagnostics, rule_origin(rule), "%s", text.message);
+        else
+            diagnose_warning(lint->diagnostics, rule_origin(rule), "%s", text.message);
     }
 }
 
@@ -138,8 +144,10 @@ static void check_rule(struct lint *lint, const struct rule *rule) {
     for (size_t i = 0; i < rule->allow.tags.count; i++) {
         const struct known_tag *entry = rule->allow.tags.items[i];
         if (!policy_vetoes(&policy, entry)) continue;
-        bool is_kept = lint->diagnostics->warnings < DIAGNOSTICS_KEPT;
-        diagnose_warning(lint->diagnostics, is_kept ? rule_origin_of_entry(rule, entry) : rule_origin(rule),
+        /* Finding the entry takes a search, which only a warning that is kept repays. */
+        struct origin origin = rule_origin(rule);
+        if (lint->diagnostics->warnings < DIAGNOSTICS_KEPT) origin = rule_origin_of_entry(rule, entry);
+        diagnose_warning(lint->diagnostics, origin,
                          "%s allows %s, but a 'deny' vetoes all of it. Remove one of the two.", key,
                          short_name(lint, entry));
     }

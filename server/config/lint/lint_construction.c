@@ -31,9 +31,10 @@ static const struct node *first_with_look(struct construction_reader *reader, st
     reader->look.len = 0;
     lookalike_fold(slice_trim(name->text), &reader->look);
     slice look = buffer_slice(&reader->look);
-    const struct node *first = look.len ? table_find(&looks->first, look) : NULL;
+    if (!look.len) return name;
+    const struct node *first = table_find(&looks->first, look);
     if (first) return first;
-    if (look.len) put(reader, &looks->first, arena_copy(&reader->scratch, look), name);
+    put(reader, &looks->first, arena_copy(&reader->scratch, look), name);
     return name;
 }
 
@@ -58,7 +59,7 @@ static bool take_tag(struct construction_reader *reader, const struct node *tag)
 static void take_tags(struct construction_reader *reader, const struct node *tags) {
     if (node_is_null(tags)) return;
     take_tag(reader, tags);
-    NODE_EACH (tag, tags->kind == NODE_LIST ? tags->first : NULL) take_tag(reader, tag);
+    NODE_EACH (tag, node_first_if(tags, NODE_LIST)) take_tag(reader, tag);
 }
 
 void lint_construction_class(struct construction_reader *reader, const struct node *name) {
@@ -76,11 +77,16 @@ static void take_required(struct construction_reader *reader, const struct node 
         take(reader, &reader->named.classes, name);
 }
 
+/* The reader of the value reports its wrong keys. */
+static void fields_unreported(const struct node *node, const char *const *keys, const struct node **found) {
+    struct diagnostics unwanted = {0};
+    node_fields(node, keys, found, &unwanted);
+    diagnostics_free(&unwanted);
+}
+
 static void take_component(struct construction_reader *reader, const struct node *component) {
     const struct node *fields[COMPONENT_KEYS];
-    struct diagnostics reported_already = {0};
-    node_fields(component, component_keys, fields, &reported_already);
-    diagnostics_free(&reported_already);
+    fields_unreported(component, component_keys, fields);
     lint_construction_class(reader, fields[COMPONENT_CLASS]);
     if (!node_is_null(fields[COMPONENT_NAME])) spelling_check_name(fields[COMPONENT_NAME], reader->warnings);
     const struct node *capability = fields[COMPONENT_CAPABILITY];
@@ -90,9 +96,7 @@ static void take_component(struct construction_reader *reader, const struct node
 
 static void take_layer(struct construction_reader *reader, const struct node *layer) {
     const struct node *fields[LAYER_KEYS];
-    struct diagnostics reported_already = {0};
-    node_fields(layer, layer_keys, fields, &reported_already);
-    diagnostics_free(&reported_already);
+    fields_unreported(layer, layer_keys, fields);
     lint_construction_class(reader, fields[LAYER_CLASS]);
     if (!node_is_null(fields[LAYER_TAG])) take_tag(reader, fields[LAYER_TAG]);
 }
@@ -112,7 +116,7 @@ static bool is_builtin_field(const struct node *key) {
 
 static void take_tag_map(struct construction_reader *reader, const struct node *map) {
     struct table given = {.fold = true};
-    NODE_EACH (value, map->kind == NODE_MAP ? map->first : NULL) {
+    NODE_EACH (value, node_first_if(map, NODE_MAP)) {
         const struct node *key = value->key, *first = table_find(&given, key->text);
         put(reader, &given, key->text, key);
         if (first)
@@ -144,7 +148,7 @@ static void check_untyped(struct construction_reader *reader, const struct node 
 void lint_construction_field(struct construction_reader *reader, enum value_kind kind, bool is_builtin,
                              const struct node *value) {
     if (node_is_null(value)) return;
-    const struct node *items = value->kind == NODE_LIST ? value->first : NULL;
+    const struct node *items = node_first_if(value, NODE_LIST);
     switch (kind) {
     case VALUE_STRING:
         if (is_builtin) lint_construction_class(reader, value);
@@ -251,8 +255,9 @@ static void gather_offered(struct construction_reader *reader, struct table *off
 static void report_capability(struct construction_reader *reader, const struct node *capability,
                               const struct list *offered) {
     struct suggestion nearest = suggest_for(capability->text);
-    size_t count = diagnostics_may_suggest(reader->diagnostics, offered->count) ? offered->count : 0;
-    for (size_t i = 0; i < count; i++) suggest_consider(&nearest, *(const slice *)offered->items[i]);
+    if (diagnostics_may_suggest(reader->diagnostics, offered->count))
+        for (size_t i = 0; i < offered->count; i++)
+            suggest_consider(&nearest, *(const slice *)offered->items[i]);
     diagnose_warning(
         reader->warnings, capability->origin,
         "no profile has the capability '%.*s', so this component is skipped on each of them.%s Add "

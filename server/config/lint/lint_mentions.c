@@ -57,7 +57,7 @@ static const struct endings *endings_of(struct judge *judge, int channel) {
     const struct list *states = &judge->rules->channels[channel].states;
     for (size_t i = 0; !endings->filled && i < states->count; i++) {
         slice name = short_name(judge, channel, states->items[i]);
-        endings->has_spaces |= has_space(name);
+        if (has_space(name)) endings->has_spaces = true;
         /* Only the whole name and the last few segments, so that deep tags cost no more than others. */
         for (size_t dropped = 0; name.len && dropped < 4; dropped++, name = without_first_segment(name)) {
             slice form = loose_form(judge, name);
@@ -163,8 +163,8 @@ static bool explain_undeclared(struct judge *judge, const struct mention *mentio
     bool is_odd_one = has_space(mention->tag->name) && !endings_of(judge, mention->channel)->has_spaces &&
                       is_spelled_once(judge, mention->tag);
     bool joined = words.count > 1 && words.known == words.count;
-    if (node->plain)
-        joined |= (words.count > 1 && (words.known || is_odd_one)) || has_dot_for_comma(judge, mention);
+    bool may_be_joined = words.count > 1 && (words.known || is_odd_one);
+    if (node->plain && (may_be_joined || has_dot_for_comma(judge, mention))) joined = true;
     if (joined) spelling_report_joined(node, judge->diagnostics);
     return joined;
 }
@@ -213,8 +213,8 @@ static void check_mention(struct judge *judge, const struct mention *mention) {
 static void count_usage(struct judge *judge, const struct mention *mention) {
     struct usage *usage = &judge->usages[mention->tag->index];
     bool is_item = mention->role == MENTION_STATE && !mention->node->key;
-    usage->in_states |= mention->role == MENTION_STATE;
-    usage->named |= is_item || mention->role == MENTION_KEY;
+    if (mention->role == MENTION_STATE) usage->in_states = true;
+    if (is_item || mention->role == MENTION_KEY) usage->named = true;
     for (const struct known_tag *tag = mention->tag; tag; tag = tag->parent)
         judge->usages[tag->index].mentions++;
 }
@@ -224,7 +224,8 @@ void lint_mentions(const struct rules *rules, const struct buffer *mentions,
     struct judge judge = {.rules = rules, .diagnostics = diagnostics};
     const struct mention *all = BUFFER_ITEMS(mentions, const struct mention);
     judge.usages = arena_alloc(&judge.arena, rules->tags.count * sizeof *judge.usages);
-    size_t count = judge.usages ? BUFFER_COUNT(mentions, struct mention) : 0;
+    size_t count = 0;
+    if (judge.usages) count = BUFFER_COUNT(mentions, struct mention);
     for (size_t i = 0; i < count; i++) count_usage(&judge, &all[i]);
     for (size_t i = 0; i < count; i++) check_mention(&judge, &all[i]);
     if (judge.arena.failed || judge.form.failed || mentions->failed)

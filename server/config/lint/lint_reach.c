@@ -30,7 +30,7 @@ bool reach_init(struct reach *reach, const struct rules *rules) {
         const struct known_tag *tag = rules->tags.items[i];
         struct spot *spot = &reach->spots[i];
         if (tag->channel >= 0) {
-            spot->is_state |= tag->listed;
+            if (tag->listed) spot->is_state = true;
             spot->is_parent = !spot->is_state && !tag->redirect && (spot->unreached || tag->branch_rule);
         }
         if (spot->is_state || spot->is_parent) spot->unreached++;

@@ -36,7 +36,8 @@ static void add_variants(const struct known_tag *tag, struct buffer *variants) {
 static int by_hash(const void *left, const void *right) {
     const struct variant *a = left, *b = right;
     if (a->hash != b->hash) return a->hash < b->hash ? -1 : 1;
-    return (a->index > b->index) - (a->index < b->index);
+    if (a->index != b->index) return a->index < b->index ? -1 : 1;
+    return 0;
 }
 
 /* Wave1 and Wave2, or TeamA and TeamB, are a series and not a slip. */

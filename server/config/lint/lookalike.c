@@ -45,13 +45,16 @@ static char fold_ascii(char c) {
 
 void lookalike_fold(slice text, struct buffer *out) {
     while (text.len) {
-        uint32_t point = (unsigned char)text.ptr[0];
-        size_t length = point < 0x80 ? 1 : utf8_decode(text, &point);
-        if (!length) return;
-        const struct fold *fold = point < 0x80 ? NULL : find_fold(point);
-        if (point < 0x80)
+        if ((unsigned char)text.ptr[0] < 0x80) {
             buffer_add_char(out, fold_ascii(text.ptr[0]));
-        else if (fold)
+            text = slice_from(text, 1);
+            continue;
+        }
+        uint32_t point;
+        size_t length = utf8_decode(text, &point);
+        if (!length) return;
+        const struct fold *fold = find_fold(point);
+        if (fold)
             buffer_add_text(out, fold->text);
         else if (point >= HANGUL_FIRST && point <= HANGUL_LAST)
             add_hangul(out, point - HANGUL_FIRST);
@@ -63,7 +66,8 @@ void lookalike_fold(slice text, struct buffer *out) {
 
 bool lookalike_passes_for_ascii(uint32_t point) {
     bool is_small_greek = point >= 0x3b1 && point <= 0x3c9 && point != 0x3bf; /* but for omicron */
-    const struct fold *fold = point < 0x370 || is_small_greek ? NULL : find_fold(point);
+    if (point < 0x370 || is_small_greek) return false;
+    const struct fold *fold = find_fold(point);
     return fold && fold->text[0] && !fold->text[strspn(fold->text, "abcdefghijklmnopqrstuvwxyz23456789")];
 }
 

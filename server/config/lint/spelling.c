@@ -29,13 +29,10 @@ static bool is_among(uint32_t point, const uint_least32_t *points) {
     return *points != 0;
 }
 
-static bool starts_with(slice text, const char *start) {
-    return text.len >= strlen(start) && memcmp(text.ptr, start, strlen(start)) == 0;
-}
-
 static size_t count_of(slice text, char c) {
     size_t count = 0;
-    for (size_t i = 0; i < text.len; i++) count += text.ptr[i] == c;
+    for (size_t i = 0; i < text.len; i++)
+        if (text.ptr[i] == c) count++;
     return count;
 }
 
@@ -71,8 +68,8 @@ static bool is_loose_accent(struct place at) {
 
 /* C# and Room#2 are names. */
 static bool starts_comment(struct place at, slice text) {
-    if (at.before == ' ' && (starts_with(at.rest, "//") || starts_with(at.rest, "/*"))) return true;
-    if (starts_with(at.rest, "// ") || (at.before == ' ' && starts_with(at.rest, "--"))) return true;
+    if (at.before == ' ' && (slice_begins(at.rest, "//") || slice_begins(at.rest, "/*"))) return true;
+    if (slice_begins(at.rest, "// ") || (at.before == ' ' && slice_begins(at.rest, "--"))) return true;
     if (at.point != '#' || is_digit(at.after)) return false;
     size_t offset = text.len - at.rest.len;
     bool follows_one_letter = offset < 2 || !is_letter((unsigned char)text.ptr[offset - 2]);
@@ -85,7 +82,7 @@ static bool starts_key(struct place at) {
     while (length < at.rest.len &&
            (is_small((unsigned char)at.rest.ptr[length]) || at.rest.ptr[length] == '_'))
         length++;
-    return length > 1 && starts_with(slice_from(at.rest, length), ":");
+    return length > 1 && slice_begins(slice_from(at.rest, length), ":");
 }
 
 /* An apostrophe is no slip: a tag cannot have the straight one. */
@@ -237,7 +234,7 @@ void spelling_check_item(const struct node *node, struct diagnostics *diagnostic
 }
 
 static size_t separator_length(slice text) {
-    if (starts_with(text, "\u3000") || starts_with(text, "\uff1a")) return 3;
+    if (slice_begins(text, "\u3000") || slice_begins(text, "\uff1a")) return 3;
     return strchr(" /|\\+&:", text.ptr[0]) != NULL;
 }
 

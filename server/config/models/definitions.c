@@ -36,9 +36,9 @@ void definitions_add(struct construction_reader *reader, int part, const struct 
 void definitions_report_unknown(struct construction_reader *reader, int part, const struct node *name) {
     const struct list *known = &reader->definitions[part].items;
     struct suggestion nearest = suggest_for(name->text);
-    size_t count = diagnostics_may_suggest(reader->diagnostics, known->count) ? known->count : 0;
-    for (size_t i = 0; i < count; i++)
-        suggest_consider(&nearest, ((const struct definition *)known->items[i])->name);
+    if (diagnostics_may_suggest(reader->diagnostics, known->count))
+        for (size_t i = 0; i < known->count; i++)
+            suggest_consider(&nearest, ((const struct definition *)known->items[i])->name);
     if (part == PART_TYPES) suggest_consider_words(&nearest, type_words);
     const char *hint = nearest.best.len ? suggest_hint(&nearest) : node_odd_character(name);
     if (hint)

@@ -37,12 +37,15 @@ enum {
 };
 enum { LAYER_CLASS, LAYER_Z_ORDER, LAYER_TAG, LAYER_KEYS };
 
-extern const char *const top_keys[],
-    *const channel_keys[], *const rule_keys[], *const part_keys[], *const settings_keys[],
-                                                                       *const slot_keys[],
-                                                                           *const studio_keys[],
-                                                                               *const declaration_keys[],
-                                                                                   *const component_keys[],
-                                                                                       *const layer_keys[];
+extern const char *const top_keys[];
+extern const char *const channel_keys[];
+extern const char *const rule_keys[];
+extern const char *const part_keys[];
+extern const char *const settings_keys[];
+extern const char *const slot_keys[];
+extern const char *const studio_keys[];
+extern const char *const declaration_keys[];
+extern const char *const component_keys[];
+extern const char *const layer_keys[];
 
 #endif

@@ -98,7 +98,7 @@ static void read_declaration(struct construction_reader *reader, struct asset_ty
 }
 
 static const struct node *entry_of(const struct node *mapping, const char *key) {
-    NODE_EACH (value, mapping->kind == NODE_MAP ? mapping->first : NULL)
+    NODE_EACH (value, node_first_if(mapping, NODE_MAP))
         if (slice_equal_fold(value->key->text, slice_of(key))) return value;
     return NULL;
 }
@@ -115,21 +115,24 @@ static const struct asset_type *named_type(struct construction_reader *reader, c
     int builtin = word_index(type_words, name);
     if (builtin >= 0) return reader->builtin_types[builtin];
     const struct definition *studio = definitions_find(reader, PART_TYPES, name);
-    if (!studio) definitions_report_unknown(reader, PART_TYPES, node);
-    return studio ? studio->type : NULL;
+    if (studio) return studio->type;
+    definitions_report_unknown(reader, PART_TYPES, node);
+    return NULL;
 }
 
 static void read_type(struct construction_reader *reader, struct definition *definition) {
     const struct node *keys[STUDIO_KEYS];
     node_fields(definition->body, studio_keys, keys, reader->diagnostics);
     const struct asset_type *parent = named_type(reader, definition, "extends");
-    struct asset_type type = parent ? *parent : (struct asset_type){0};
+    struct asset_type type = {0};
+    if (parent) type = *parent;
     NODE_EACH (field, node_entries(keys[STUDIO_FIELDS], reader->diagnostics))
         read_declaration(reader, &type, field);
+    if (!parent) return;
     struct studio_type *studio =
-        parent ? catalog_add(reader->catalog, &reader->catalog->types, definition->name, sizeof *studio)
-               : NULL;
-    definition->type = studio ? arena_alloc(&reader->scratch, sizeof type) : NULL;
+        catalog_add(reader->catalog, &reader->catalog->types, definition->name, sizeof *studio);
+    if (!studio) return;
+    definition->type = arena_alloc(&reader->scratch, sizeof type);
     if (!definition->type) return;
     *definition->type = type;
     studio->base = type.base;
@@ -142,7 +145,7 @@ void read_types(struct construction_reader *reader) {
     for (size_t i = 0; i < all->count; i++) {
         struct definition *definition = all->items[i];
         const struct node *parent = entry_of(definition->body, "extends");
-        definition->parent = parent ? definitions_find(reader, PART_TYPES, parent->text) : NULL;
+        if (parent) definition->parent = definitions_find(reader, PART_TYPES, parent->text);
     }
     definitions_cut_cycles(reader, PART_TYPES);
     /* Parents first, without recursion: a chain may be as long as the files allow. `walk` is cleared on the
@@ -202,9 +205,9 @@ static void read_asset(struct construction_reader *reader, const struct definiti
     const struct node *first = node_entries(definition->body, reader->diagnostics),
                       *type_node = entry_of(definition->body, "type");
     const struct asset_type *type = named_type(reader, definition, "type");
+    if (!type || !type_node) return;
     struct catalog *catalog = reader->catalog;
-    struct asset *asset =
-        type && type_node ? catalog_add(catalog, &catalog->assets, definition->name, sizeof *asset) : NULL;
+    struct asset *asset = catalog_add(catalog, &catalog->assets, definition->name, sizeof *asset);
     if (!asset) return;
     asset->base = type->base;
     asset->type_name = arena_copy(&catalog->arena, type_node->text);

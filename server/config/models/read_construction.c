@@ -13,7 +13,8 @@ static void agree_on_text(struct construction_reader *reader, const struct node 
                           const struct node *node, bool fold) {
     slice text;
     if (!node_text(node, &text, reader->diagnostics)) return;
-    bool same = *first && (fold ? slice_equal_fold : slice_equal)((*first)->text, text);
+    slice before = *first ? (*first)->text : text;
+    bool same = slice_equal(before, text) || (fold && slice_equal_fold(before, text));
     node_agree(first, node, same, reader->diagnostics);
 }
 
@@ -70,7 +71,8 @@ static void read_slot(struct construction_reader *reader, int type, const struct
     int source = SOURCE_DEFAULT;
     slot->asset = asset_for_slot(reader, keys[SLOT_ASSET], type);
     if (type == TYPE_ACTOR && (source_node || class_node)) {
-        diagnose_error(reader->diagnostics, (source_node ? source_node : class_node)->key->origin,
+        const struct node *given = source_node ? source_node : class_node;
+        diagnose_error(reader->diagnostics, given->key->origin,
                        "the Actor slot has no class source: it takes an 'asset' alone. Remove 'class_source' "
                        "and 'class'.");
         return;
@@ -109,7 +111,7 @@ static void read_game_mode(struct construction_reader *reader, const struct node
     bool descends = slice_is(node->text, "GameMode");
     for (const struct definition *at = definitions_find(reader, PART_CLASSES, node->text); at;
          at = at->parent)
-        descends |= slice_is(at->body->text, "GameMode");
+        if (slice_is(at->body->text, "GameMode")) descends = true;
     if (!descends)
         diagnose_warning(reader->warnings, node->origin,
                          "the default_game_mode '%.*s' does not descend from GameMode in 'classes'. List it "
@@ -133,7 +135,8 @@ static void read_profile(struct construction_reader *reader, const struct defini
 static void read_level(struct construction_reader *reader, const struct definition *definition) {
     struct level *level =
         catalog_add(reader->catalog, &reader->catalog->levels, definition->name, sizeof *level);
-    NODE_EACH (value, level ? node_entries(definition->body, reader->diagnostics) : NULL) {
+    if (!level) return;
+    NODE_EACH (value, node_entries(definition->body, reader->diagnostics)) {
         int type = slot_type(reader, value->key);
         if (type >= 0) level->overrides[type] = asset_for_slot(reader, value, type);
     }
@@ -145,7 +148,7 @@ static void collect(struct construction_reader *reader, const struct node *mappi
     read_settings(reader, parts[PART_SETTINGS], singles);
     collect_slots(reader, parts[PART_SLOTS], singles);
     for (int part = PART_ASSETS; part < PART_KEYS; part++) definitions_add(reader, part, parts[part]);
-    reader->lists_classes |= !node_is_null(parts[PART_CLASSES]);
+    if (!node_is_null(parts[PART_CLASSES])) reader->lists_classes = true;
 }
 
 void read_construction(const struct list *mappings, bool always_warn, struct catalog *catalog,
@@ -154,7 +157,8 @@ void read_construction(const struct list *mappings, bool always_warn, struct cat
     struct singles singles = {.validate = true};
     struct diagnostics unwanted = {0};
     for (size_t i = 0; i < mappings->count; i++) collect(&reader, mappings->items[i], &singles);
-    reader.warnings = singles.validate || always_warn ? diagnostics : &unwanted;
+    reader.warnings = &unwanted;
+    if (singles.validate || always_warn) reader.warnings = diagnostics;
     read_classes(&reader);
     read_types(&reader);
     read_assets(&reader);
@@ -166,7 +170,7 @@ void read_construction(const struct list *mappings, bool always_warn, struct cat
     for (size_t i = 0; i < levels->count; i++) read_level(&reader, levels->items[i]);
     lint_construction(&reader);
 
-    catalog->arena.failed |= reader.scratch.failed || reader.look.failed;
+    if (reader.scratch.failed || reader.look.failed) catalog->arena.failed = true;
     for (int part = 0; part < PART_KEYS; part++) table_free(&reader.definitions[part].index);
     buffer_free(&reader.look);
     arena_free(&reader.scratch);

@@ -39,8 +39,11 @@ static void collect_sections(struct flow_reader *reader, const struct node *mapp
     const struct node *seen[CHANNEL_COUNT] = {0};
     NODE_EACH (value, node_entries(mapping, reader->diagnostics)) {
         int channel = channel_find(value->key->text);
-        if (channel < 0) report_channel(value->key, reader->diagnostics);
-        struct section *section = channel < 0 ? NULL : arena_alloc(&reader->scratch, sizeof *section);
+        if (channel < 0) {
+            report_channel(value->key, reader->diagnostics);
+            continue;
+        }
+        struct section *section = arena_alloc(&reader->scratch, sizeof *section);
         if (!section) continue;
         if (seen[channel]) node_report_repeat(value->key, seen[channel], reader->diagnostics);
         seen[channel] = value->key;
@@ -77,8 +80,8 @@ static void check_roots(struct flow_reader *reader) {
         for (int outer = 0; outer < CHANNEL_COUNT && reader->diagnostics->errors == errors; outer++) {
             if (inner == outer || !tag_is_under(name_slice(&roots[inner]), name_slice(&roots[outer])))
                 continue;
-            const struct node *node =
-                reader->first[reader->first[inner][CHANNEL_ROOT] ? inner : outer][CHANNEL_ROOT];
+            const struct node *node = reader->first[inner][CHANNEL_ROOT];
+            if (!node) node = reader->first[outer][CHANNEL_ROOT];
             if (node)
                 diagnose_error(reader->diagnostics, node->origin,
                                "the root of %s (%s) is under the root of %s (%s). Give each channel a branch "
@@ -94,7 +97,7 @@ static void check_roots(struct flow_reader *reader) {
 /* The first spelling of a tag stays, so `states` is made known before anything merely refers to it. */
 static void spell_states(struct flow_reader *reader, const struct section *section) {
     const struct node *list = section->fields[CHANNEL_STATES];
-    NODE_EACH (item, list && list->kind == NODE_LIST ? list->first : NULL) {
+    NODE_EACH (item, node_first_if(list, NODE_LIST)) {
         struct name tag;
         if (!tag_expand(item->text, reader->rules->roots, section->reader.channel, &tag))
             rules_intern(reader->rules, name_slice(&tag), item->origin);
@@ -134,7 +137,8 @@ static void read_rows(struct flow_reader *reader, bool redirects) {
     for (size_t i = 0; i < reader->rows->count; i++) {
         const struct unreal_row *row = reader->rows->items[i];
         if ((row->target.len > 0) != redirects) continue;
-        struct known_tag *to = redirects ? rules_intern(reader->rules, row->target, row->origin) : NULL;
+        struct known_tag *to = NULL;
+        if (redirects) to = rules_intern(reader->rules, row->target, row->origin);
         struct known_tag *tag = rules_intern(reader->rules, row->tag, row->origin);
         /* A row's tag stands in quotes, so only what cannot be seen is a slip there. */
         if (tag && !to && tag->channel >= 0)
@@ -148,7 +152,7 @@ static void read_rows(struct flow_reader *reader, bool redirects) {
 static void cut_cycle(struct flow_reader *reader, const struct redirect *redirect, struct known_tag *member) {
     bool has_state = member->channel >= 0;
     for (const struct known_tag *tag = member->redirect; tag != member; tag = tag->redirect)
-        has_state |= tag->channel >= 0;
+        if (tag->channel >= 0) has_state = true;
     if (has_state) {
         diagnose_error(reader->diagnostics, redirect->origin,
                        "the redirects from %s form a cycle. Remove one of them.", redirect->from->name.ptr);
@@ -199,8 +203,8 @@ static void read_states(struct flow_reader *reader, const struct section *sectio
     NODE_EACH_ITEM (item, section->fields[CHANNEL_STATES], reader->diagnostics)
         declare(reader->rules, read_known_tag(&section->reader, item, MENTION_STATE));
     const struct node *node = section->fields[CHANNEL_INITIAL];
-    struct known_tag *initial =
-        node_is_blank(node) ? NULL : read_known_tag(&section->reader, node, MENTION_INITIAL);
+    if (node_is_blank(node)) return;
+    struct known_tag *initial = read_known_tag(&section->reader, node, MENTION_INITIAL);
     if (!initial) return;
     struct channel_rules *own = &reader->rules->channels[section->reader.channel];
     declare(reader->rules, initial);
@@ -243,7 +247,7 @@ void read_flow(const struct list *mappings, const struct list *rows, struct rule
     rules_seal(rules);
     if (!rules->arena.failed) lint_mentions(rules, &reader.mentions, diagnostics);
     buffer_free(&reader.mentions);
-    rules->arena.failed |= reader.scratch.failed;
+    if (reader.scratch.failed) rules->arena.failed = true;
     table_free(&reader.redirect_of);
     arena_free(&reader.scratch);
 }

@@ -15,8 +15,8 @@ static bool fits_channel(const struct channel_reader *reader, const struct node 
         return false;
     }
     slice root = name_slice(&roots[reader->channel]);
-    if (use == USE_OLD_NAME || (use == USE_BRANCH ? tag_is_under(tag, root) : tag_is_below(tag, root)))
-        return true;
+    if (use == USE_OLD_NAME || tag_is_below(tag, root)) return true;
+    if (use == USE_BRANCH && tag_is_under(tag, root)) return true;
     diagnose_error(reader->diagnostics, node->origin,
                    "'%.*s' is not a state of %s, whose states lie below %s.", SLICE_ARG(tag), own, root.ptr);
     return false;
@@ -26,8 +26,10 @@ bool read_full_tag(const struct channel_reader *reader, const struct node *node,
                    struct name *tag) {
     if (!node_tag(node, tag, reader->diagnostics)) return false;
     const char *problem = tag_expand(node->text, reader->rules->roots, reader->channel, tag);
-    if (problem) diagnose_error(reader->diagnostics, node->origin, "this tag %s. Shorten it.", problem);
-    if (problem) return false;
+    if (problem) {
+        diagnose_error(reader->diagnostics, node->origin, "this tag %s. Shorten it.", problem);
+        return false;
+    }
     /* An old name may lie outside the channel, as after a change of root, so long as its redirect does not.
      */
     const struct known_tag *known = rules_find(reader->rules, name_slice(tag));
@@ -65,13 +67,15 @@ static bool split_key(const struct channel_reader *reader, const struct node *ke
     if (!text.len || text.ptr[text.len - 1] != '*') return false;
     text = slice_trim((slice){text.ptr, text.len - 1});
     if (text.len && text.ptr[text.len - 1] != '.') return false;
-    stem->text =
-        text.len ? (slice){text.ptr, text.len - 1} : name_slice(&reader->rules->roots[reader->channel]);
+    if (text.len)
+        stem->text = (slice){text.ptr, text.len - 1};
+    else
+        stem->text = name_slice(&reader->rules->roots[reader->channel]);
     return true;
 }
 
 static struct rule *read_key(const struct channel_reader *reader, const struct node *key,
-                             struct table seen[2]) {
+                             struct table *seen_states, struct table *seen_branches) {
     struct rules *rules = reader->rules;
     struct node stem;
     struct name name;
@@ -79,24 +83,25 @@ static struct rule *read_key(const struct channel_reader *reader, const struct n
     if (!read_full_tag(reader, &stem, branch ? USE_BRANCH : USE_STATE, &name)) return NULL;
     struct known_tag *tag = read_mention(reader, key, &name, MENTION_KEY);
     if (!tag) return NULL;
-    const struct node *first = table_find(&seen[branch], tag->name);
+    struct table *seen = branch ? seen_branches : seen_states;
+    const struct node *first = table_find(seen, tag->name);
     if (first)
         node_report_repeat(key, first, reader->diagnostics);
-    else if (!table_put(&seen[branch], tag->name, (void *)key))
+    else if (!table_put(seen, tag->name, (void *)key))
         rules->arena.failed = true;
     /* A redirect renames one state, not those below it, so a branch key stays as it is. */
     if (!branch && tag->redirect) tag = tag->redirect;
     if (tag->channel >= 0) rules_declare(rules, tag);
-    tag->listed |= !branch;
+    if (!branch) tag->listed = true;
     return rules_rule_for(rules, reader->channel, tag, branch);
 }
 
 void read_rule_keys(const struct channel_reader *reader, const struct node *mapping, struct list *merged) {
-    struct table seen[2] = {{0}, {0}};
+    struct table states = {0}, branches = {0};
     NODE_EACH (body, node_entries(mapping, reader->diagnostics))
-        list_add(merged, &reader->rules->arena, read_key(reader, body->key, seen));
-    table_free(&seen[0]);
-    table_free(&seen[1]);
+        list_add(merged, &reader->rules->arena, read_key(reader, body->key, &states, &branches));
+    table_free(&states);
+    table_free(&branches);
 }
 
 /* Returns whether the list has entries. */
@@ -157,8 +162,11 @@ static void read_body(const struct channel_reader *reader, const struct node *bo
 }
 
 void read_rule_bodies(const struct channel_reader *reader, const struct node *mapping, void ***merged) {
-    NODE_EACH (body, mapping && mapping->kind == NODE_MAP ? mapping->first : NULL) {
-        struct rule *rule = *(*merged)++, unused = {0};
-        read_body(reader, body, rule ? rule : &unused);
+    NODE_EACH (body, node_first_if(mapping, NODE_MAP)) {
+        /* A rule whose key was refused is still read, for its own errors. */
+        struct rule *rule = **merged, unused = {0};
+        (*merged)++;
+        if (!rule) rule = &unused;
+        read_body(reader, body, rule);
     }
 }

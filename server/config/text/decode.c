@@ -6,10 +6,6 @@
 
 #define BOM "\xef\xbb\xbf"
 
-static bool starts_with(slice text, const char *mark) {
-    return text.len >= strlen(mark) && memcmp(text.ptr, mark, strlen(mark)) == 0;
-}
-
 /* What does not convert becomes an invalid byte, so that it is reported with its line like any other. */
 static void add_utf16(struct buffer *text, slice bytes) {
     if (!text_add_utf16(text, bytes)) buffer_add_char(text, (char)0xff);
@@ -19,7 +15,7 @@ static void tidy_lines(struct buffer *text) {
     size_t kept = 0;
     for (size_t i = 0; i < text->len; i++) {
         /* Files that were joined with `cat` have a mark at the start of each part. */
-        if ((!kept || text->data[kept - 1] == '\n') && starts_with(slice_from(buffer_slice(text), i), BOM))
+        if ((!kept || text->data[kept - 1] == '\n') && slice_begins(slice_from(buffer_slice(text), i), BOM))
             i += 2;
         else if (text->data[i] != '\r')
             text->data[kept++] = text->data[i];
@@ -32,7 +28,7 @@ static void tidy_lines(struct buffer *text) {
 
 bool config_decode(const struct config_file *file, struct buffer *text, struct diagnostics *diagnostics) {
     buffer_clear(text);
-    bool is_utf16 = starts_with(file->text, "\xff\xfe") || starts_with(file->text, "\xfe\xff");
+    bool is_utf16 = slice_begins(file->text, "\xff\xfe") || slice_begins(file->text, "\xfe\xff");
     if (is_utf16)
         add_utf16(text, file->text);
     else
@@ -53,7 +49,11 @@ bool config_decode(const struct config_file *file, struct buffer *text, struct d
     else if (!slice_trim(all).len)
         problem = "the file is empty, perhaps half-saved. Save it again, delete it, or put a comment in it.";
     if (!problem) return true;
-    size_t at = nul ? (size_t)(nul - all.ptr) : valid < all.len ? valid : 0;
+    size_t at = 0;
+    if (nul)
+        at = (size_t)(nul - all.ptr);
+    else if (valid < all.len)
+        at = valid;
     diagnose_error(diagnostics, lines_origin_at(file->name.ptr, all, at), "%s", problem);
     return false;
 }

@@ -7,7 +7,7 @@
 static bool is_perforce_mark(slice line) {
     static const char *const starts[] = {">>>> ORIGINAL", "==== THEIRS", "==== YOURS", "==== BOTH"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (line.len >= strlen(starts[i]) && memcmp(line.ptr, starts[i], strlen(starts[i])) == 0) return true;
+        if (slice_begins(line, starts[i])) return true;
     return slice_is(slice_trim(line), "<<<<");
 }
 

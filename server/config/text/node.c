@@ -84,12 +84,6 @@ void node_report_repeat(const struct node *key, const struct node *first, struct
                    NODE_ARG(key), (unsigned)first->origin.line);
 }
 
-static int find_word(const char *const *words, slice word) {
-    for (int i = 0; words[i]; i++)
-        if (slice_equal_fold(word, slice_of(words[i]))) return i;
-    return -1;
-}
-
 const char *node_odd_character(const struct node *name) {
     for (slice rest = name->text; rest.len;) {
         uint32_t point;
@@ -123,7 +117,7 @@ static void sort_fields(const struct node *node, bool merged, const char *const 
                         const struct node **found, struct diagnostics *diagnostics) {
     const struct node *to_merge = NULL;
     NODE_EACH (value, first_entry(node, diagnostics)) {
-        int index = find_word(keys, value->key->text);
+        int index = slice_index_fold(keys, value->key->text);
         if (node_has_merge_key(value))
             to_merge = value;
         else if (index < 0)
@@ -159,7 +153,7 @@ bool node_text(const struct node *node, slice *text, struct diagnostics *diagnos
 bool node_bool(const struct node *node, bool *value, struct diagnostics *diagnostics) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", NULL};
     if (!node) return false;
-    int index = find_word(words, node->text);
+    int index = slice_index_fold(words, node->text);
     if (index < 0) return node_report_wrong(node, "true or false", diagnostics);
     *value = index % 2;
     return true;
@@ -211,7 +205,7 @@ bool node_word(const struct node *node, const char *const *words, int *index,
                struct diagnostics *diagnostics) {
     slice text = NO_SLICE;
     if (!node_text(node, &text, diagnostics)) return false;
-    *index = find_word(words, text);
+    *index = slice_index_fold(words, text);
     if (*index < 0) report_unknown(node, "value", words, diagnostics);
     return *index >= 0;
 }

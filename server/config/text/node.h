@@ -22,6 +22,12 @@ struct node {
 #define NODE_EACH(child, first_child)                                                                        \
     for (const struct node *child = (first_child); (child); (child) = (child)->next)
 
+/* The first child of a node of that kind, or else NULL. It reports nothing. */
+static inline const struct node *node_first_if(const struct node *node, enum node_kind kind) {
+    if (!node || node->kind != kind) return NULL;
+    return node->first;
+}
+
 /* How many nodes there are from this one to its last sibling. */
 size_t node_count(const struct node *first);
 

@@ -9,7 +9,8 @@ static bool is_word(slice text, const char *word) {
 
 /* Splits "key=value" at the first '='. */
 static bool split_pair(slice text, slice *key, slice *value) {
-    const char *equals = text.len ? memchr(text.ptr, '=', text.len) : NULL;
+    if (!text.len) return false;
+    const char *equals = memchr(text.ptr, '=', text.len);
     if (!equals) return false;
     *key = (slice){text.ptr, (size_t)(equals - text.ptr)};
     *value = slice_trim(slice_from(text, key->len + 1));
@@ -34,7 +35,8 @@ static bool find_member(slice row, const char *name, slice *found) {
         slice key, value;
         if (split_pair((slice){row.ptr + start, i - start}, &key, &value) && is_word(key, name)) {
             bool in_quotes = value.len >= 2 && value.ptr[0] == '"' && value.ptr[value.len - 1] == '"';
-            *found = in_quotes ? (slice){value.ptr + 1, value.len - 2} : value;
+            if (in_quotes) value = (slice){value.ptr + 1, value.len - 2};
+            *found = value;
             has_member = true;
         }
         start = i + 1;
@@ -61,7 +63,8 @@ static struct line split_line(slice text) {
     while (end < text.len && text.ptr[end] != '=' && text.ptr[end] != '(') end++;
     line.key = slice_trim((slice){text.ptr, end});
     line.has_equals = end < text.len && text.ptr[end] == '=';
-    line.value = slice_trim(slice_from(text, line.has_equals ? end + 1 : end));
+    if (line.has_equals) end++;
+    line.value = slice_trim(slice_from(text, end));
     return line;
 }
 
@@ -69,10 +72,13 @@ static enum unreal_line kind_of(const struct line *line) {
     if (is_word(line->key, "GameplayTagList") || is_word(line->key, "RestrictedGameplayTagList"))
         return UNREAL_TAG;
     if (is_word(line->key, "GameplayTagRedirects")) return UNREAL_REDIRECT;
-    if (is_word(line->key, "GameplayTagTableList"))
-        return line->value.len && !unreal_is_none(line->value) ? UNREAL_TABLE : UNREAL_OTHER;
+    if (is_word(line->key, "GameplayTagTableList")) {
+        bool names_table = line->value.len && !unreal_is_none(line->value);
+        return names_table ? UNREAL_TABLE : UNREAL_OTHER;
+    }
     bool looks_like_row = starts_with(line->value, "(Tag=") || starts_with(line->value, "(OldTagName=");
-    return looks_like_row && starts_with(line->key, "Gameplay") ? UNREAL_MISSPELT : UNREAL_OTHER;
+    if (looks_like_row && starts_with(line->key, "Gameplay")) return UNREAL_MISSPELT;
+    return UNREAL_OTHER;
 }
 
 /* Rules out removals, and cheaply nearly all of a project's settings, which every reload goes through. */

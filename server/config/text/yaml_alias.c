@@ -53,25 +53,35 @@ bool yaml_alias_resolve(const struct table *anchors, slice name, int depth, stru
     return true;
 }
 
+/* Returns the link after the last entry that it appended. */
+static struct node **merge_mapping(const struct node *map, struct table *keys, struct node **link,
+                                   struct arena *arena, struct diagnostics *diagnostics) {
+    if (map->kind != NODE_MAP) {
+        diagnose_error(diagnostics, map->origin,
+                       "'<<' merges only mappings. Give it the alias of one, or a list of such aliases.");
+        return link;
+    }
+    NODE_EACH (entry, map->first) {
+        if (table_find(keys, entry->key->text)) continue;
+        struct node *copy = arena_alloc(arena, sizeof *copy);
+        if (!copy || !table_put(keys, entry->key->text, (void *)entry->key)) {
+            arena->failed = true;
+            break;
+        }
+        *copy = *entry;
+        copy->next = NULL;
+        copy->merged = true;
+        *link = copy;
+        link = &copy->next;
+    }
+    return link;
+}
+
 void yaml_merge(const struct node *source, struct table *keys, struct node **link, struct arena *arena,
                 struct diagnostics *diagnostics) {
-    bool is_list = source->kind == NODE_LIST;
-    for (const struct node *map = is_list ? source->first : source; map; map = is_list ? map->next : NULL) {
-        if (map->kind != NODE_MAP)
-            diagnose_error(diagnostics, map->origin,
-                           "'<<' merges only mappings. Give it the alias of one, or a list of such aliases.");
-        NODE_EACH (entry, map->kind == NODE_MAP ? map->first : NULL) {
-            if (table_find(keys, entry->key->text)) continue;
-            struct node *copy = arena_alloc(arena, sizeof *copy);
-            if (!copy || !table_put(keys, entry->key->text, (void *)entry->key)) {
-                arena->failed = true;
-                return;
-            }
-            *copy = *entry;
-            copy->next = NULL;
-            copy->merged = true;
-            *link = copy;
-            link = &copy->next;
-        }
+    if (source->kind != NODE_LIST) {
+        merge_mapping(source, keys, link, arena, diagnostics);
+        return;
     }
+    NODE_EACH (map, source->first) link = merge_mapping(map, keys, link, arena, diagnostics);
 }

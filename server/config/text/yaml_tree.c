@@ -83,6 +83,12 @@ static struct node *read_key(struct reader *reader, int depth) {
     return NULL;
 }
 
+/* A text, or a written [] or {}. A collection that has children counts through them. */
+static bool is_value(const struct node *node) {
+    if (node->kind == NODE_SCALAR) return node->text.len > 0;
+    return !node->first;
+}
+
 static bool read_children(struct reader *reader, struct node *parent, int depth) {
     struct table keys = {0};
     struct node **link = &parent->first;
@@ -101,7 +107,8 @@ static bool read_children(struct reader *reader, struct node *parent, int depth)
         struct node *child = read_node(reader, depth);
         if (!child) break;
         child->key = key;
-        reader->has_value |= child->kind == NODE_SCALAR ? child->text.len || !child->plain : !child->first;
+        bool is_quoted = child->kind == NODE_SCALAR && !child->plain;
+        if (is_quoted || is_value(child)) reader->has_value = true;
         const struct node *first = key ? table_find(&keys, key->text) : NULL;
         if (first) {
             node_report_repeat(key, first, reader->diagnostics);
@@ -129,7 +136,8 @@ static struct node *read_written(struct reader *reader, struct node *node, int d
     if (event->type != YAML_SCALAR_EVENT) {
         if (depth == LIMIT_DEPTH) return refuse(reader, "this nests past the limit of 16 levels.");
         node->kind = event->type == YAML_MAPPING_START_EVENT ? NODE_MAP : NODE_LIST;
-        return read_children(reader, node, depth + 1) ? node : NULL;
+        if (!read_children(reader, node, depth + 1)) return NULL;
+        return node;
     }
     slice text = {(const char *)event->data.scalar.value, event->data.scalar.length};
     const char *type = (const char *)event->data.scalar.tag;
@@ -165,7 +173,8 @@ static struct node *read_node(struct reader *reader, int depth) {
             yaml_alias_resolve(&reader->anchors, name, depth, node, reader->aliases, reader->diagnostics);
         return found ? node : NULL;
     }
-    struct anchor *anchor = name.len ? yaml_anchor_add(&reader->anchors, name, reader->arena) : NULL;
+    struct anchor *anchor = NULL;
+    if (name.len) anchor = yaml_anchor_add(&reader->anchors, name, reader->arena);
     node = read_written(reader, node, depth);
     if (anchor) anchor->node = node;
     return node;
@@ -176,8 +185,9 @@ static void untab_blank_lines(struct buffer *text) {
     for (slice rest = buffer_slice(text); rest.len;) {
         slice line = lines_next(&rest), content = slice_trim(line);
         if (content.len && content.ptr[0] != '#') continue;
-        memset(text->data + (line.ptr - text->data), ' ',
-               content.len ? (size_t)(content.ptr - line.ptr) : line.len);
+        size_t indent = line.len;
+        if (content.len) indent = (size_t)(content.ptr - line.ptr);
+        memset(text->data + (line.ptr - text->data), ' ', indent);
     }
 }
 
@@ -195,6 +205,19 @@ static void mend_no_break_spaces(struct buffer *text) {
     text->len = kept;
 }
 
+static bool read_documents(struct reader *reader, struct list *documents) {
+    while (advance(reader)) {
+        if (reader->event.type == YAML_STREAM_END_EVENT) return true;
+        if (reader->event.type != YAML_DOCUMENT_START_EVENT) continue;
+        if (!advance(reader)) return false;
+        struct node *root = read_node(reader, 0);
+        table_free(&reader->anchors);
+        if (!root || !list_add(documents, reader->arena, root)) return false;
+        if (is_value(root)) reader->has_value = true;
+    }
+    return false;
+}
+
 bool yaml_tree_parse(const char *file, struct buffer *text, struct arena *arena, struct list *documents,
                      struct alias_use *aliases, struct diagnostics *diagnostics) {
     mend_no_break_spaces(text);
@@ -205,17 +228,12 @@ bool yaml_tree_parse(const char *file, struct buffer *text, struct arena *arena,
                             .diagnostics = diagnostics,
                             .aliases = aliases,
                             .merge_line = merge_mark_find(buffer_slice(text))};
-    if (!yaml_parser_initialize(&reader.parser)) return refuse(&reader, "out of memory.") != NULL;
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text->data, text->len);
-    bool ok;
-    while ((ok = advance(&reader)) && reader.event.type != YAML_STREAM_END_EVENT) {
-        if (reader.event.type != YAML_DOCUMENT_START_EVENT) continue;
-        struct node *root = advance(&reader) ? read_node(&reader, 0) : NULL;
-        table_free(&reader.anchors);
-        ok = root && list_add(documents, arena, root);
-        if (!ok) break;
-        reader.has_value |= root->kind == NODE_SCALAR ? root->text.len > 0 : !root->first;
+    if (!yaml_parser_initialize(&reader.parser)) {
+        refuse(&reader, "out of memory.");
+        return false;
     }
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text->data, text->len);
+    bool ok = read_documents(&reader, documents);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     if (ok && reader.merge_line) merge_mark_warn((struct origin){file, reader.merge_line, 1}, diagnostics);
