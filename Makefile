@@ -54,6 +54,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PROTO_OBJECTS := $(call objects,$(addprefix proto/,base os model wire))
 PROTO := $(BUILD)/obj/proto.a
 CLIENT := $(call objects,client/src $(addprefix client/src/,values connection requests events machines))
+ANALYSIS := $(call objects,client/analysis)
 SERVICE := $(call objects,$(addprefix server/,flow construction config config/* store service service/*)) \
 	$(BUILD)/gen/schema_migrations.o
 EMBED := $(CLIENT) $(SERVICE) $(call objects,server/embed)
@@ -98,8 +99,8 @@ $(PROTO): $(PROTO_OBJECTS)
 OBJECTS_gameflowd := $(call objects,server/daemon server/host) $(SERVICE)
 $(BUILD)/bin/gameflowd: $(OBJECTS_gameflowd) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
-OBJECTS_gameflow := $(call objects,tools/cli tools/shared) $(EMBED) $(BUILD)/gen/starter_files.o \
-		$(BUILD)/gen/completion_scripts.o
+OBJECTS_gameflow := $(call objects,tools/cli tools/shared) $(ANALYSIS) $(EMBED) \
+		$(BUILD)/gen/starter_files.o $(BUILD)/gen/completion_scripts.o
 $(BUILD)/bin/gameflow: $(OBJECTS_gameflow) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
 OBJECTS_gameflow-inspector := $(call objects,tools/inspector tools/shared) $(BUILD)/gen/page_files.o

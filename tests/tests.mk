@@ -20,6 +20,7 @@ endef
 $(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
 PACKAGES_host_test := libuv
 $(BUILD)/tests/host_test: $(call objects,server/host)
+$(BUILD)/tests/analysis_test: $(ANALYSIS)
 $(BUILD)/tests/spin_test: $(BUILD)/obj/server/host/spin.o
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \

@@ -552,6 +552,8 @@ GF_API gf_builder *gf_builder_new(void);
 GF_API void gf_builder_free(gf_builder *builder);
 /* Empties it and forgets a failure. It keeps its memory, so building the like again allocates nothing. */
 GF_API void gf_builder_clear(gf_builder *builder);
+/* The bytes that it would take in a request, which may have 1 MiB. */
+GF_API size_t gf_builder_size(const gf_builder *builder);
 
 GF_API void gf_build_nil(gf_builder *builder);
 GF_API void gf_build_bool(gf_builder *builder, bool value);

@@ -8,55 +8,60 @@ static gf_client *session_for(const struct cli *cli, bool only_ask) {
 }
 
 /* The snapshot tells a person what the state became, after redirects. */
-static const msgpack_object *send_change(const struct cli *cli, gf_client *client, struct buffer *request,
-                                         bool only_ask) {
-    struct map options = map_open(request);
-    forward_text(cli, FLAG_source, options);
-    forward_text(cli, FLAG_expect, options);
-    forward_integer(cli, FLAG_frame, options);
-    forward_switch(cli, FLAG_force, options);
-    forward_switch(cli, FLAG_skip_redundant, options);
-    if (FLAG(cli, snapshot) || !FLAG(cli, json)) map_bool(options, "snapshot", true);
-    const msgpack_object *outcome = only_ask ? session_amend(client, ask(client)) : tell(client);
+static const gf_value *send_change(const struct cli *cli, gf_client *client, const char *method,
+                                   gf_builder *params, bool only_ask) {
+    gf_build_map(params);
+    forward_text(cli, FLAG_source, params);
+    forward_text(cli, FLAG_expect, params);
+    forward_integer(cli, FLAG_frame, params);
+    forward_switch(cli, FLAG_force, params);
+    forward_switch(cli, FLAG_skip_redundant, params);
+    if (FLAG(cli, snapshot) || !FLAG(cli, json)) entry_bool(params, "snapshot", true);
+    const gf_value *outcome = ask_with_options(client, method, params);
+    if (only_ask) outcome = session_amend(client, outcome);
     slice warning = TEXT_OF(outcome, "warning");
     if (warning.len) notice("warning: %.*s", SLICE_ARG(warning));
     return outcome;
 }
 
-static bool succeeded(const msgpack_object *outcome) {
+static bool succeeded(const gf_value *outcome) {
     return slice_is(TEXT_OF(outcome, "code"), "success");
 }
 
-static void print_refusal(const msgpack_object *outcome, bool only_ask) {
+static int status_of(const gf_value *outcome) {
+    return succeeded(outcome) ? STATUS_DONE : STATUS_NO;
+}
+
+static void print_refusal(const gf_value *outcome, bool only_ask) {
     print(STYLE_BAD, "%s", only_ask ? "no" : "refused");
     print(STYLE_DIM, " (%.*s)",
-          SLICE_ARG(TEXT_OF(outcome, object_get(outcome, "reason") ? "reason" : "code")));
+          SLICE_ARG(TEXT_OF(outcome, gf_value_get(outcome, "reason") ? "reason" : "code")));
     print(STYLE_PLAIN, ": %.*s\n", SLICE_ARG(TEXT_OF(outcome, "message")));
 }
 
-static void print_state(const msgpack_object *outcome, int channel) {
-    const msgpack_object *snapshot = object_get(outcome, "snapshot"),
-                         *entry = snapshot_channel(snapshot, channel);
+static void print_state(const gf_value *outcome, int channel) {
+    const gf_value *snapshot = gf_value_get(outcome, "snapshot");
+    struct channel_state entry = answer_state(snapshot).channels[channel];
     struct roots roots;
-    roots_from_snapshot(snapshot, &roots);
+    answer_roots(snapshot, &roots);
     print(channel, "%s", channel_words[channel]);
-    print(STYLE_PLAIN, ": %.*s -> ", SLICE_ARG(short_state(&roots, channel, TEXT_OF(entry, "previous"))));
-    print(STYLE_BOLD, "%.*s\n", SLICE_ARG(short_state(&roots, channel, TEXT_OF(entry, "state"))));
+    print(STYLE_PLAIN, ": %.*s -> ", SLICE_ARG(short_state(&roots, channel, entry.previous)));
+    print(STYLE_BOLD, "%.*s\n", SLICE_ARG(short_state(&roots, channel, entry.state)));
 }
 
 static int change_one(const struct cli *cli, const char *method, bool only_ask) {
     gf_client *client = session_for(cli, only_ask);
-    struct buffer *request = request_begin(client, method, cli->count + 1);
-    for (size_t i = 0; i < cli->count; i++) pack_text(request, cli->arguments[i]);
-    const msgpack_object *outcome = send_change(cli, client, request, only_ask);
-    if (answer_in_json(cli, outcome)) return !succeeded(outcome);
+    gf_builder *params = new_builder();
+    for (size_t i = 0; i < cli->count; i++) gf_build_string(params, cli->arguments[i]);
+    const gf_value *outcome = send_change(cli, client, method, params, only_ask);
+    if (answer_in_json(cli, outcome)) return status_of(outcome);
     if (!succeeded(outcome))
         print_refusal(outcome, only_ask);
     else if (only_ask)
         print(STYLE_GOOD, "yes\n");
     else
         print_state(outcome, channel_argument(cli->arguments[0]));
-    return !succeeded(outcome);
+    return status_of(outcome);
 }
 
 int command_canchange(const struct cli *cli) {
@@ -77,45 +82,51 @@ int command_batch(const struct cli *cli) {
         if (!strchr(cli->arguments[i], '='))
             fail(STATUS_USAGE, "'%s' is not a step. Write CHANNEL=TAG, such as UI=HUD.", cli->arguments[i]);
     gf_client *client = session_for(cli, only_ask);
-    struct buffer *request = request_begin(client, only_ask ? "can_batch" : "batch", 3);
-    pack_text(request, FLAG(cli, sequential) ? "sequential" : "parallel");
-    pack_array(request, cli->count);
+    gf_builder *params = new_builder();
+    gf_build_string(params, FLAG(cli, sequential) ? "sequential" : "parallel");
+    gf_build_list(params);
     for (size_t i = 0; i < cli->count; i++) {
-        slice channel = {cli->arguments[i], strcspn(cli->arguments[i], "=")};
-        pack_array(request, 2);
-        pack_slice(request, channel);
-        pack_text(request, channel.ptr + channel.len + 1);
+        const char *step = cli->arguments[i];
+        size_t channel_len = strcspn(step, "=");
+        gf_build_list(params);
+        gf_build_text(params, step, channel_len);
+        gf_build_string(params, step + channel_len + 1);
+        gf_build_end(params);
     }
-    const msgpack_object *outcome = send_change(cli, client, request, only_ask);
-    if (answer_in_json(cli, outcome)) return !succeeded(outcome);
+    gf_build_end(params);
+    const gf_value *outcome = send_change(cli, client, only_ask ? "can_batch" : "batch", params, only_ask);
+    if (answer_in_json(cli, outcome)) return status_of(outcome);
     size_t failed_at = (size_t)INT_OF(outcome, "failed_at");
     if (!succeeded(outcome)) print_refusal(outcome, only_ask);
     if (!succeeded(outcome) && failed_at < cli->count)
         print(STYLE_PLAIN, "The batch stops at %s. ", cli->arguments[failed_at]);
     print(succeeded(outcome) ? STYLE_GOOD : STYLE_PLAIN, "%" PRId64 " of %zu steps %s.\n",
           INT_OF(outcome, "applied"), cli->count, only_ask ? "would be applied" : "applied");
-    return !succeeded(outcome);
+    return status_of(outcome);
 }
 
 int command_reset(const struct cli *cli) {
     gf_client *client = session_for_writing(cli);
-    struct map options = request_with_options(client, "reset");
+    gf_builder *options = new_map();
     forward_text(cli, FLAG_label, options);
     forward_text(cli, FLAG_source, options);
     forward_switch(cli, FLAG_snapshot, options);
-    const msgpack_object *result = tell(client);
+    const gf_value *result = ask_with_options(client, "reset", options);
     if (!answer_in_json(cli, result)) print(STYLE_PLAIN, "Started run %" PRId64 ".\n", INT_OF(result, "run"));
     return STATUS_DONE;
 }
 
 int command_mark(const struct cli *cli) {
     gf_client *client = session_for_writing(cli);
-    struct buffer text = {0}, *request = request_begin(client, "mark", 2);
+    struct buffer text = {0};
     for (size_t i = 0; i < cli->count; i++) buffer_printf(&text, "%s%s", i ? " " : "", cli->arguments[i]);
-    pack_slice(request, buffer_slice(&text));
+    if (text.failed) must_have(NULL);
+    gf_builder *params = new_builder();
+    gf_build_text(params, text.data, text.len);
     buffer_free(&text);
-    forward_text(cli, FLAG_source, map_open(request));
-    const msgpack_object *marker = tell(client);
+    gf_build_map(params);
+    forward_text(cli, FLAG_source, params);
+    const gf_value *marker = ask_with_options(client, "mark", params);
     if (!answer_in_json(cli, marker))
         print(STYLE_PLAIN, "Marked run %" PRId64 " after seq %" PRId64 ".\n", INT_OF(marker, "run"),
               INT_OF(marker, "seq"));

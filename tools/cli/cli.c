@@ -35,6 +35,14 @@ void *must_have(void *memory) {
     return memory;
 }
 
+gf_builder *new_builder(void) {
+    return must_have(gf_builder_new());
+}
+
+gf_builder *new_map(void) {
+    return must_have(query_options());
+}
+
 const char *flag_name(enum flag flag) {
     static char name[32];
     snprintf(name, sizeof name, "--%s", flag_rows[flag].word);
@@ -83,7 +91,8 @@ void cli_parse(char **words, struct cli *cli, bool lenient) {
         if (flag < 0) continue;
         const char *value = word[name.len] ? word + name.len + 1 : NULL;
         if (!value && flag_rows[flag].value && words[1]) value = *++words;
-        if (!value != !flag_rows[flag].value && !lenient)
+        bool has_value = value != NULL, takes_value = flag_rows[flag].value != NULL;
+        if (has_value != takes_value && !lenient)
             fail(STATUS_USAGE, "%.*s takes %s.", SLICE_ARG(name),
                  flag_rows[flag].value ? flag_rows[flag].value : "no value");
         store_flag(cli, flag, value ? value : "");
@@ -129,27 +138,33 @@ int channel_argument(const char *text) {
          suggest_hint(&nearest));
 }
 
-void forward_text(const struct cli *cli, enum flag flag, struct map options) {
-    if (cli->flags[flag]) map_text(options, flag_rows[flag].word, cli->flags[flag]);
+unsigned channels_argument(const char *text) {
+    if (!text) return ALL_CHANNELS;
+    return GF_BIT(channel_argument(text));
 }
 
-void forward_integer(const struct cli *cli, enum flag flag, struct map options) {
+void forward_text(const struct cli *cli, enum flag flag, gf_builder *options) {
+    if (cli->flags[flag]) entry_text(options, flag_rows[flag].word, cli->flags[flag]);
+}
+
+void forward_integer(const struct cli *cli, enum flag flag, gf_builder *options) {
     int64_t number;
     if (!cli->flags[flag]) return;
     if (!slice_to_int(slice_of(cli->flags[flag]), &number))
         fail(STATUS_USAGE, "%s takes a whole number, not '%s'.", flag_name(flag), cli->flags[flag]);
-    map_int(options, flag_rows[flag].word, number);
+    entry_int(options, flag_rows[flag].word, number);
 }
 
-void forward_switch(const struct cli *cli, enum flag flag, struct map options) {
-    if (cli->flags[flag]) map_bool(options, flag_rows[flag].word, true);
+void forward_switch(const struct cli *cli, enum flag flag, gf_builder *options) {
+    if (cli->flags[flag]) entry_bool(options, flag_rows[flag].word, true);
 }
 
-void forward_list(const struct cli *cli, enum flag flag, struct map options) {
+void forward_list(const struct cli *cli, enum flag flag, gf_builder *options) {
     if (!cli->flags[flag]) return;
-    struct items items = items_open(map_key(options, flag_rows[flag].word));
+    entry_list(options, flag_rows[flag].word);
     for (const char *at = cli->flags[flag]; *at; at += strcspn(at, ",") + 1) {
         slice item = slice_trim((slice){at, strcspn(at, ",")});
-        if (item.len) pack_slice(items_next(&items), item);
+        if (item.len) gf_build_text(options, item.ptr, item.len);
     }
+    gf_build_end(options);
 }

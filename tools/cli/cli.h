@@ -2,9 +2,9 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
+#include "client/analysis/query.h"
 #include "proto/base/limits.h"
 #include "proto/model/codes.h"
-#include "proto/wire/pack.h"
 #include <inttypes.h>
 #include <stdnoreturn.h>
 
@@ -101,6 +101,10 @@ void notice(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Exits if memory ran out. */
 void *must_have(void *memory);
 
+/* Exits rather than give NULL. The second has a map begun. */
+gf_builder *new_builder(void);
+gf_builder *new_map(void);
+
 /* Reads a flag that is present, or exits. */
 int64_t flag_count(const struct cli *cli, enum flag flag);
 
@@ -112,10 +116,13 @@ const char *shell_word(const char *path);
 
 int channel_argument(const char *text);
 
+/* A bit mask of that channel, or with NULL of all. */
+unsigned channels_argument(const char *text);
+
 /* Each adds the flag, if present, as the protocol option of the same name. */
-void forward_text(const struct cli *cli, enum flag flag, struct map options);
-void forward_integer(const struct cli *cli, enum flag flag, struct map options);
-void forward_switch(const struct cli *cli, enum flag flag, struct map options);
-void forward_list(const struct cli *cli, enum flag flag, struct map options);
+void forward_text(const struct cli *cli, enum flag flag, gf_builder *options);
+void forward_integer(const struct cli *cli, enum flag flag, gf_builder *options);
+void forward_switch(const struct cli *cli, enum flag flag, gf_builder *options);
+void forward_list(const struct cli *cli, enum flag flag, gf_builder *options);
 
 #endif

@@ -67,7 +67,8 @@ static unsigned long long fingerprint(slice text) {
 int command_codegen(const struct cli *cli) {
     const char *prefix = FLAG(cli, prefix) ? FLAG(cli, prefix) : "TAG_";
     bool sound = *prefix && !(*prefix >= '0' && *prefix <= '9');
-    for (const char *at = prefix; *at; at++) sound &= is_word_character((unsigned char)*at) || *at == '_';
+    for (const char *at = prefix; *at; at++)
+        if (!is_word_character((unsigned char)*at) && *at != '_') sound = false;
     if (!sound) fail(STATUS_USAGE, "--prefix must be the start of a C name, such as MY_TAG_.");
     struct config *config = load_config_or_fail(cli->arguments[0]);
     struct rules *rules = &config->rules;

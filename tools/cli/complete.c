@@ -1,6 +1,5 @@
 /* Shell completion. The scripts only pass the words here, and fall back on file names when we offer nothing.
  */
-#include "proto/base/embedded_file.h"
 #include "proto/model/tag.h"
 #include "server/config/graph.h"
 #include "tools/cli/commands.h"
@@ -8,20 +7,11 @@
 #include "tools/cli/terminal.h"
 #include <stdio.h>
 
-extern const struct embedded_file completion_scripts[];
-
 struct completion {
     struct cli cli;
     slice typed; /* the word at the cursor */
     slice lead;  /* the part of it that each offer repeats: "Global=" */
 };
-
-int command_completion(const struct cli *cli) {
-    for (const struct embedded_file *script = completion_scripts; script->name; script++)
-        if (strcasecmp(strrchr(script->name, '.') + 1, cli->arguments[0]) == 0)
-            return fputs(script->text, stdout) < 0 ? STATUS_USAGE : STATUS_DONE;
-    fail(STATUS_USAGE, "There is completion for bash and zsh, not for '%s'.", cli->arguments[0]);
-}
 
 static void offer(const struct completion *completion, slice word, const char *suffix) {
     slice start = slice_from(completion->typed, completion->lead.len);
@@ -33,19 +23,20 @@ static void offer_words(const struct completion *completion, const char *const *
     for (; *words; words++) offer(completion, slice_of(*words), suffix);
 }
 
-/* Kept, or NULL. */
-static const msgpack_object *try_ask(gf_client *client) {
-    const msgpack_object *result;
-    return request_run(client, REQUEST_READ, &result) ? NULL : keep(result);
-}
-
 static void offer_listed(const struct completion *completion, const char *method, const char *list) {
     gf_client *client = session_if_quick(&completion->cli, strcmp(method, "worlds") == 0);
     if (!client) return;
-    request_begin(client, method, 0);
-    const msgpack_object *items = object_get(try_ask(client), list);
-    EACH_ITEM (item, items)
-        offer(completion, object_is_text(item) ? object_text(item) : TEXT_OF(item, "name"), "");
+    const gf_value *answer;
+    if (try_ask(client, method, NULL, &answer) != GF_OK) return;
+    EACH_ITEM (item, gf_value_get(answer, list)) {
+        const gf_value *name = item;
+        if (gf_value_type_of(item) != GF_STRING) name = gf_value_get(item, "name");
+        offer(completion, answer_text(name), "");
+    }
+}
+
+static void offer_tags(const struct completion *completion, const gf_value *tags, slice root) {
+    EACH_ITEM (tag, tags) offer(completion, tag_short(answer_text(tag), root), "");
 }
 
 /* All that the configuration names, and the channel's current and previous states. The shells drop repeats.
@@ -54,22 +45,22 @@ static void offer_states(const struct completion *completion, slice channel_name
     int channel = channel_find(channel_name);
     gf_client *client = channel < 0 ? NULL : session_if_quick(&completion->cli, true);
     if (!client) return;
-    pack_int(request_begin(client, "get", 1), channel);
-    const msgpack_object *entry = try_ask(client);
+    /* A call that fails gives NULL, which offers nothing. */
+    gf_value *entry, *from_here, *from_nowhere;
+    gf_get(client, (gf_channel)channel, &entry);
+    gf_allowed(client, (gf_channel)channel, NULL, &from_here);
+    gf_allowed(client, (gf_channel)channel, "", &from_nowhere);
     /* Once the word has begun as a full tag does, the offers are full too. */
     slice root = TEXT_OF(entry, "root"), word = slice_from(completion->typed, completion->lead.len);
     if (tag_is_below(word, root) || (tag_parent(word).len && tag_is_under(root, tag_parent(word))))
         root = NO_SLICE;
     offer(completion, tag_short(TEXT_OF(entry, "state"), root), "");
     offer(completion, tag_short(TEXT_OF(entry, "previous"), root), "");
-    for (int from_nowhere = 0; from_nowhere < 2; from_nowhere++) {
-        struct buffer *request = request_begin(client, "allowed", 2);
-        pack_int(request, channel);
-        struct map options = map_open(request);
-        if (from_nowhere) map_text(options, "from", "");
-        const msgpack_object *tags = object_get(try_ask(client), from_nowhere ? "states" : "allow");
-        EACH_ITEM (tag, tags) offer(completion, tag_short(object_text(tag), root), "");
-    }
+    offer_tags(completion, gf_value_get(from_here, "allow"), root);
+    offer_tags(completion, gf_value_get(from_nowhere, "states"), root);
+    gf_value_free(from_nowhere);
+    gf_value_free(from_here);
+    gf_value_free(entry);
 }
 
 static void offer_value(const struct completion *completion, int flag) {
@@ -104,7 +95,7 @@ static slice usage_word(const struct command *command, size_t index) {
     const char *at = command->arguments;
     for (; index && strchr(at, ' '); index--) at = strchr(at, ' ') + 1;
     if (index && !strstr(at, "...")) return NO_SLICE;
-    at += *at == '[';
+    if (*at == '[') at++;
     return (slice){at, strcspn(at, " ].")};
 }
 

@@ -2,7 +2,6 @@
 #include "proto/base/embedded_file.h"
 #include "server/config/folder.h"
 #include "server/config/graph.h"
-#include "server/service/core/config_pack.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
 #include "tools/cli/output_file.h"
@@ -41,15 +40,30 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
+/* In the form of the daemon's own report. */
+static void print_report_json(const struct diagnostics *diagnostics) {
+    gf_builder *json = new_map();
+    entry_bool(json, "ok", !diagnostics->errors);
+    entry_list(json, "diagnostics");
+    for (size_t i = 0; i < diagnostics->items.count; i++) {
+        const struct diagnostic *item = diagnostics->items.items[i];
+        gf_build_map(json);
+        entry_text(json, "severity", diagnostic_severity(item));
+        entry_text(json, "file", item->origin.file);
+        entry_int(json, "line", item->origin.line);
+        entry_int(json, "column", item->origin.column);
+        entry_text(json, "message", item->message);
+        gf_build_end(json);
+    }
+    gf_build_end(json);
+    print_map(json);
+}
+
 static void print_report(const struct cli *cli, const struct config_files *files,
                          const struct diagnostics *diagnostics) {
     size_t errors = diagnostics->errors, warnings = diagnostics->warnings;
     if (FLAG(cli, json)) {
-        struct buffer packed = {0};
-        struct map map = map_open(&packed);
-        map_bool(map, "ok", !errors);
-        diagnostics_pack(diagnostics, map_key(map, "diagnostics"));
-        print_packed_line(&packed);
+        print_report_json(diagnostics);
         return;
     }
     print_diagnostics(cli->arguments[0], files, diagnostics);
@@ -78,10 +92,9 @@ int command_check(const struct cli *cli) {
     return problems ? STATUS_NO : STATUS_DONE;
 }
 
-static void print_applied(const struct cli *cli, const struct config_files *files,
-                          const msgpack_object *result) {
+static void print_applied(const struct cli *cli, const struct config_files *files, const gf_value *result) {
     struct diagnostics diagnostics = {0};
-    EACH_ITEM (item, object_get(result, "diagnostics")) {
+    EACH_ITEM (item, gf_value_get(result, "diagnostics")) {
         struct origin origin = {TEXT_OF(item, "file").ptr, (uint32_t)INT_OF(item, "line"),
                                 (uint32_t)INT_OF(item, "column")};
         slice severity = TEXT_OF(item, "severity"), message = TEXT_OF(item, "message");
@@ -118,18 +131,33 @@ static void print_unsent(const struct cli *cli, const struct config_files *files
     buffer_free(&line);
 }
 
+static const gf_value *send_files(const struct cli *cli, gf_client *client,
+                                  const struct config_files *files) {
+    gf_builder *params = new_builder();
+    gf_build_list(params);
+    for (size_t i = 0; i < files->items.count; i++) {
+        const struct config_file *file = files->items.items[i];
+        gf_build_map(params);
+        entry_text(params, "name", file->name.ptr);
+        gf_build_string(params, "text");
+        gf_build_bytes(params, file->text.ptr, file->text.len);
+        gf_build_end(params);
+    }
+    gf_build_end(params);
+    gf_build_map(params);
+    forward_switch(cli, FLAG_dry_run, params);
+    return ask_with_options(client, "config_apply", params);
+}
+
 int command_apply(const struct cli *cli) {
     static struct config_files files;
     struct diagnostics diagnostics = {0};
     bool ok = read_config_folder(cli->arguments[0], &files, &diagnostics);
     if (ok) {
         gf_client *client = session_for_changing_server(cli);
-        struct buffer *request = request_begin(client, "config_apply", 2);
         config_files_finish(&files, &diagnostics);
         print_unsent(cli, &files, &diagnostics);
-        config_files_pack(&files, request);
-        forward_switch(cli, FLAG_dry_run, map_open(request));
-        const msgpack_object *result = keep(tell(client));
+        const gf_value *result = send_files(cli, client, &files);
         if (!answer_in_json(cli, result)) print_applied(cli, &files, result);
         ok = BOOL_OF(result, "ok");
     } else {
@@ -144,9 +172,12 @@ int command_config(const struct cli *cli) {
     const char *folder = cli->arguments[1];
     if (strcasecmp(cli->arguments[0], "export") != 0) fail(STATUS_USAGE, "Usage: gameflow config export DIR");
     gf_client *client = session_for_server(cli);
-    forward_integer(cli, FLAG_revision, request_with_options(client, "config_get"));
-    const msgpack_object *result = ask(client), *files = object_get(result, "files");
-    if (!object_count(files)) fail(STATUS_NO, "No configuration is stored. 'gameflow apply DIR' stores one.");
+    gf_builder *options = new_map();
+    forward_integer(cli, FLAG_revision, options);
+    const gf_value *result = ask_with_options(client, "config_get", options),
+                   *files = gf_value_get(result, "files");
+    if (!gf_value_count(files))
+        fail(STATUS_NO, "No configuration is stored. 'gameflow apply DIR' stores one.");
     /* All are checked first, so that a refusal leaves the folder as it was. */
     EACH_ITEM (file, files) {
         slice name = TEXT_OF(file, "name");
@@ -160,28 +191,38 @@ int command_config(const struct cli *cli) {
     EACH_ITEM (file, files)
         output_write(path_in(folder, TEXT_OF(file, "name")), TEXT_OF(file, "text"), FLAG(cli, force) != NULL);
     if (FLAG(cli, json))
-        printf("{\"revision\":%" PRId64 ",\"files\":%zu}\n", INT_OF(result, "revision"), object_count(files));
+        printf("{\"revision\":%" PRId64 ",\"files\":%zu}\n", INT_OF(result, "revision"),
+               gf_value_count(files));
     else
-        print(STYLE_PLAIN, "Wrote the %zu file%s of revision %" PRId64 " to %s.\n", object_count(files),
-              object_count(files) == 1 ? "" : "s", INT_OF(result, "revision"), folder);
+        print(STYLE_PLAIN, "Wrote the %zu file%s of revision %" PRId64 " to %s.\n", gf_value_count(files),
+              gf_value_count(files) == 1 ? "" : "s", INT_OF(result, "revision"), folder);
     return STATUS_DONE;
+}
+
+static void print_tags_json(const struct list *tags) {
+    gf_builder *json = new_map();
+    entry_list(json, "tags");
+    for (size_t i = 0; i < tags->count; i++) {
+        const struct known_tag *tag = tags->items[i];
+        if (tag->listed) gf_build_text(json, tag->name.ptr, tag->name.len);
+    }
+    gf_build_end(json);
+    print_map(json);
+}
+
+static void print_tags(const struct list *tags) {
+    for (size_t i = 0; i < tags->count; i++) {
+        const struct known_tag *tag = tags->items[i];
+        if (tag->listed) print(tag->channel < 0 ? STYLE_PLAIN : tag->channel, "%s\n", tag->name.ptr);
+    }
 }
 
 int command_tags(const struct cli *cli) {
     struct config *config = load_config_or_fail(cli->arguments[0]);
-    struct buffer packed = {0};
-    struct items tags = items_open(map_key(map_open(&packed), "tags"));
-    for (size_t i = 0; i < config->rules.tags.count; i++) {
-        const struct known_tag *tag = config->rules.tags.items[i];
-        if (tag->listed && FLAG(cli, json))
-            pack_slice(items_next(&tags), tag->name);
-        else if (tag->listed)
-            print(tag->channel < 0 ? STYLE_PLAIN : tag->channel, "%s\n", tag->name.ptr);
-    }
-    if (FLAG(cli, json)) {
-        print_packed_line(&packed);
-    }
-    buffer_free(&packed);
+    if (FLAG(cli, json))
+        print_tags_json(&config->rules.tags);
+    else
+        print_tags(&config->rules.tags);
     config_free(config);
     return STATUS_DONE;
 }

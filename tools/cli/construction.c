@@ -1,9 +1,9 @@
 /* resolve, construct, assets and world. */
-#include "proto/wire/object_json.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"
 #include <stdio.h>
+#include <stdlib.h>
 
 #define LEVEL_WORLD "level"
 
@@ -23,25 +23,29 @@ static const char *meaning(slice word) {
     return "";
 }
 
-static void add_fields(struct grid *grid, const msgpack_object *fields, bool with_components) {
-    struct buffer text = {0};
-    for (uint32_t i = 0; object_is_map(fields) && i < fields->via.map.size; i++, text.len = 0) {
-        const msgpack_object_kv *field = &fields->via.map.ptr[i];
-        if (slice_is(object_text(&field->key), "components") && !with_components) continue;
-        if (object_is_text(&field->val))
-            buffer_add_slice(&text, object_text(&field->val));
-        else
-            object_json(&text, &field->val);
-        bool unset = object_is_nil(&field->val) || slice_is(buffer_slice(&text), "[]") ||
-                     slice_is(buffer_slice(&text), "{}");
-        grid_cell(grid, STYLE_DIM, "  %.*s", SLICE_ARG(object_text(&field->key)));
-        grid_text(grid, unset ? STYLE_DIM : STYLE_PLAIN, unset ? slice_of("-") : buffer_slice(&text));
+static void add_field(struct grid *grid, const char *name, const gf_value *value) {
+    char *json = NULL;
+    slice text = answer_text(value);
+    if (gf_value_type_of(value) != GF_STRING) {
+        json = must_have(gf_value_json(value));
+        text = slice_of(json);
     }
-    buffer_free(&text);
+    grid_cell(grid, STYLE_DIM, "  %s", name);
+    if (gf_value_type_of(value) == GF_NIL || slice_is(text, "[]") || slice_is(text, "{}"))
+        grid_text(grid, STYLE_DIM, slice_of("-"));
+    else
+        grid_text(grid, STYLE_PLAIN, text);
+    free(json);
 }
 
-static void add_components(struct grid *grid, const char *label, int style,
-                           const msgpack_object *components) {
+static void add_fields(struct grid *grid, const gf_value *fields, bool with_components) {
+    for (size_t i = 0; i < gf_value_count(fields); i++) {
+        const char *name = gf_value_key(fields, i);
+        if (with_components || strcmp(name, "components") != 0) add_field(grid, name, gf_value_at(fields, i));
+    }
+}
+
+static void add_components(struct grid *grid, const char *label, int style, const gf_value *components) {
     EACH_ITEM (component, components) {
         slice class_name = TEXT_OF(component, "class"), name = TEXT_OF(component, "name"),
               reason = TEXT_OF(component, "reason");
@@ -55,39 +59,39 @@ static void add_components(struct grid *grid, const char *label, int style,
     }
 }
 
-static void add_each(struct grid *grid, const char *label, int style, const msgpack_object *texts,
+static void add_each(struct grid *grid, const char *label, int style, const gf_value *texts,
                      const char *suffix) {
     EACH_ITEM (text, texts) {
         grid_cell(grid, style, "%s", label);
-        grid_cell(grid, STYLE_PLAIN, "%.*s%s", SLICE_ARG(object_text(text)), suffix);
+        grid_cell(grid, STYLE_PLAIN, "%.*s%s", SLICE_ARG(answer_text(text)), suffix);
     }
 }
 
-static void print_plan(const msgpack_object *plan) {
+static void print_plan(const gf_value *plan) {
     slice origin = TEXT_OF(plan, "origin"), class_name = TEXT_OF(plan, "class");
     struct grid grid = grid_begin("\t", false);
     grid_cell(&grid, STYLE_DIM, "asset");
-    if (object_get(plan, "asset"))
+    if (gf_value_get(plan, "asset"))
         grid_cell(&grid, STYLE_BOLD, "%.*s (%.*s)", SLICE_ARG(TEXT_OF(plan, "asset")),
                   SLICE_ARG(TEXT_OF(plan, "type")));
     else
         grid_cell(&grid, STYLE_DIM, "-");
     grid_cell(&grid, STYLE_DIM, "origin");
     grid_cell(&grid, STYLE_PLAIN, "%.*s: %s", SLICE_ARG(origin), meaning(origin));
-    if (object_get(plan, "class_source")) {
+    if (gf_value_get(plan, "class_source")) {
         grid_cell(&grid, STYLE_DIM, "class");
         grid_cell(&grid, STYLE_PLAIN, "%.*s (%.*s)", SLICE_ARG(class_name.len ? class_name : slice_of("-")),
                   SLICE_ARG(TEXT_OF(plan, "class_source")));
     }
-    add_components(&grid, "injected", STYLE_GOOD, object_get(plan, "inject"));
-    add_components(&grid, "skipped", STYLE_WARNING, object_get(plan, "skipped"));
-    add_each(&grid, "missing", STYLE_BAD, object_get(plan, "missing_required"),
+    add_components(&grid, "injected", STYLE_GOOD, gf_value_get(plan, "inject"));
+    add_components(&grid, "skipped", STYLE_WARNING, gf_value_get(plan, "skipped"));
+    add_each(&grid, "missing", STYLE_BAD, gf_value_get(plan, "missing_required"),
              " (required, and not in --has)");
-    add_each(&grid, "warning", STYLE_WARNING, object_get(plan, "warnings"), "");
-    if (object_get(plan, "fields")) grid_note(&grid, STYLE_DIM, "fields");
+    add_each(&grid, "warning", STYLE_WARNING, gf_value_get(plan, "warnings"), "");
+    if (gf_value_get(plan, "fields")) grid_note(&grid, STYLE_DIM, "fields");
     grid_end(&grid);
     grid = grid_begin("\t", false);
-    add_fields(&grid, object_get(plan, "fields"), !object_get(plan, "inject"));
+    add_fields(&grid, gf_value_get(plan, "fields"), !gf_value_get(plan, "inject"));
     grid_end(&grid);
 }
 
@@ -95,9 +99,7 @@ static void print_plan(const msgpack_object *plan) {
 static const char *type_argument(gf_client *client, const char *text) {
     for (const char *const *word = type_words; *word; word++) {
         if (strcasecmp(text, *word) != 0 || strcmp(text, *word) == 0) continue;
-        const msgpack_object *unused;
-        pack_text(request_begin(client, "resolve", 1), text);
-        if (request_run(client, REQUEST_READ, &unused) != GF_OK) return *word;
+        if (gf_resolve(client, text, NULL, NULL, NULL) != GF_OK) return *word;
     }
     return text;
 }
@@ -106,31 +108,32 @@ static const char *type_argument(gf_client *client, const char *text) {
 static gf_client *session_with_level(const struct cli *cli) {
     if (FLAG(cli, world)) fail(STATUS_USAGE, "Give --world or --level, not both.");
     gf_client *client = session_stand_in(cli, session_for_server(cli));
-    struct buffer *request = request_begin(client, "world_open", 2);
-    pack_text(request, LEVEL_WORLD);
-    forward_text(cli, FLAG_level, map_open(request));
-    tell(client);
+    gf_builder *params = new_builder();
+    gf_build_string(params, LEVEL_WORLD);
+    gf_build_map(params);
+    forward_text(cli, FLAG_level, params);
+    ask_with_options(client, "world_open", params);
     return client;
 }
 
 static int show_plan(const struct cli *cli, const char *method) {
     gf_client *client = FLAG(cli, level) ? session_with_level(cli) : session_for_reading(cli);
     const char *type = type_argument(client, cli->arguments[0]);
-    struct buffer *request = request_begin(client, method, 2);
-    pack_text(request, type);
-    struct map options = map_open(request);
-    forward_text(cli, FLAG_world, options);
-    if (FLAG(cli, level)) map_text(options, "world", LEVEL_WORLD);
-    forward_text(cli, FLAG_asset, options);
+    gf_builder *params = new_builder();
+    gf_build_string(params, type);
+    gf_build_map(params);
+    forward_text(cli, FLAG_world, params);
+    if (FLAG(cli, level)) entry_text(params, "world", LEVEL_WORLD);
+    forward_text(cli, FLAG_asset, params);
     int role = flag_word(cli, FLAG_role, role_words);
     if (role >= 0)
-        map_text(options, "role", role_words[role]);
+        entry_text(params, "role", role_words[role]);
     else
-        forward_text(cli, FLAG_role, options);
-    forward_text(cli, FLAG_profile, options);
-    forward_list(cli, FLAG_capabilities, options);
-    forward_list(cli, FLAG_has, options);
-    const msgpack_object *plan = ask(client);
+        forward_text(cli, FLAG_role, params);
+    forward_text(cli, FLAG_profile, params);
+    forward_list(cli, FLAG_capabilities, params);
+    forward_list(cli, FLAG_has, params);
+    const gf_value *plan = ask_with_options(client, method, params);
     if (!answer_in_json(cli, plan)) print_plan(plan);
     return STATUS_DONE;
 }
@@ -143,43 +146,43 @@ int command_construct(const struct cli *cli) {
     return show_plan(cli, "construct");
 }
 
-static void print_table(const char *heading, const msgpack_object *rows, const char *const *keys) {
+static void print_table(const char *heading, const gf_value *rows, const char *const *keys) {
     struct grid grid = grid_begin(heading, true);
     EACH_ITEM (row, rows)
         for (size_t i = 0; keys[i]; i++)
             grid_text(&grid, i ? STYLE_PLAIN : STYLE_BOLD,
-                      object_get(row, keys[i]) ? TEXT_OF(row, keys[i]) : slice_of("-"));
+                      gf_value_get(row, keys[i]) ? TEXT_OF(row, keys[i]) : slice_of("-"));
     grid_end(&grid);
     putchar('\n');
 }
 
 int command_assets(const struct cli *cli) {
-    const msgpack_object *result = ask_plain(session_for_server(cli), "assets");
+    const gf_value *result = ask(session_for_server(cli), "assets", NULL);
     if (answer_in_json(cli, result)) return STATUS_DONE;
-    print_table("SLOT\tASSET\tCLASS SOURCE\tCLASS", object_get(result, "slots"),
+    print_table("SLOT\tASSET\tCLASS SOURCE\tCLASS", gf_value_get(result, "slots"),
                 (const char *[]){"type", "asset", "class_source", "class", NULL});
-    print_table("ASSET\tTYPE\tFITS THE SLOT", object_get(result, "assets"),
+    print_table("ASSET\tTYPE\tFITS THE SLOT", gf_value_get(result, "assets"),
                 (const char *[]){"name", "type", "slot", NULL});
-    print(STYLE_PLAIN, "Profiles: %s\n", joined(object_get(result, "profiles"), NO_SLICE));
-    print(STYLE_PLAIN, "Levels: %s\n", joined(object_get(result, "levels"), NO_SLICE));
+    print(STYLE_PLAIN, "Profiles: %s\n", joined(gf_value_get(result, "profiles"), NO_SLICE));
+    print(STYLE_PLAIN, "Levels: %s\n", joined(gf_value_get(result, "levels"), NO_SLICE));
     return STATUS_DONE;
 }
 
 static int list_worlds(const struct cli *cli) {
-    const msgpack_object *result = ask_plain(session_for_reading(cli), "worlds"),
-                         *worlds = object_get(result, "worlds");
+    const gf_value *result = ask(session_for_reading(cli), "worlds", NULL),
+                   *worlds = gf_value_get(result, "worlds");
     if (answer_in_json(cli, result)) return STATUS_DONE;
     if (FLAG(cli, db))
         print(STYLE_PLAIN, "Files hold no worlds: a world is in a daemon's memory while its game runs.\n");
-    else if (!object_count(worlds))
+    else if (!gf_value_count(worlds))
         print(STYLE_PLAIN,
               "No world is open. A game opens one with gf_world_open, and it ends with the game.\n");
-    struct grid grid = grid_begin("WORLD\tLEVEL\tOWNER\tOVERRIDES", object_count(worlds) > 0);
+    struct grid grid = grid_begin("WORLD\tLEVEL\tOWNER\tOVERRIDES", gf_value_count(worlds) > 0);
     struct buffer text = {0};
     EACH_ITEM (world, worlds) {
         text.len = 0;
         for (int type = 0; type < TYPE_COUNT; type++) {
-            slice asset = TEXT_OF(object_get(world, "overrides"), type_words[type]);
+            slice asset = TEXT_OF(gf_value_get(world, "overrides"), type_words[type]);
             if (asset.len)
                 buffer_printf(&text, "%s%s=%.*s", text.len ? ", " : "", type_words[type], SLICE_ARG(asset));
         }
@@ -204,11 +207,12 @@ int command_world(const struct cli *cli) {
             "Usage: gameflow world, gameflow world set WORLD TYPE ASSET, or gameflow world clear WORLD TYPE");
     gf_client *client = session_for_writing(cli);
     const char *type = type_argument(client, words[2]);
-    struct buffer *request = request_begin(client, "world_override", 3);
-    pack_text(request, words[1]);
-    pack_text(request, type);
-    pack_optional(request, slice_of(words[3]));
-    if (!answer_in_json(cli, tell(client)))
+    gf_builder *params = new_builder();
+    gf_build_string(params, words[1]);
+    gf_build_string(params, type);
+    bool has_asset = words[3] && *words[3];
+    gf_build_string(params, has_asset ? words[3] : NULL);
+    if (!answer_in_json(cli, ask(client, "world_override", params)))
         print(STYLE_PLAIN, "The next %s in the world %s is built from %s.\n", type, words[1],
               words[3] ? words[3] : "the project's slot");
     return STATUS_DONE;

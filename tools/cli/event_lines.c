@@ -1,5 +1,4 @@
 #include "tools/cli/event_lines.h"
-#include "proto/wire/event_codec.h"
 
 #include "proto/base/printable.h"
 #include "tools/cli/times.h"
@@ -33,10 +32,16 @@ void event_add_row(struct grid *grid, const struct roots *roots, const struct ev
     grid_text(grid, event->kind == KIND_FORCE ? STYLE_WARNING : STYLE_DIM, slice_trim(slice_of(notes)));
 }
 
+void event_build(gf_builder *out, const struct event *event) {
+    gf_event built = event_for_library(event);
+    gf_build_event(out, &built);
+}
+
 void event_print_json(const struct event *event) {
-    struct buffer packed = {0};
-    event_pack(&packed, event);
-    print_packed_line(&packed);
+    gf_builder *json = new_builder();
+    event_build(json, event);
+    print_built(json);
+    putchar('\n');
 }
 
 /* Without the byte-order mark, Excel reads the file in the system's legacy encoding. */

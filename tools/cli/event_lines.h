@@ -2,7 +2,6 @@
 #ifndef CLI_EVENT_LINES_H
 #define CLI_EVENT_LINES_H
 
-#include "proto/wire/event_codec.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"
 
@@ -13,6 +12,8 @@ struct grid event_grid(bool with_heading);
 void event_add_row(struct grid *grid, const struct roots *roots, const struct event *event,
                    const char *lasted);
 
+/* As the protocol has it. Its texts must end in NUL. */
+void event_build(gf_builder *out, const struct event *event);
 void event_print_json(const struct event *event);
 
 void event_print_csv_heading(void);

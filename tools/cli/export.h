@@ -1,10 +1,10 @@
-/* Recordings are made from ordinary queries, so a remote daemon serves as well as a file does. */
+/* A run as a recording that appears whole or not at all. */
 #ifndef CLI_EXPORT_H
 #define CLI_EXPORT_H
 
 #include "tools/cli/session.h"
 
-/* Writes one run, or with 0 the current one. Returns the run as `runs` gives it. */
-const msgpack_object *export_run(gf_client *source, int64_t number, const char *path, bool overwrite);
+/* Writes one run, or with 0 the current one. Returns the run as `runs` gives it, kept. */
+const gf_value *write_recording(gf_client *source, int64_t number, const char *path, bool overwrite);
 
 #endif

@@ -1,24 +1,20 @@
 #include "tools/cli/extent.h"
 
-#include "tools/cli/pager.h"
+#include "client/analysis/extent.h"
 #include "tools/cli/times.h"
 
 static int64_t start_of(gf_client *client) {
-    const msgpack_object *run = oldest_run(client);
-    if (!BOOL_OF(run, "pruned")) return INT_OF(run, "started_us");
-    return INT_OF(snapshot_at(client, INT_OF(run, "first_seq") - 1), "time_us");
-}
-
-static void reach_markers(const msgpack_object *markers, void *context) {
-    int64_t *end_us = context;
-    EACH_ITEM (marker, markers)
-        if (INT_OF(marker, "time_us") > *end_us) *end_us = INT_OF(marker, "time_us");
+    int64_t start_us;
+    struct failure failure = {0};
+    if (extent_find_start(client, &start_us, &failure)) fail_with(&failure);
+    return start_us;
 }
 
 static int64_t end_of(const struct cli *cli, gf_client *client) {
-    const msgpack_object *snapshot = ask_plain(client, "status");
-    int64_t end_us = time_horizon(cli, INT_OF(snapshot, "time_us"));
-    if (FLAG(cli, db)) each_page(client, "markers", "id", INT_OF(snapshot, "run"), reach_markers, &end_us);
+    if (!FLAG(cli, db)) return time_horizon(cli, INT_OF(ask(client, "status", NULL), "time_us"));
+    int64_t end_us;
+    struct failure failure = {0};
+    if (extent_find_end(client, &end_us, &failure)) fail_with(&failure);
     return end_us;
 }
 

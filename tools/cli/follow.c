@@ -1,10 +1,9 @@
 /* watch and wait: the two commands that follow a daemon through the public library. */
-#include "client/src/raw.h"
 #include "proto/model/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/interrupt.h"
-#include "tools/cli/pager.h"
+
 #include "tools/cli/times.h"
 #include "tools/shared/stand_in.h"
 #include <stdio.h>
@@ -38,10 +37,11 @@ static gf_result look_for_instance(const struct cli *cli, void (*on_connection)(
 
 /* Where a new instance stood once it had its initial states, so that its first change is not missed. */
 static int64_t seq_when_made(gf_client *client) {
-    const msgpack_object *events =
-        object_get(ask_history(client, &(struct filter){0}, CHANNEL_COUNT, false), "events");
-    if (!object_count(events)) return 0;
-    int64_t seq = INT_OF(object_at(events, 0), "seq") - 1;
+    gf_value *page;
+    must_succeed(client, gf_history(client, &(gf_history_options){.limit = CHANNEL_COUNT}, &page));
+    const gf_value *events = gf_value_get(keep(page), "events");
+    if (!gf_value_count(events)) return 0;
+    int64_t seq = INT_OF(gf_value_at(events, 0), "seq") - 1;
     EACH_ITEM (event, events) {
         if (INT_OF(event, "run") != 1 || !slice_is(TEXT_OF(event, "kind"), kind_words[KIND_INITIAL])) break;
         seq = INT_OF(event, "seq");
@@ -64,16 +64,17 @@ static void tell_of_gap(void *unused) {
 static void load_roots(int64_t revision, void *user) {
     (void)revision;
     struct watcher *watcher = user;
-    const msgpack_object *snapshot;
-    request_begin(watcher->client, "status", 0);
-    if (request_run(watcher->client, REQUEST_READ, &snapshot) == GF_OK)
-        roots_from_snapshot(snapshot, &watcher->roots);
+    gf_value *snapshot;
+    if (gf_status(watcher->client, &snapshot) != GF_OK) return;
+    answer_roots(snapshot, &watcher->roots);
+    gf_value_free(snapshot);
 }
 
 static void print_event(const gf_event *shown, void *user) {
     struct watcher *watcher = user;
-    struct event event = event_from_game(shown);
-    if (watcher->left-- <= 0) return;
+    struct event event = event_from_library(shown);
+    if (!watcher->left) return;
+    watcher->left--;
     if (FLAG(watcher->cli, json))
         event_print_json(&event);
     else
@@ -137,13 +138,13 @@ struct waiter {
         struct name typed, tag; /* empty: wait for no state */
     } goals[LIMIT_BATCH];
     size_t goal_count;
-    struct name states[CHANNEL_COUNT];
-    int64_t seq, batch, away_since_us;
+    struct held_state held;
+    int64_t batch, away_since_us;
     bool met, has_doubted;
 };
 
 static bool goal_holds(const struct waiter *waiter, size_t goal) {
-    slice state = name_slice(&waiter->states[waiter->goals[goal].channel]),
+    slice state = waiter->held.state.channels[waiter->goals[goal].channel].state,
           tag = name_slice(&waiter->goals[goal].tag);
     return tag.len ? tag_is_under(state, tag) : !state.len;
 }
@@ -152,33 +153,34 @@ static bool goal_holds(const struct waiter *waiter, size_t goal) {
 static void check_goals(struct waiter *waiter) {
     size_t goal = 0;
     while (goal < waiter->goal_count && goal_holds(waiter, goal)) goal++;
-    waiter->met |= goal == waiter->goal_count;
+    if (goal == waiter->goal_count) waiter->met = true;
 }
 
 static void fold_event(const gf_event *event, void *user) {
     struct waiter *waiter = user;
     if (waiter->batch && waiter->batch != event->batch) check_goals(waiter);
-    if (waiter->met || event->seq <= waiter->seq) return;
-    struct event read = event_from_game(event);
-    if (event_moves_channel(&read)) name_set(&waiter->states[event->channel], read.to);
-    waiter->seq = event->seq;
+    if (waiter->met || event->seq <= waiter->held.state.seq) return;
+    struct event read = event_from_library(event);
+    struct failure failure = {0};
+    if (held_state_apply(&waiter->held, &read, &failure)) fail_with(&failure);
     waiter->batch = event->batch;
     if (!event->batch) check_goals(waiter);
 }
 
 static void start_from_mirror(void *user) {
     struct waiter *waiter = user;
+    struct state mirror = {.seq = gf_seq(waiter->client)};
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        name_set(&waiter->states[channel], slice_of(gf_current(waiter->client, (gf_channel)channel)));
-    waiter->seq = gf_seq(waiter->client);
+        mirror.channels[channel].state = slice_of(gf_current(waiter->client, (gf_channel)channel));
+    struct failure failure = {0};
+    if (held_state_assign(&waiter->held, &mirror, &failure)) fail_with(&failure);
     waiter->batch = 0;
     check_goals(waiter);
 }
 
 static void start_from_history(struct waiter *waiter, int64_t after) {
-    const msgpack_object *snapshot = snapshot_at(waiter->client, after);
-    snapshot_names(snapshot, "state", waiter->states);
-    waiter->seq = INT_OF(snapshot, "seq");
+    struct failure failure = {0};
+    if (held_state_load(&waiter->held, waiter->client, after, &failure)) fail_with(&failure);
     check_goals(waiter);
 }
 
@@ -223,7 +225,8 @@ static noreturn void time_out(const struct waiter *waiter) {
     size_t goal = 0;
     while (goal + 1 < waiter->goal_count && goal_holds(waiter, goal)) goal++;
     gf_channel channel = (gf_channel)waiter->goals[goal].channel;
-    const char *state = gf_short_tag(waiter->client, channel, waiter->states[channel].text),
+    slice current = waiter->held.state.channels[channel].state;
+    const char *state = gf_short_tag(waiter->client, channel, current.len ? current.ptr : ""),
                *tag = gf_short_tag(waiter->client, channel, waiter->goals[goal].tag.text);
     fail(STATUS_TIMED_OUT, "Timed out: %s is in %s, not under %s.", channel_words[channel],
          *state ? state : "no state", *tag ? tag : "no state");
@@ -263,7 +266,7 @@ static void await_instance(const struct cli *cli, struct waiter *waiter, int64_t
 }
 
 static int report_met(const struct cli *cli, const struct waiter *waiter) {
-    if (FLAG(cli, json)) printf("{\"seq\":%" PRId64 "}\n", waiter->seq);
+    if (FLAG(cli, json)) printf("{\"seq\":%" PRId64 "}\n", waiter->held.state.seq);
     return STATUS_DONE;
 }
 
@@ -293,11 +296,11 @@ int command_wait(const struct cli *cli) {
                                                               .on_gap = start_from_mirror,
                                                               .user = &waiter,
                                                               .has_after = true,
-                                                              .after = waiter.seq},
+                                                              .after = waiter.held.state.seq},
                                       NULL));
     while (!waiter.met) {
         /* What had happened before the wait began counts, however short the timeout. */
-        bool catching_up = waiter.seq < known_seq && gf_is_connected(client);
+        bool catching_up = waiter.held.state.seq < known_seq && gf_is_connected(client);
         int left_ms = clock_ms_until(end_us);
         if (session_lacks_instance(client)) {
             if (!left_ms) fail(STATUS_TIMED_OUT, "Timed out. %s", gf_last_error(client));
@@ -308,7 +311,7 @@ int command_wait(const struct cli *cli) {
         if (!left_ms && !catching_up) time_out(&waiter);
         if (gf_wait(client, left_ms && left_ms < NAP_MS ? left_ms : NAP_MS) != GF_OK) known_seq = 0;
         gf_poll(client);
-        if (waiter.seq == gf_seq(client)) check_goals(&waiter);
+        if (waiter.held.state.seq == gf_seq(client)) check_goals(&waiter);
     }
     return report_met(cli, &waiter);
 }

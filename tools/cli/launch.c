@@ -65,9 +65,7 @@ static void record(const struct cli *cli) {
     if (atexit(end_unrecorded) != 0) must_have(NULL);
     struct cli local = *cli;
     FLAG(&local, address) = play_test.daemon.socket;
-    gf_client *client = session_on_daemon(&local, NULL);
-    session_prefer_only_instance(client);
-    export_run(client, 0, FLAG(cli, record), FLAG(cli, force) != NULL);
+    write_recording(session_on_only_instance(&local), 0, FLAG(cli, record), FLAG(cli, force) != NULL);
     sessions_close();
 }
 

@@ -1,8 +1,7 @@
 /* replay: plays a run into another instance, at its own pace or ours. */
-#include "proto/wire/event_codec.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
-#include "tools/cli/pager.h"
+#include "tools/cli/reading.h"
 #include "tools/cli/times.h"
 #include "tools/shared/standard_files.h"
 #include <stdio.h>
@@ -19,7 +18,7 @@ struct player {
     gf_client *target;
     double speed; /* 0: as fast as possible */
     struct roots roots;
-    struct buffer events; /* packed, and not yet sent */
+    gf_builder *params; /* with the list of unsent events begun */
     size_t unsent;
     int64_t played, total, run, seq, drawn_us;
     int64_t first_us, started_us; /* the first event's recorded time, and ours */
@@ -39,41 +38,60 @@ static void draw_bar(struct player *player, bool last) {
 
 static void send_events(struct player *player) {
     if (player->run && !player->unsent) return;
-    struct buffer *request = request_begin(player->target, "replay", 2);
-    pack_array(request, player->unsent);
-    buffer_add_slice(request, buffer_slice(&player->events));
-    request->failed |= player->events.failed;
-    struct map options = map_open(request);
-    map_bool(options, "new_run", !player->run);
-    map_text(options, "label", "replay");
-    const msgpack_object *result = tell(player->target);
+    gf_builder *params = player->params;
+    gf_build_end(params);
+    gf_build_map(params);
+    entry_bool(params, "new_run", !player->run);
+    entry_text(params, "label", "replay");
+    gf_build_end(params);
+    gf_value *result;
+    must_succeed(player->target, gf_call(player->target, "replay", params, &result));
     player->run = INT_OF(result, "run");
     player->seq = INT_OF(result, "seq");
-    player->events.len = player->unsent = 0;
+    gf_value_free(result);
+    gf_builder_clear(params);
+    gf_build_list(params);
+    player->unsent = 0;
     draw_bar(player, false);
 }
 
 static void add_event(struct player *player, const struct event *event) {
-    event_pack(&player->events, event);
+    event_build(player->params, event);
     player->unsent++;
 }
 
-/* A range that starts within a run first puts the channels as they were there. */
-static void add_opening(struct player *player, const msgpack_object *snapshot) {
-    struct amends amends = {0};
-    int last = -1;
+/* The previous states, as the key that an event carries them in; NULL if there are none. */
+static const gf_value *amends_of(const struct state *state) {
+    gf_builder *keys = new_map();
+    bool any = false;
+    entry_map(keys, "amends");
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        amends.previous[channel] = TEXT_OF(snapshot_channel(snapshot, channel), "previous");
-        if (amends.previous[channel].len) amends.channels |= 1U << channel;
-        if (TEXT_OF(snapshot_channel(snapshot, channel), "state").len) last = channel;
+        slice previous = state->channels[channel].previous;
+        if (!previous.len) continue;
+        entry_optional(keys, channel_words[channel], previous);
+        any = true;
     }
+    gf_build_end(keys);
+    gf_build_end(keys);
+    gf_value *amends = NULL;
+    if (any) gf_builder_value(keys, &amends);
+    gf_builder_free(keys);
+    return any ? keep(amends) : NULL;
+}
+
+/* A range that starts within a run first puts the channels as they were there. */
+static void add_opening(struct player *player, const gf_value *snapshot) {
+    struct state state = answer_state(snapshot);
+    int last = NO_CHANNEL;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (state.channels[channel].state.len) last = channel;
     for (int channel = 0; channel <= last; channel++) {
         struct event event = {.channel = channel,
                               .kind = KIND_INITIAL,
-                              .to = TEXT_OF(snapshot_channel(snapshot, channel), "state"),
+                              .to = state.channels[channel].state,
                               .batch = INT64_MAX,
                               .source = slice_of("replay")};
-        if (channel == last && amends.channels) event.amends = &amends;
+        if (channel == last) event.raw = amends_of(&state);
         if (event.to.len) add_event(player, &event);
     }
 }
@@ -95,8 +113,8 @@ static void wait_for_time(struct player *player, const struct event *next) {
     if (!player->played) player->first_us = next->time_us;
     double delay_us = player->speed > 0 ? (double)(next->time_us - player->first_us) / player->speed : 0;
     int64_t due_us = player->started_us + (int64_t)(delay_us < 1e18 ? delay_us : 1e18);
-    if (player->events.len >= SEND_AT_BYTES || (player->speed > 0 && due_us > clock_steady_us()))
-        send_events(player);
+    bool must_wait = player->speed > 0 && due_us > clock_steady_us();
+    if (must_wait || gf_builder_size(player->params) >= SEND_AT_BYTES) send_events(player);
     for (int left_ms; player->speed > 0 && (left_ms = clock_ms_until(due_us)) > 0; draw_bar(player, false))
         uv_sleep(left_ms < REDRAW_MS ? (unsigned)left_ms : REDRAW_MS);
 }
@@ -104,7 +122,7 @@ static void wait_for_time(struct player *player, const struct event *next) {
 static void play(struct player *player, struct pager *pager) {
     struct event event;
     player->started_us = clock_steady_us();
-    for (int64_t batch = 0; pager_event(pager, &event); batch = event.batch, player->played++) {
+    for (int64_t batch = 0; next_event(pager, &event); batch = event.batch, player->played++) {
         bool starts_step = !event.batch || event.batch != batch;
         if (starts_step && FLAG(player->cli, step) && !wait_for_enter(player, &event)) break;
         if (starts_step && !FLAG(player->cli, step)) wait_for_time(player, &event);
@@ -116,7 +134,7 @@ static void play(struct player *player, struct pager *pager) {
 
 /* Each end moves to the end of a parallel batch that it falls in. */
 static void narrow(const struct cli *cli, struct pager *pager) {
-    struct filter *range = &pager->filter;
+    gf_history_options *range = &pager->filter;
     int64_t after = FLAG(cli, after) ? flag_count(cli, FLAG_after) : 0,
             before = FLAG(cli, before) ? flag_count(cli, FLAG_before) : INT64_MAX;
     bool empty = after >= range->before - 1 || before <= range->after + 1 || after + 1 >= before;
@@ -145,19 +163,20 @@ int command_replay(const struct cli *cli) {
                             .speed = chosen_speed(cli),
                             .shows_bar = standard_file_is_terminal(STANDARD_ERROR) && !FLAG(cli, step)};
     gf_client *source = cli->count ? session_on_file(cli, cli->arguments[0]) : session_for_copying(cli);
-    const msgpack_object *run = find_run(source, chosen_run(cli));
-    struct pager pager = pager_of_run(source, run);
+    struct run_summary run = find_chosen_run(cli, source);
+    struct pager pager = pager_of_run(source, &run);
     narrow(cli, &pager);
-    const msgpack_object *opening = snapshot_at(source, pager.filter.after);
-    roots_from_snapshot(opening, &player.roots);
-    if (BOOL_OF(run, "pruned") || pager.filter.after >= INT_OF(run, "first_seq"))
-        add_opening(&player, opening);
+    const gf_value *opening = snapshot_at(source, pager.filter.after);
+    answer_roots(opening, &player.roots);
+    player.params = new_builder();
+    gf_build_list(player.params);
+    if (run.pruned || pager.filter.after >= run.first_seq) add_opening(&player, opening);
     player.total = pager.filter.before - pager.filter.after - 1;
     const char *into = FLAG(cli, into) && *FLAG(cli, into) ? FLAG(cli, into) : "replay";
     player.target = session_on_daemon(cli, into);
     play(&player, &pager);
     pager_close(&pager);
-    buffer_free(&player.events);
+    gf_builder_free(player.params);
     if (FLAG(cli, json))
         printf("{\"run\":%" PRId64 ",\"seq\":%" PRId64 ",\"events\":%" PRId64 "}\n", player.run, player.seq,
                player.played);

@@ -1,22 +1,22 @@
 #include "tools/cli/session.h"
 
-#include "client/src/client.h"
 #include "proto/model/tag.h"
 #include "proto/os/process.h"
 #include "proto/os/token_file.h"
-#include "server/embed/embed.h"
 #include "tools/cli/durations.h"
 #include "tools/shared/stand_in.h"
+#include <gameflow_embed.h>
 #include <stdlib.h>
 #include <uv.h>
 
 #define DAEMON_TIMEOUT_MS 5000
 #define FILE_TIMEOUT_MS 3600000
 #define QUICK_TIMEOUT_MS 300
+#define SHORTEST_FOLLOWING_TIMEOUT_MS 1000
 
 struct held {
     gf_client *client;
-    msgpack_object *result;
+    gf_value *result;
     bool is_file;
     gf_client *stands_in_for;
 };
@@ -25,6 +25,7 @@ static struct buffer held;
 
 static void hold(struct held item) {
     buffer_add(&held, &item, sizeof item);
+    if (held.failed) must_have(NULL);
 }
 
 static struct held held_client(const gf_client *client) {
@@ -36,7 +37,7 @@ static struct held held_client(const gf_client *client) {
 void sessions_close(void) {
     for (size_t i = 0; i < BUFFER_COUNT(&held, struct held); i++) {
         gf_close(BUFFER_ITEMS(&held, struct held)[i].client);
-        free(BUFFER_ITEMS(&held, struct held)[i].result);
+        gf_value_free(BUFFER_ITEMS(&held, struct held)[i].result);
     }
     buffer_free(&held);
 }
@@ -53,43 +54,50 @@ void fail_to_open(gf_result result, const struct fault *fault) {
     fail(status_of(result), "%s", fault->message);
 }
 
-void must_succeed(gf_client *client, gf_result result) {
-    if (!result) return;
+void fail_with(const struct failure *failure) {
+    gf_result result = failure->result;
     if (result == GF_ERR_OUTCOME_UNKNOWN)
-        result = gf_is_connected(client) ? GF_ERR_TIMEOUT : GF_ERR_DISCONNECTED;
-    if (result == GF_ERR_STORAGE && held_client(client).is_file)
+        result = gf_is_connected(failure->client) ? GF_ERR_TIMEOUT : GF_ERR_DISCONNECTED;
+    if (result == GF_ERR_STORAGE && held_client(failure->client).is_file)
         result = GF_ERR_ARGUMENT; /* unreadable input */
-    fail(status_of(result), "%s", gf_last_error(client));
+    fail(status_of(result), "%s", failure->fault.message);
 }
 
-static const msgpack_object *run(gf_client *client, enum request_kind kind) {
-    const msgpack_object *result;
-    must_succeed(client, request_run(client, kind, &result));
+void must_succeed(const gf_client *client, gf_result result) {
+    if (!result) return;
+    struct failure failure;
+    failure_check(&failure, client, result);
+    fail_with(&failure);
+}
+
+const gf_value *keep(gf_value *value) {
+    hold((struct held){.result = must_have(value)});
+    return value;
+}
+
+gf_result try_ask(gf_client *client, const char *method, gf_builder *params, const gf_value **result) {
+    gf_value *answer;
+    gf_result error = gf_call(client, method, params, &answer);
+    gf_builder_free(params);
+    *result = error ? NULL : keep(answer);
+    return error;
+}
+
+const gf_value *ask(gf_client *client, const char *method, gf_builder *params) {
+    const gf_value *result;
+    must_succeed(client, try_ask(client, method, params, &result));
     return result;
 }
 
-const msgpack_object *ask(gf_client *client) {
-    return run(client, REQUEST_READ);
+const gf_value *ask_with_options(gf_client *client, const char *method, gf_builder *params) {
+    gf_build_end(params);
+    return ask(client, method, params);
 }
 
-const msgpack_object *tell(gf_client *client) {
-    return run(client, REQUEST_WRITE);
-}
-
-const msgpack_object *ask_plain(gf_client *client, const char *method) {
-    request_begin(client, method, 0);
-    return ask(client);
-}
-
-const msgpack_object *keep(const msgpack_object *result) {
-    msgpack_object *copy = must_have(object_copy(result));
-    hold((struct held){.result = copy});
-    return copy;
-}
-
-const msgpack_object *snapshot_at(gf_client *client, int64_t seq) {
-    map_int(request_with_options(client, "status"), "at", seq);
-    return keep(ask(client));
+const gf_value *snapshot_at(gf_client *client, int64_t seq) {
+    gf_value *snapshot;
+    must_succeed(client, gf_status_at(client, seq, &snapshot));
+    return keep(snapshot);
 }
 
 void session_export_token(const struct cli *cli) {
@@ -101,56 +109,73 @@ void session_export_token(const struct cli *cli) {
 }
 
 static gf_options options_of(const struct cli *cli, bool file) {
-    int timeout_ms = FLAG(cli, timeout) ? (int)(flag_duration(cli, FLAG_timeout, SECOND_US) / 1000) : 0;
+    int timeout_ms = 0;
+    if (FLAG(cli, timeout)) timeout_ms = (int)(flag_duration(cli, FLAG_timeout, SECOND_US) / 1000);
+    if (!timeout_ms) timeout_ms = DAEMON_TIMEOUT_MS;
+    if (file) timeout_ms = FILE_TIMEOUT_MS;
     return (gf_options){.name = FLAG(cli, name) ? FLAG(cli, name) : "cli",
                         .address = FLAG(cli, address),
                         .instance = FLAG(cli, instance),
-                        .timeout_ms = file         ? FILE_TIMEOUT_MS
-                                      : timeout_ms ? timeout_ms
-                                                   : DAEMON_TIMEOUT_MS,
-                        .async_limit = 1};
+                        .timeout_ms = timeout_ms,
+                        .async_limit = 1,
+                        .no_mirror = true};
 }
 
-static gf_result try_open(const gf_options *options, const char *path, bool bare, gf_client **client,
+static gf_result try_open(const gf_options *given, const char *path, gf_client **client,
                           struct fault *fault) {
-    struct transport *transport = NULL;
+    gf_error error;
+    gf_options options = *given;
+    options.error = &error;
     process_survive_file_size_limit();
-    gf_result result = path ? embed_transport_open(&(gf_embed_options){.db = path, .read_only = true}, false,
-                                                   &transport, fault)
-                            : socket_transport_open(options->address, &transport, fault);
-    if (!result) result = client_open(transport, options, bare, client, fault);
-    if (!result) hold((struct held){.client = *client, .is_file = path != NULL});
+    gf_result result;
+    if (path)
+        result = gf_open_embedded(&options, &(gf_embed_options){.db = path, .read_only = true}, client);
+    else
+        result = gf_open(&options, client);
+    if (result)
+        fault_format(fault, "%s", error.message);
+    else
+        hold((struct held){.client = *client, .is_file = path != NULL});
     return result;
 }
 
-static gf_client *open_or_fail(const gf_options *options, const char *path, bool bare) {
+static gf_client *open_or_fail(const gf_options *options, const char *path) {
     gf_client *client = NULL;
     struct fault fault;
-    gf_result result = try_open(options, path, bare, &client, &fault);
+    gf_result result = try_open(options, path, &client, &fault);
     if (result) fail(path ? STATUS_USAGE : status_of(result), "%s", fault.message);
     return client;
 }
 
-void session_prefer_only_instance(gf_client *client) {
-    const msgpack_object *instances = object_get(ask_plain(client, "instances"), "instances");
-    struct name only;
-    if (object_count(instances) != 1 || !name_set(&only, TEXT_OF(object_at(instances, 0), "name"))) return;
-    map_text(request_with_options(client, "hello"), "instance", only.text);
-    ask(client);
+/* NULL unless there is just one. */
+static const char *only_instance(gf_client *client) {
+    const gf_value *instances = gf_value_get(ask(client, "instances", NULL), "instances");
+    if (gf_value_count(instances) != 1) return NULL;
+    return gf_value_string(gf_value_get(gf_value_at(instances, 0), "name"));
 }
 
 gf_client *session_on_file(const struct cli *cli, const char *path) {
     gf_options options = options_of(cli, true);
-    gf_client *client = open_or_fail(&options, path, true);
-    if (!FLAG(cli, instance)) session_prefer_only_instance(client);
-    return client;
+    gf_client *client = open_or_fail(&options, path);
+    if (FLAG(cli, instance)) return client;
+    options.instance = only_instance(client);
+    /* A file answers for its only instance, unless the variable has named another. */
+    const char *named = instance_named(NULL);
+    if (!options.instance || !named || strcmp(named, options.instance) == 0) return client;
+    return open_or_fail(&options, path);
 }
 
 gf_client *session_on_daemon(const struct cli *cli, const char *instance) {
     gf_options options = options_of(cli, false);
     options.instance = instance;
     session_export_token(cli);
-    return open_or_fail(&options, NULL, true);
+    return open_or_fail(&options, NULL);
+}
+
+gf_client *session_on_only_instance(const struct cli *cli) {
+    gf_client *client = session_on_daemon(cli, NULL);
+    const char *only = only_instance(client);
+    return only ? session_on_daemon(cli, only) : client;
 }
 
 const char *session_instance(const struct cli *cli) {
@@ -181,7 +206,7 @@ static gf_client *open_existing(const struct cli *cli, struct fault *fault) {
     options.must_exist = true;
     gf_client *client = NULL;
     session_export_token(cli);
-    gf_result result = try_open(&options, NULL, true, &client, fault);
+    gf_result result = try_open(&options, NULL, &client, fault);
     if (result && result != GF_ERR_NOT_FOUND) fail_to_open(result, fault);
     return client;
 }
@@ -273,15 +298,16 @@ gf_result session_try_following(const struct cli *cli, void (*on_connection)(boo
                                 gf_client **client, struct fault *fault) {
     gf_options options = options_of(cli, false);
     /* Here --timeout bounds the whole wait, and may be far longer or shorter than one request should take. */
-    options.timeout_ms = options.timeout_ms < 1000                ? 1000
-                         : options.timeout_ms > DAEMON_TIMEOUT_MS ? DAEMON_TIMEOUT_MS
-                                                                  : options.timeout_ms;
+    if (options.timeout_ms < SHORTEST_FOLLOWING_TIMEOUT_MS)
+        options.timeout_ms = SHORTEST_FOLLOWING_TIMEOUT_MS;
+    if (options.timeout_ms > DAEMON_TIMEOUT_MS) options.timeout_ms = DAEMON_TIMEOUT_MS;
+    options.no_mirror = false;
     options.on_connection = on_connection;
     options.on_warning = tell_of_warning;
     options.user = user;
     options.instance = session_instance(cli);
     options.must_exist = true;
-    return try_open(&options, NULL, false, client, fault);
+    return try_open(&options, NULL, client, fault);
 }
 
 gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bool, void *), void *user) {
@@ -298,29 +324,13 @@ gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bo
 }
 
 bool session_lacks_instance(const gf_client *client) {
-    return !gf_is_connected(client) && gf_connection_result(client) == GF_ERR_NOT_FOUND;
+    return gf_connection_result(client) == GF_ERR_NOT_FOUND;
 }
 
-const msgpack_object *session_amend(gf_client *client, const msgpack_object *result) {
+const gf_value *session_amend(gf_client *client, const gf_value *result) {
     gf_client *daemon = held_client(client).stands_in_for;
     if (!daemon) return result;
-    result = keep(result);
-    const msgpack_object *status = keep(ask_plain(daemon, "config_status"));
-    msgpack_object *amended = must_have(stand_in_amend((const gf_value *)result, (const gf_value *)status));
-    hold((struct held){.result = amended});
-    return amended;
-}
-
-gf_client *session_on_draft(const char *path) {
-    struct transport *transport = NULL;
-    gf_client *client = NULL;
-    struct fault fault;
-    uv_os_unsetenv("GAMEFLOW_INSTANCE"); /* naming one would make it, before the import does */
-    if (embed_transport_open(&(gf_embed_options){.db = path}, true, &transport, &fault) ||
-        client_open(transport, &(gf_options){.timeout_ms = FILE_TIMEOUT_MS, .async_limit = 1}, true, &client,
-                    &fault))
-        fail(STATUS_USAGE, "%s", fault.message);
-    return client;
+    return keep(stand_in_amend(result, ask(daemon, "config_status", NULL)));
 }
 
 gf_client *session_if_quick(const struct cli *cli, bool on_instance) {
@@ -329,36 +339,25 @@ gf_client *session_if_quick(const struct cli *cli, bool on_instance) {
                           .address = FLAG(cli, address),
                           .instance = FLAG(cli, instance),
                           .timeout_ms = QUICK_TIMEOUT_MS,
-                          .async_limit = 1};
+                          .async_limit = 1,
+                          .no_mirror = true};
     gf_client *client = NULL;
     struct fault fault;
     if (FLAG(cli, token_file) && token_file_read(FLAG(cli, token_file), token, &fault) == 0)
         options.token = token;
-    if (FLAG(cli, db)) return try_open(&options, FLAG(cli, db), true, &client, &fault) ? NULL : client;
+    if (FLAG(cli, db)) return try_open(&options, FLAG(cli, db), &client, &fault) ? NULL : client;
     if (on_instance) {
         options.instance = session_instance(cli);
         options.must_exist = true;
-        if (try_open(&options, NULL, true, &client, &fault) != GF_ERR_NOT_FOUND) return client;
+        if (try_open(&options, NULL, &client, &fault) != GF_ERR_NOT_FOUND) return client;
     }
     gf_client *daemon = NULL;
     if (try_unattached(&options, &daemon, &fault) || !on_instance) return daemon;
     return try_stand_in(cli, daemon, &client, &fault) ? NULL : client;
 }
 
-const msgpack_object *snapshot_channel(const msgpack_object *snapshot, int channel) {
-    return object_at(object_get(snapshot, "channels"), (size_t)channel);
-}
-
-void snapshot_names(const msgpack_object *snapshot, const char *key, struct name names[CHANNEL_COUNT]) {
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        name_set(&names[channel], TEXT_OF(snapshot_channel(snapshot, channel), key));
-}
-
-void roots_from_snapshot(const msgpack_object *snapshot, struct roots *roots) {
-    *roots = (struct roots){0};
-    snapshot_names(snapshot, "root", roots->of);
-}
-
 slice short_state(const struct roots *roots, int channel, slice tag) {
-    return !tag.len ? slice_of("-") : channel < 0 ? tag : tag_short(tag, name_slice(&roots->of[channel]));
+    if (!tag.len) return slice_of("-");
+    if (channel < 0) return tag;
+    return tag_short(tag, name_slice(&roots->of[channel]));
 }

@@ -4,18 +4,18 @@
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
 
-static void print_channels(const msgpack_object *snapshot, int64_t moment_us) {
+static void print_channels(const gf_value *snapshot, int64_t moment_us) {
     struct roots roots;
-    roots_from_snapshot(snapshot, &roots);
+    answer_roots(snapshot, &roots);
+    struct state states = answer_state(snapshot);
     struct grid grid = grid_begin("CHANNEL\tSTATE\t>FOR\tPREVIOUS", true);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const msgpack_object *entry = snapshot_channel(snapshot, channel);
-        slice state = TEXT_OF(entry, "state");
+        const struct channel_state *entry = &states.channels[channel];
+        slice state = entry->state;
         grid_cell(&grid, channel, "%s", channel_words[channel]);
         grid_text(&grid, state.len ? STYLE_BOLD : STYLE_DIM, short_state(&roots, channel, state));
-        grid_cell(&grid, STYLE_PLAIN, "%s",
-                  state.len ? show_duration(moment_us - INT_OF(entry, "since_us")).text : "");
-        grid_text(&grid, STYLE_DIM, short_state(&roots, channel, TEXT_OF(entry, "previous")));
+        grid_cell(&grid, STYLE_PLAIN, "%s", state.len ? show_duration(moment_us - entry->since_us).text : "");
+        grid_text(&grid, STYLE_DIM, short_state(&roots, channel, entry->previous));
     }
     grid_end(&grid);
 }
@@ -26,10 +26,10 @@ static void add_figure(struct grid *grid, const char *label) {
 
 static int show_server(const struct cli *cli, gf_client *client) {
     static const char *const meters[] = {"requests", "events", "refusals", "commits", "failed_commits"};
-    const msgpack_object *result = ask_plain(client, "statistics");
+    const gf_value *result = ask(client, "statistics", NULL);
     if (answer_in_json(cli, result)) return STATUS_DONE;
-    const msgpack_object *commits = object_get(result, "commit_us"), *queues = object_get(result, "queues"),
-                         *database = object_get(result, "database");
+    const gf_value *commits = gf_value_get(result, "commit_us"), *queues = gf_value_get(result, "queues"),
+                   *database = gf_value_get(result, "database");
     struct grid grid = grid_begin("\t", false);
     add_figure(&grid, "uptime");
     grid_cell(&grid, STYLE_PLAIN, "%s (gameflowd %.*s)", show_duration(INT_OF(result, "uptime_us")).text,
@@ -40,8 +40,8 @@ static int show_server(const struct cli *cli, gf_client *client) {
     for (size_t i = 0; i < COUNT_OF(meters); i++) {
         add_figure(&grid, meters[i]);
         grid_cell(&grid, STYLE_PLAIN, "%" PRId64 " (%.1f a second lately)",
-                  INT_OF(object_get(result, "totals"), meters[i]),
-                  gf_value_float((const gf_value *)object_get(object_get(result, "per_second"), meters[i])));
+                  INT_OF(gf_value_get(result, "totals"), meters[i]),
+                  gf_value_float(gf_value_get(gf_value_get(result, "per_second"), meters[i])));
     }
     add_figure(&grid, "commit time");
     grid_cell(&grid, STYLE_PLAIN,
@@ -63,7 +63,7 @@ static int show_server(const struct cli *cli, gf_client *client) {
 int command_status(const struct cli *cli) {
     if (FLAG(cli, server)) return show_server(cli, session_for_server(cli));
     gf_client *client = session_for_reading(cli);
-    const msgpack_object *snapshot = ask_plain(client, "status");
+    const gf_value *snapshot = ask(client, "status", NULL);
     int64_t moment_us = time_horizon(cli, INT_OF(snapshot, "time_us")), seq;
     if (FLAG(cli, at) && slice_to_int(slice_of(FLAG(cli, at)), &seq)) {
         snapshot = snapshot_at(client, flag_count(cli, FLAG_at));
@@ -73,8 +73,9 @@ int command_status(const struct cli *cli) {
         extent_tell_if_before(cli, client, moment_us);
         int64_t asked_us = moment_us;
         moment_us = extent_tell_if_after(cli, client, asked_us);
-        map_int(request_with_options(client, "status"), "at_time_us", asked_us);
-        snapshot = ask(client);
+        gf_value *past;
+        must_succeed(client, gf_status_at_time(client, asked_us, &past));
+        snapshot = keep(past);
     }
     snapshot = session_amend(client, snapshot);
     if (answer_in_json(cli, snapshot)) return STATUS_DONE;
@@ -82,7 +83,7 @@ int command_status(const struct cli *cli) {
           SLICE_ARG(TEXT_OF(snapshot, "instance")), INT_OF(snapshot, "run"), INT_OF(snapshot, "seq"),
           INT_OF(snapshot, "config_revision"), show_date(moment_us).text);
     print_channels(snapshot, moment_us);
-    if (!object_get(snapshot, "config_error")) return STATUS_DONE;
+    if (!gf_value_get(snapshot, "config_error")) return STATUS_DONE;
     print(STYLE_BAD, "The last save of the configuration was not applied, and the old rules are in force:\n");
     print(STYLE_PLAIN, "%.*s\n", SLICE_ARG(TEXT_OF(snapshot, "config_error")));
     return STATUS_DONE;
@@ -91,8 +92,9 @@ int command_status(const struct cli *cli) {
 int command_get(const struct cli *cli) {
     int channel = channel_argument(cli->arguments[0]);
     gf_client *client = session_for_reading(cli);
-    pack_int(request_begin(client, "get", 1), channel);
-    const msgpack_object *entry = ask(client);
+    gf_value *answer;
+    must_succeed(client, gf_get(client, (gf_channel)channel, &answer));
+    const gf_value *entry = keep(answer);
     if (!answer_in_json(cli, entry)) print(channel, "%.*s\n", SLICE_ARG(TEXT_OF(entry, "state")));
     return STATUS_DONE;
 }

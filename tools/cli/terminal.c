@@ -4,7 +4,6 @@
 #include "proto/base/utf8.h"
 #include "proto/model/tag.h"
 #include "proto/os/console.h"
-#include "proto/wire/object_json.h"
 #include "tools/shared/standard_files.h"
 #include <errno.h>
 #include <stdio.h>
@@ -72,33 +71,32 @@ size_t terminal_width(slice text) {
     return width;
 }
 
-static void put_json(const msgpack_object *object) {
-    safe.len = 0;
-    object_json(&safe, object);
-    must_have(safe.failed ? NULL : safe.data);
-    fwrite(safe.data, 1, safe.len, stdout);
+static void put_json(const gf_value *value) {
+    char *json = must_have(gf_value_json(value));
+    fputs(json, stdout);
+    free(json);
 }
 
-void print_json(const msgpack_object *object) {
-    put_json(object);
+void print_json(const gf_value *value) {
+    put_json(value);
     putchar('\n');
 }
 
-void print_packed_json(struct buffer *packed) {
-    msgpack_zone *zone = must_have(msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE));
-    msgpack_object object;
-    slice bytes = buffer_slice(packed);
-    put_json(must_have(!packed->failed && unpack_next(&bytes, zone, &object) ? &object : NULL));
-    msgpack_zone_free(zone);
-    buffer_free(packed);
+void print_built(gf_builder *built) {
+    gf_value *value;
+    gf_builder_value(built, &value);
+    gf_builder_free(built);
+    put_json(must_have(value));
+    gf_value_free(value);
 }
 
-void print_packed_line(struct buffer *packed) {
-    print_packed_json(packed);
+void print_map(gf_builder *map) {
+    gf_build_end(map);
+    print_built(map);
     putchar('\n');
 }
 
-bool answer_in_json(const struct cli *cli, const msgpack_object *result) {
+bool answer_in_json(const struct cli *cli, const gf_value *result) {
     if (FLAG(cli, json)) print_json(result);
     return FLAG(cli, json) != NULL;
 }
@@ -182,12 +180,12 @@ void grid_end(struct grid *grid) {
     buffer_free(&grid->texts);
 }
 
-const char *joined(const msgpack_object *list, slice root) {
+const char *joined(const gf_value *list, slice root) {
     static struct buffer text;
     text.len = 0;
-    for (size_t i = 0; i < object_count(list); i++) {
+    for (size_t i = 0; i < gf_value_count(list); i++) {
         if (i) buffer_add_text(&text, ", ");
-        buffer_add_slice(&text, tag_short(object_text(object_at(list, i)), root));
+        buffer_add_slice(&text, tag_short(answer_text(gf_value_at(list, i)), root));
     }
     return text.len ? buffer_text(&text) : "-";
 }

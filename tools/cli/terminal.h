@@ -2,7 +2,7 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "proto/wire/unpack.h"
+#include "client/analysis/answers.h"
 #include "tools/cli/cli.h"
 
 /* Channel numbers are styles too: each has its own colour. */
@@ -22,16 +22,16 @@ void print(int style, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The columns that text takes once printed. */
 size_t terminal_width(slice text);
 
-void print_json(const msgpack_object *object);
+void print_json(const gf_value *value);
 
-/* Prints MessagePack that we packed ourselves, with no newline, and empties the buffer. */
-void print_packed_json(struct buffer *packed);
+/* Prints the one value that was built, with no newline, and frees the builder. */
+void print_built(gf_builder *built);
 
-/* The same, with the newline. */
-void print_packed_line(struct buffer *packed);
+/* Ends the map of new_map, prints it on a line, and frees the builder. */
+void print_map(gf_builder *map);
 
 /* Prints the result and returns true if --json was given. */
-bool answer_in_json(const struct cli *cli, const msgpack_object *result);
+bool answer_in_json(const struct cli *cli, const gf_value *result);
 
 #define GRID_COLUMNS 10
 
@@ -55,6 +55,6 @@ void grid_end(struct grid *grid);
 
 /* A list of texts joined by commas, shortened below `root` if that is given; "-" if it is empty. It lasts
  * until the next call. */
-const char *joined(const msgpack_object *list, slice root);
+const char *joined(const gf_value *list, slice root);
 
 #endif

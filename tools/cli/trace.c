@@ -2,8 +2,8 @@
 #include "proto/base/json.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output_file.h"
+#include "tools/cli/reading.h"
 #include "tools/cli/terminal.h"
-#include "tools/cli/visits.h"
 #include <errno.h>
 #include <stdio.h>
 
@@ -19,24 +19,25 @@ static void write_line(struct trace *trace) {
     trace->line.len = 0;
 }
 
-static void write_visit(const struct visit *visit, void *context) {
+static gf_result write_visit(const struct visit *visit, void *context, struct failure *failure) {
+    (void)failure;
     struct trace *trace = context;
     buffer_printf(&trace->line,
                   ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":%d,\"cat\":\"%s\",\"ts\":%" PRId64 ",\"dur\":%" PRId64
                   ",\"name\":",
                   visit->channel + 2, channel_words[visit->channel], visit->start_us,
                   visit->end_us - visit->start_us);
-    json_add_string(&trace->line,
-                    short_state(&trace->visitor.roots, visit->channel, name_slice(&visit->state)));
+    json_add_string(&trace->line, short_state(&trace->visitor.roots, visit->channel, visit->state));
     buffer_printf(&trace->line, ",\"args\":{\"seq\":%" PRId64 ",\"source\":", visit->seq);
-    json_add_string(&trace->line, name_slice(&visit->source));
+    json_add_string(&trace->line, visit->source);
     buffer_add_text(&trace->line, "}}");
     write_line(trace);
     trace->visits++;
+    if (ferror(stdout)) terminal_flush();
+    return GF_OK;
 }
 
-static void write_markers(const msgpack_object *markers, void *context) {
-    struct trace *trace = context;
+static void write_markers(struct trace *trace, const gf_value *markers) {
     EACH_ITEM (marker, markers) {
         buffer_printf(&trace->line,
                       ",\n{\"ph\":\"i\",\"s\":\"p\",\"pid\":1,\"cat\":\"marker\",\"ts\":%" PRId64
@@ -65,7 +66,11 @@ int command_trace(const struct cli *cli) {
         fprintf(trace.file,
                 ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%d,\"name\":\"thread_name\",\"args\":{\"name\":\"%s\"}}",
                 channel + 2, channel_words[channel]);
-    each_page(client, "markers", "id", visits_walk(cli, client, &trace.visitor), write_markers, &trace);
+    struct failure failure = {0};
+    if (visits_walk(client, chosen_range(cli), &trace.visitor, &failure)) fail_with(&failure);
+    struct list_pager pager = list_pager_of_markers(client, trace.visitor.run);
+    for (const gf_value *markers; (markers = next_items(&pager));) write_markers(&trace, markers);
+    list_pager_close(&pager);
     fputs("\n]}\n", trace.file);
     buffer_free(&trace.line);
     if (!to_file) return STATUS_DONE;

@@ -1,29 +1,30 @@
 /* instances, clients, runs, prune, backup and restore-backup. */
 #include "proto/os/process.h"
-#include "server/store/restore.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output_file.h"
-#include "tools/cli/pager.h"
 #include "tools/cli/paths.h"
+#include "tools/cli/reading.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
+#include <gameflow_embed.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static int delete_instance(const struct cli *cli) {
     gf_client *client = session_for_changing_server(cli);
-    pack_text(request_begin(client, "instance_delete", 1), FLAG(cli, delete));
-    if (!answer_in_json(cli, tell(client)))
+    gf_builder *params = new_builder();
+    gf_build_string(params, FLAG(cli, delete));
+    if (!answer_in_json(cli, ask(client, "instance_delete", params)))
         print(STYLE_PLAIN, "Deleted the instance %s.\n", FLAG(cli, delete));
     return STATUS_DONE;
 }
 
 int command_instances(const struct cli *cli) {
     if (FLAG(cli, delete)) return delete_instance(cli);
-    const msgpack_object *result = ask_plain(session_for_server(cli), "instances");
+    const gf_value *result = ask(session_for_server(cli), "instances", NULL);
     if (answer_in_json(cli, result)) return STATUS_DONE;
     struct grid grid = grid_begin("INSTANCE\t>RUN\t>SEQ\t>EVENTS KEPT\t>SUBSCRIBERS\tLAST CHANGE", true);
-    EACH_ITEM (instance, object_get(result, "instances")) {
+    EACH_ITEM (instance, gf_value_get(result, "instances")) {
         grid_text(&grid, STYLE_BOLD, TEXT_OF(instance, "name"));
         grid_cell(&grid, STYLE_PLAIN, "%" PRId64, INT_OF(instance, "run"));
         grid_cell(&grid, STYLE_PLAIN, "%" PRId64, INT_OF(instance, "seq"));
@@ -37,11 +38,11 @@ int command_instances(const struct cli *cli) {
 }
 
 int command_clients(const struct cli *cli) {
-    const msgpack_object *result = ask_plain(session_for_server(cli), "clients");
+    const gf_value *result = ask(session_for_server(cli), "clients", NULL);
     if (answer_in_json(cli, result)) return STATUS_DONE;
     struct grid grid =
         grid_begin(">ID\tNAME\tINSTANCE\tPEER\tACCESS\t>FOR\t>REQUESTS\t>SUBSCRIPTIONS\t>UNSENT", true);
-    EACH_ITEM (client, object_get(result, "clients")) {
+    EACH_ITEM (client, gf_value_get(result, "clients")) {
         grid_cell(&grid, STYLE_DIM, "%" PRId64, INT_OF(client, "id"));
         grid_text(&grid, STYLE_BOLD, TEXT_OF(client, "name"));
         grid_text(&grid, STYLE_PLAIN, TEXT_OF(client, "instance"));
@@ -56,7 +57,13 @@ int command_clients(const struct cli *cli) {
     return STATUS_DONE;
 }
 
-static void add_runs(const msgpack_object *runs, void *grid) {
+static const char *remark_on(const gf_value *run) {
+    if (BOOL_OF(run, "pruned")) return "partly pruned";
+    if (BOOL_OF(run, "current")) return "current";
+    return "";
+}
+
+static void add_runs(struct grid *grid, const gf_value *runs) {
     EACH_ITEM (run, runs) {
         grid_cell(grid, STYLE_BOLD, "%" PRId64, INT_OF(run, "run"));
         grid_cell(grid, STYLE_PLAIN, "%s", show_date(INT_OF(run, "started_us")).text);
@@ -70,45 +77,53 @@ static void add_runs(const msgpack_object *runs, void *grid) {
             grid_text(grid, STYLE_DIM, NO_SLICE);
         grid_text(grid, STYLE_DIM, TEXT_OF(run, "source"));
         grid_text(grid, STYLE_PLAIN, TEXT_OF(run, "label"));
-        grid_cell(grid, STYLE_DIM, "%s",
-                  BOOL_OF(run, "pruned")    ? "partly pruned"
-                  : BOOL_OF(run, "current") ? "current"
-                                            : "");
+        grid_cell(grid, STYLE_DIM, "%s", remark_on(run));
     }
 }
 
-static void pack_runs(const msgpack_object *runs, void *items) {
-    EACH_ITEM (run, runs) pack_object(items_next(items), run);
+static void print_runs(struct list_pager *pager) {
+    struct grid grid = grid_begin(">RUN\tSTARTED\t>LENGTH\t>EVENTS\tSEQ\tSOURCE\tLABEL\t", true);
+    for (const gf_value *runs; (runs = next_items(pager));) add_runs(&grid, runs);
+    grid_end(&grid);
+}
+
+static void print_runs_json(struct list_pager *pager) {
+    gf_builder *json = new_map();
+    entry_list(json, "runs");
+    for (const gf_value *runs; (runs = next_items(pager));) {
+        EACH_ITEM (run, runs) gf_build_value(json, run);
+    }
+    gf_build_end(json);
+    print_map(json);
 }
 
 int command_runs(const struct cli *cli) {
-    gf_client *client = session_for_reading(cli);
-    if (FLAG(cli, json)) {
-        struct buffer packed = {0};
-        struct items runs = items_open(map_key(map_open(&packed), "runs"));
-        each_page(client, "runs", "run", 0, pack_runs, &runs);
-        print_packed_line(&packed);
-        return STATUS_DONE;
-    }
-    struct grid grid = grid_begin(">RUN\tSTARTED\t>LENGTH\t>EVENTS\tSEQ\tSOURCE\tLABEL\t", true);
-    each_page(client, "runs", "run", 0, add_runs, &grid);
-    grid_end(&grid);
+    struct list_pager pager = list_pager_of_runs(session_for_reading(cli));
+    if (FLAG(cli, json))
+        print_runs_json(&pager);
+    else
+        print_runs(&pager);
+    list_pager_close(&pager);
     return STATUS_DONE;
 }
 
 int command_prune(const struct cli *cli) {
-    if (!!FLAG(cli, keep_events) + !!FLAG(cli, keep_days) + !!FLAG(cli, before) + !!FLAG(cli, until) != 1)
+    static const enum flag bounds[] = {FLAG_keep_events, FLAG_keep_days, FLAG_before, FLAG_until};
+    size_t given = 0;
+    for (size_t i = 0; i < COUNT_OF(bounds); i++)
+        if (cli->flags[bounds[i]]) given++;
+    if (given != 1)
         fail(STATUS_USAGE,
              "Say what to prune, with one of --keep-events N, --keep-days N, --before SEQ and --until TIME.");
     /* Pruning an instance that does not exist must not make it. */
     gf_client *client = FLAG(cli, db) ? session_for_writing(cli) : session_for_reading(cli);
-    struct map options = request_with_options(client, "prune");
-    if (FLAG(cli, keep_events)) map_int(options, "keep_events", flag_count(cli, FLAG_keep_events));
-    if (FLAG(cli, before)) map_int(options, "before", flag_count(cli, FLAG_before));
+    gf_builder *options = new_map();
+    if (FLAG(cli, keep_events)) entry_int(options, "keep_events", flag_count(cli, FLAG_keep_events));
+    if (FLAG(cli, before)) entry_int(options, "before", flag_count(cli, FLAG_before));
     if (FLAG(cli, keep_days))
-        map_int(options, "before_time_us", clock_wall_us() - flag_duration(cli, FLAG_keep_days, DAY_US));
-    if (FLAG(cli, until)) map_int(options, "before_time_us", flag_time(cli, FLAG_until, clock_wall_us()));
-    const msgpack_object *result = tell(client);
+        entry_int(options, "before_time_us", clock_wall_us() - flag_duration(cli, FLAG_keep_days, DAY_US));
+    if (FLAG(cli, until)) entry_int(options, "before_time_us", flag_time(cli, FLAG_until, clock_wall_us()));
+    const gf_value *result = ask_with_options(client, "prune", options);
     if (!answer_in_json(cli, result))
         print(STYLE_PLAIN, "Pruned %" PRId64 " events; the history now starts at seq %" PRId64 ".\n",
               INT_OF(result, "pruned"), INT_OF(result, "first_seq"));
@@ -120,11 +135,13 @@ int command_backup(const struct cli *cli) {
     output_spare_input(given, FLAG(cli, db));
     const char *path = path_from_root(given);
     gf_client *client = session_for_server(cli);
-    struct buffer *request = request_begin(client, "backup", 2);
-    pack_text(request, path);
-    map_bool(map_open(request), "overwrite", FLAG(cli, force) != NULL);
-    const msgpack_object *result;
-    gf_result error = request_run(client, REQUEST_LONG_WRITE, &result);
+    gf_builder *params = new_builder();
+    gf_build_string(params, path);
+    gf_build_map(params);
+    entry_bool(params, "overwrite", FLAG(cli, force) != NULL);
+    gf_build_end(params);
+    const gf_value *result;
+    gf_result error = try_ask(client, "backup", params, &result);
     must_succeed(client, error == GF_ERR_BAD_REQUEST ? GF_ERR_ARGUMENT : error);
     if (!answer_in_json(cli, result))
         print(STYLE_PLAIN, "Wrote %s (%s).\n", given, show_bytes(INT_OF(result, "bytes")).text);
@@ -136,16 +153,15 @@ int command_restore_backup(const struct cli *cli) {
     if (!target || !*target || FLAG(cli, db))
         fail(STATUS_USAGE, "Name the database to replace with --to alone: gameflow restore-backup %s --to DB",
              shell_word(backup));
-    struct restore_report report;
-    struct fault fault;
+    gf_restore_report report;
+    gf_error error;
     process_survive_file_size_limit();
-    if (restore_backup(backup, target, &report, &fault)) fail(STATUS_USAGE, "%s", fault.message);
+    if (gf_restore_backup(backup, target, &report, &error)) fail(STATUS_USAGE, "%s", error.message);
     if (FLAG(cli, json)) {
-        struct buffer packed = {0};
-        struct map map = map_open(&packed);
-        map_text(map, "db", target);
-        map_optional(map, "kept", slice_of(report.kept));
-        print_packed_line(&packed);
+        gf_builder *map = new_map();
+        entry_text(map, "db", target);
+        entry_optional(map, "kept", slice_of(report.kept));
+        print_map(map);
         return STATUS_DONE;
     }
     print(STYLE_PLAIN, "Restored %s to %s.\n", backup, target);

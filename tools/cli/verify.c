@@ -1,9 +1,9 @@
 /* verify: which recorded playthroughs would these rules break? */
-#include "proto/wire/event_codec.h"
 #include "server/config/audit.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
-#include "tools/cli/pager.h"
+#include "tools/cli/event_lines.h"
+#include "tools/cli/reading.h"
 #include "tools/cli/terminal.h"
 #include <stdio.h>
 
@@ -13,27 +13,31 @@ struct report {
     int64_t checked, refused, broken, entries, unexercised;
 };
 
-static void describe_refusal(const struct audit *audit, struct map outcome) {
+static void describe_refusal(const struct audit *audit, gf_builder *outcome) {
     const struct verdict *verdict = &audit->step.verdict;
     const struct explanation *explanation = &audit->explanation;
-    map_text(outcome, "code", code_words[verdict->code]);
-    if (verdict->reason) map_text(outcome, "reason", reason_words[verdict->reason]);
-    map_slice(outcome, "message", explanation->message);
-    if (explanation->has_error_code) map_int(outcome, "error_code", explanation->error_code);
+    entry_text(outcome, "code", code_words[verdict->code]);
+    if (verdict->reason) entry_text(outcome, "reason", reason_words[verdict->reason]);
+    gf_build_string(outcome, "message");
+    gf_build_text(outcome, explanation->message.ptr, explanation->message.len);
+    if (explanation->has_error_code) entry_int(outcome, "error_code", explanation->error_code);
     if (!explanation->is_ruling) return;
-    pack_array(map_key(outcome, "rule"), explanation->origin_count);
+    entry_list(outcome, "rule");
     for (size_t i = 0; i < explanation->origin_count; i++)
-        pack_text(outcome.out, explain_place(&explanation->origins[i]).text);
+        gf_build_string(outcome, explain_place(&explanation->origins[i]).text);
+    gf_build_end(outcome);
 }
 
-static void print_refused(struct report *report, const char *path, const struct event *event,
-                          struct map outcome) {
+static void print_refused(struct report *report, const char *path, const struct event *event) {
     if (report->json) {
+        gf_builder *outcome = new_map();
         describe_refusal(&report->audit, outcome);
-        map_text(outcome, "recording", path);
-        event_pack(map_key(outcome, "event"), event);
+        entry_text(outcome, "recording", path);
+        gf_build_string(outcome, "event");
+        event_build(outcome, event);
+        gf_build_end(outcome);
         if (report->refused) putchar(',');
-        print_packed_json(outcome.out);
+        print_built(outcome);
         return;
     }
     print(STYLE_BOLD, "%s", path);
@@ -44,20 +48,16 @@ static void print_refused(struct report *report, const char *path, const struct 
 
 static void verify_file(const struct cli *cli, const char *path, struct report *report) {
     struct pager pager = {.client = session_on_file(cli, path)};
-    if (FLAG(cli, run)) pager.filter.run = INT_OF(find_run(pager.client, chosen_run(cli)), "run");
-    struct buffer packed = {0};
+    if (FLAG(cli, run)) pager.filter.run = find_chosen_run(cli, pager.client).number;
     int64_t refused_before = report->refused;
-    for (struct event event; pager_event(&pager, &event);) {
+    for (struct event event; next_event(&pager, &event);) {
         if (event.kind != KIND_SET && event.kind != KIND_REVERT) continue;
-        packed.len = 0;
-        struct map outcome = map_open(&packed);
         report->checked++;
         if (audit_event(&report->audit, &event)) continue;
-        print_refused(report, path, &event, outcome);
+        print_refused(report, path, &event);
         report->refused++;
     }
-    report->broken += report->refused > refused_before;
-    buffer_free(&packed);
+    if (report->refused > refused_before) report->broken++;
     pager_close(&pager);
     sessions_close();
 }
@@ -67,15 +67,15 @@ static void print_unexercised(const struct audit_entry *entry, void *context) {
     report->entries++;
     if (entry->exercised) return;
     if (report->json) {
-        struct buffer packed = {0};
-        struct map map = map_open(&packed);
-        map_text(map, "channel", channel_words[entry->channel]);
-        map_text(map, "from", entry->from);
-        map_text(map, "to", entry->to);
-        map_text(map, "file", entry->origin.file);
-        map_int(map, "line", entry->origin.line);
+        gf_builder *map = new_map();
+        entry_text(map, "channel", channel_words[entry->channel]);
+        entry_text(map, "from", entry->from);
+        entry_text(map, "to", entry->to);
+        entry_text(map, "file", entry->origin.file);
+        entry_int(map, "line", entry->origin.line);
+        gf_build_end(map);
         if (report->unexercised) putchar(',');
-        print_packed_json(&packed);
+        print_built(map);
     } else {
         if (!report->unexercised) print(STYLE_WARNING, "Allowed, but exercised by no recording:\n");
         print(entry->channel, "  %s", channel_words[entry->channel]);
@@ -90,7 +90,8 @@ int command_verify(const struct cli *cli) {
         fail(STATUS_USAGE, "Usage: gameflow verify --config DIR FILE...");
     struct config *config = load_config_or_fail(FLAG(cli, config));
     struct report report = {.json = FLAG(cli, json) != NULL, .audit.rules = &config->rules};
-    size_t files = cli->count + (FLAG(cli, db) != NULL);
+    size_t files = cli->count;
+    if (FLAG(cli, db)) files++;
     if (report.json) fputs("{\"refused\":[", stdout);
     for (size_t i = 0; i < files; i++)
         verify_file(cli, i < cli->count ? cli->arguments[i] : FLAG(cli, db), &report);

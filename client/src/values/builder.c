@@ -43,6 +43,10 @@ void gf_builder_clear(gf_builder *builder) {
     builder->mistake = NULL;
 }
 
+size_t gf_builder_size(const gf_builder *builder) {
+    return builder ? builder->packed.len : 0;
+}
+
 static bool is_usable(const gf_builder *builder) {
     return builder && !builder->mistake && !builder->packed.failed;
 }

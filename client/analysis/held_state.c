@@ -1,0 +1,26 @@
+#include "client/analysis/held_state.h"
+
+gf_result held_state_load(struct held_state *held, gf_client *client, int64_t seq, struct failure *failure) {
+    gf_value *snapshot;
+    gf_result result = failure_check(failure, client, gf_status_at(client, seq, &snapshot));
+    if (result) return result;
+    answer_roots(snapshot, &held->roots);
+    struct state borrowed = answer_state(snapshot);
+    result = held_state_assign(held, &borrowed, failure);
+    gf_value_free(snapshot);
+    return result;
+}
+
+gf_result held_state_assign(struct held_state *held, const struct state *state, struct failure *failure) {
+    if (!state_texts_assign(&held->texts, &held->state, state)) return failure_no_memory(failure);
+    return GF_OK;
+}
+
+gf_result held_state_apply(struct held_state *held, const struct event *event, struct failure *failure) {
+    if (!state_texts_apply(&held->texts, &held->state, event)) return failure_no_memory(failure);
+    return GF_OK;
+}
+
+void held_state_free(struct held_state *held) {
+    state_texts_free(&held->texts);
+}
