@@ -81,9 +81,11 @@ TEST(a_builder_makes_each_kind_of_value_and_can_be_used_again) {
     assert_int_equal(size, 0);
 
     gf_builder_clear(builder);
+    assert_int_equal(gf_builder_size(builder), 0);
     gf_build_list(builder);
     for (int i = 0; i < 70000; i++) gf_build_value(builder, gf_value_at(list, 3));
     gf_build_end(builder);
+    assert_between(gf_builder_size(builder), 70000 * sizeof(float), 70001 * (1 + sizeof(double)));
     gf_value *many;
     assert_int_equal(gf_builder_value(builder, &many), GF_OK);
     assert_int_equal(gf_value_count(many), 70000);

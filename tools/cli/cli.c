@@ -2,8 +2,10 @@
 
 #include "proto/base/printable.h"
 #include "proto/base/suggest.h"
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <uv.h>
 
 #define FLAG_ROW(word, value, help) {#word, value, help},
 const struct flag_row flag_rows[FLAG_COUNT] = {FLAGS(FLAG_ROW)};
@@ -28,6 +30,13 @@ void fail(enum status status, const char *format, ...) {
     say(format, arguments);
     va_end(arguments);
     exit((int)status);
+}
+
+const char *error_text(int error) {
+    static char text[128];
+    uv_strerror_r(error, text, sizeof text);
+    text[0] = (char)toupper((unsigned char)text[0]);
+    return text;
 }
 
 void *must_have(void *memory) {

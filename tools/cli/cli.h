@@ -98,6 +98,9 @@ void cli_parse(char **words, struct cli *cli, bool lenient);
 noreturn void fail(enum status status, const char *format, ...) PRINTF_LIKE(2, 3);
 void notice(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* A libuv error, with a capital as strerror has. It lasts until the next call. */
+const char *error_text(int error);
+
 /* Exits if memory ran out. */
 void *must_have(void *memory);
 

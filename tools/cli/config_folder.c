@@ -73,7 +73,7 @@ static bool read_one_file(const char *path, struct config_files *files, struct d
 
 bool read_config_folder(const char *path, struct config_files *files, struct diagnostics *diagnostics) {
     int kind = path_kind(path);
-    if (kind < 0) fail(STATUS_USAGE, "Cannot read %s: %s.", path, uv_strerror(kind));
+    if (kind < 0) fail(STATUS_USAGE, "Cannot read %s: %s.", path, error_text(kind));
     if (kind == PATH_FILE) return read_one_file(path, files, diagnostics);
     if (kind != PATH_FOLDER)
         fail(STATUS_USAGE,

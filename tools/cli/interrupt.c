@@ -21,7 +21,7 @@ void interrupt_catch(void) {
         if (!error) error = uv_signal_start(&watchers[i], on_signal, signals[i]);
         if (!error) process_break_waits_on(signals[i]);
     }
-    if (error) fail(STATUS_USAGE, "Cannot listen for Ctrl-C: %s.", uv_strerror(error));
+    if (error) fail(STATUS_USAGE, "Cannot listen for Ctrl-C: %s.", error_text(error));
 }
 
 bool interrupt_came(void) {

@@ -39,7 +39,7 @@ static int run_command(char *const *words) {
                                     .errors = STANDARD_ERROR};
     int error = child_start(&command, &options);
     if (error) {
-        notice("Cannot run %s: %s.", words[0], uv_strerror(error));
+        notice("Cannot run %s: %s.", words[0], error_text(error));
         return error == UV_ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
     }
     process_relay_stops(uv_process_get_pid(&command.process));

@@ -62,6 +62,6 @@ void output_write(const char *target, slice content, bool overwrite) {
     struct fault fault;
     if (folder_make_parents(target, FOLDER_AS_USUAL, &fault)) fail(STATUS_USAGE, "%s", fault.message);
     int error = fill_draft(output_begin(target, overwrite), content);
-    if (error) fail(STATUS_USAGE, "Cannot write %s: %s.", target, uv_strerror(error));
+    if (error) fail(STATUS_USAGE, "Cannot write %s: %s.", target, error_text(error));
     output_publish();
 }

@@ -14,7 +14,7 @@ static void make_folder(struct private_daemon *daemon) {
     int error = uv_fs_mkdtemp(NULL, &request, daemon->folder, NULL);
     if (!error) snprintf(daemon->folder, sizeof daemon->folder, "%s", request.path);
     uv_fs_req_cleanup(&request);
-    if (error) fail(STATUS_USAGE, "Cannot make a folder like %s: %s.", daemon->folder, uv_strerror(error));
+    if (error) fail(STATUS_USAGE, "Cannot make a folder like %s: %s.", daemon->folder, error_text(error));
     snprintf(daemon->socket, sizeof daemon->socket, "%s/socket", daemon->folder);
     snprintf(daemon->db, sizeof daemon->db, "%s/db", daemon->folder);
     snprintf(daemon->log, sizeof daemon->log, "%s/log", daemon->folder);
@@ -58,7 +58,7 @@ static bool link_config_file(const struct private_daemon *daemon, const char *fi
         uv_fs_req_cleanup(&request);
     }
     uv_fs_req_cleanup(&target);
-    if (error) notice("Cannot link to %s from %s: %s.", file, daemon->config, uv_strerror(error));
+    if (error) notice("Cannot link to %s from %s: %s.", file, daemon->config, error_text(error));
     return !error;
 }
 
@@ -112,7 +112,7 @@ bool private_daemon_start(struct private_daemon *daemon, const char *config) {
         daemon->is_up = daemon->is_started && says_ready(ends[0]);
         close_file(ends[0]);
     }
-    if (error) notice("Cannot start gameflowd: %s.", uv_strerror(error));
+    if (error) notice("Cannot start gameflowd: %s.", error_text(error));
     return daemon->is_up;
 }
 
