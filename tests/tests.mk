@@ -1,6 +1,9 @@
 # make test, compat, soak, fuzz and lint. `make check` runs the C tests alone, and installs nothing.
 
 TEST_NAMES := $(notdir $(basename $(wildcard tests/unit/*.c tests/integration/*.c)))
+# The slowest start first, so that the others run beside them.
+SLOW_TESTS := install_test power_test follow_test
+TEST_NAMES := $(SLOW_TESTS) $(filter-out $(SLOW_TESTS),$(TEST_NAMES))
 # Installing is about the plain build.
 TEST_NAMES := $(or $(ONLY:%=%_test),$(filter-out $(if $(SANITIZE),install_test),$(TEST_NAMES)))
 FUZZ_NAMES := $(notdir $(basename $(wildcard tests/fuzz/*.c)))
@@ -59,7 +62,7 @@ browser-test: $(TOOLS) tests/node_modules/.package-lock.json
 soak:
 	@tools/scripts/packages install build test
 	@$(MAKE) all $(BUILD)/tests/crash_test $(TEST_PROGRAMS)
-	@CRASH_ROUNDS=1000 POWER_ROUNDS=10 $(MAKE) check ONLY='crash power' V=1
+	@CRASH_ROUNDS=1000 POWER_ROUNDS=10 POWER_POINTS=30 $(MAKE) check ONLY='crash power' V=1
 
 fuzz:
 	@tools/scripts/packages install build fuzz

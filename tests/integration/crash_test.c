@@ -102,7 +102,7 @@ static void crash_once(int round) {
 
 TEST(nothing_acknowledged_or_broadcast_is_lost_and_no_batch_is_torn) {
     const char *asked = getenv("CRASH_ROUNDS");
-    int rounds = asked ? (int)strtol(asked, NULL, 10) : 48;
+    int rounds = asked ? (int)strtol(asked, NULL, 10) : 24;
     for (int round = 0; round < rounds; round++) crash_once(round);
     const char *events = query_file("db", "SELECT count(*) FROM history");
     assert_true(strtol(events, NULL, 10) > 0);

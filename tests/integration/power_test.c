@@ -1,6 +1,7 @@
 /* Power loss. A workload runs once on a disk that records it; then the power is cut at many points of that
  * record, and what is left must be the database as it was after one of the requests. POWER_ROUNDS sets how
- * many random outcomes are tried at each point. */
+ * many random outcomes are tried at each point, and POWER_POINTS about how many points are picked at random.
+ */
 #include "tests/support/peer.h"
 #include "tests/support/power_loss.h"
 #include "tests/support/process.h"
@@ -208,20 +209,24 @@ static void cut_once(struct disk_record record, size_t steps, enum power_loss lo
 }
 
 /* Wherever the disk turns from one file or action to another, and at some points between. */
-static bool is_worth_a_cut(struct disk_record record, size_t steps) {
+static bool is_worth_a_cut(struct disk_record record, size_t steps, long points_between) {
     if (steps == record.count) return true;
     const struct disk_operation *last = &record.steps[steps - 1].operation,
                                 *next = &record.steps[steps].operation;
     if (last->action != next->action || strcmp(last->file, next->file) != 0) return true;
-    return pick((unsigned)record.count) < 30;
+    return pick((unsigned)record.count) < points_between;
+}
+
+static long setting(const char *variable, long otherwise) {
+    const char *asked = getenv(variable);
+    return asked ? strtol(asked, NULL, 10) : otherwise;
 }
 
 static struct tally cut_from(struct disk_record record, size_t first, bool honest) {
-    const char *asked = getenv("POWER_ROUNDS");
-    long rounds = asked ? strtol(asked, NULL, 10) : 1;
+    long rounds = setting("POWER_ROUNDS", 1), points_between = setting("POWER_POINTS", 4);
     struct tally tally = {0};
     for (size_t steps = first; steps <= record.count; steps++) {
-        if (!is_worth_a_cut(record, steps)) continue;
+        if (!is_worth_a_cut(record, steps, points_between)) continue;
         if (honest) cut_once(record, steps, LOSES_ALL, &tally);
         for (long i = 0; i < rounds; i++)
             cut_once(record, steps, honest ? LOSES_SOME : LOSES_SOME_THOUGH_SYNCED, &tally);
