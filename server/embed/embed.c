@@ -1,5 +1,5 @@
-#include "server/embed/embed.h"
-
+/* The transport that runs a service in the caller's process. */
+#include "client/src/connection/transport.h"
 #include "client/src/open.h"
 #include "client/src/values/sized.h"
 #include "client/src/values/value.h"
@@ -7,6 +7,7 @@
 #include "proto/os/folder.h"
 #include "proto/os/wait.h"
 #include "server/service/service.h"
+#include <gameflow_embed.h>
 #include <stdlib.h>
 
 #define EVENTS_IN_MEMORY 100000
@@ -136,8 +137,9 @@ static gf_result start_service(struct embedded *self, bool draft, struct fault *
     return has_config ? configure(self, options, fault) : GF_OK;
 }
 
-gf_result embed_transport_open(const gf_embed_options *options, bool draft, struct transport **transport,
-                               struct fault *fault) {
+/* With `draft`, `db` is a new, private file that is to become a recording. */
+static gf_result open_transport(const gf_embed_options *options, bool draft, struct transport **transport,
+                                struct fault *fault) {
     struct embedded *self = calloc(1, sizeof *self);
     if (!self) {
         fault_format(fault, "Out of memory.");
@@ -192,7 +194,7 @@ gf_result gf_open_embedded_sized(const gf_options *given, size_t options_size,
         embed.db = embed.draft;
         options.no_instance = true;
     }
-    if (!result) result = embed_transport_open(&embed, is_draft, &transport, &fault);
+    if (!result) result = open_transport(&embed, is_draft, &transport, &fault);
     if (!result) result = client_open_on(transport, &options, client, &fault);
     return client_report_open(&options, result, &fault);
 }
