@@ -77,8 +77,26 @@ static void join_instance(struct greeting *greeting) {
     queue_step(greeting, &greeting->subscribe, on_subscribed);
 }
 
+static void on_hello(void *context, const struct reply *reply);
+
+static void say_hello(struct greeting *greeting) {
+    struct map options = requests_begin_options(greeting->requests, METHOD_HELLO);
+    map_int(options, KEY_PROTOCOL, PROTOCOL_VERSION);
+    map_optional(options, KEY_NAME, slice_of(greeting->name));
+    map_optional(options, KEY_INSTANCE, slice_of(greeting->instance));
+    map_optional(options, KEY_TOKEN, slice_of(greeting->token));
+    if (greeting->must_exist) map_bool(options, KEY_CREATE, false);
+    queue_step(greeting, &greeting->hello, on_hello);
+}
+
 static void on_hello(void *context, const struct reply *reply) {
     struct greeting *greeting = context;
+    /* Version 0.1.0 does not know the option, and makes whatever instance is named. */
+    if (reply->is_answer && reply->error == GF_ERR_BAD_REQUEST && greeting->must_exist) {
+        greeting->must_exist = false;
+        say_hello(greeting);
+        return;
+    }
     if (!check_step(greeting, reply)) return;
     greeting->is_read_only = object_bool(object_get(reply->result, KEY_READ_ONLY));
     /* A new instance has just begun its first run. */
@@ -100,13 +118,7 @@ void greeting_start(struct greeting *greeting) {
     if (!connection_start(greeting->requests->connection)) return;
     greeting->is_done = false;
     renew_deadline(greeting);
-    struct map options = requests_begin_options(greeting->requests, METHOD_HELLO);
-    map_int(options, KEY_PROTOCOL, PROTOCOL_VERSION);
-    map_optional(options, KEY_NAME, slice_of(greeting->name));
-    map_optional(options, KEY_INSTANCE, slice_of(greeting->instance));
-    map_optional(options, KEY_TOKEN, slice_of(greeting->token));
-    if (greeting->must_exist) map_bool(options, KEY_CREATE, false);
-    queue_step(greeting, &greeting->hello, on_hello);
+    say_hello(greeting);
 }
 
 /* The connection counts as up only once its worlds are, so that the game's first request finds them. */

@@ -167,6 +167,14 @@ TEST(no_method_or_option_of_the_protocol_is_gone) {
     }
 }
 
+TEST(todays_cli_reads_and_writes_a_daemon_that_was_not_restarted_after_an_upgrade) {
+    release_daemon_start("");
+    run(0, "gameflow set Global Loading");
+    assert_contains(run(0, "gameflow status"), "Loading");
+    assert_contains(run(0, "gameflow history"), "Loading");
+}
+
 RUN_TESTS(CASE(no_command_or_flag_of_the_cli_is_gone), CASE(exit_statuses_keep_their_meaning),
           CASE(no_flag_of_the_daemon_is_gone), CASE(no_flag_or_route_of_the_inspector_is_gone),
-          CASE(no_method_or_option_of_the_protocol_is_gone))
+          CASE(no_method_or_option_of_the_protocol_is_gone),
+          CASE(todays_cli_reads_and_writes_a_daemon_that_was_not_restarted_after_an_upgrade))
