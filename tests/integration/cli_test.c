@@ -79,6 +79,8 @@ TEST(watch_prints_each_change_through_a_restart) {
 
 TEST(wait_needs_all_its_conditions_at_once_and_counts_a_brief_moment) {
     start_game();
+    /* Or the waiter might start before the instance, and say so. */
+    run(0, "gameflow mark ready");
     struct process *waiter = process_start("exec gameflow wait AI=Fight UI=Overlay --after 2 --json");
     run(0, "gameflow batch AI=Fight UI=HUD AI=Flee && gameflow batch --sequential AI=Fight.Boss AI=Idle");
     assert_int_equal(process_end(waiter, 0), 0);
