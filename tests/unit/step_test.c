@@ -130,7 +130,7 @@ TEST(a_state_that_keeps_its_texts_outlives_its_events_in_bounded_memory) {
         state_apply(&borrowed, &event);
 
         event.from = game->state.channels[channel].state;
-        event.to = (slice){memcpy(passing, to, strlen(to)), strlen(to)};
+        event.to = (slice){memcpy(passing, to, strlen(to) + 1), strlen(to)};
         assert_true(state_texts_apply(&game->texts, &game->state, &event));
         memset(passing, '!', sizeof passing);
         assert_same_state(&game->state, &borrowed);

@@ -46,7 +46,8 @@ static slice read_tag(struct construction_reader *reader, const struct node *nod
 }
 
 static slice read_optional_tag(struct construction_reader *reader, const struct node *node) {
-    if (node_is_null(node) || (node->kind == NODE_SCALAR && !node->text.len)) return slice_of("");
+    if (!node || node_is_null(node)) return slice_of("");
+    if (node->kind == NODE_SCALAR && !node->text.len) return slice_of("");
     return read_tag(reader, node);
 }
 

@@ -142,7 +142,7 @@ enum rpc_error method_backup(struct call *call) {
                       "here, use 'gameflow export'.");
     slice given = object_text(call->arguments);
     char path[4096];
-    if (!path_is_absolute(given) || given.len >= sizeof path || memchr(given.ptr, 0, given.len))
+    if (!path_is_absolute(given) || given.len >= sizeof path || slice_contains(given, (slice){"", 1}))
         return REFUSE(call, RPC_BAD_REQUEST,
                       "A backup's path must be absolute and shorter than the limit of 4096 bytes.");
     utf8_copy(path, sizeof path, given);
