@@ -6,20 +6,16 @@ static bool has_channel(const gf_client *client, gf_channel channel) {
 }
 
 static const struct channel_state *channel_of(const gf_client *client, gf_channel channel) {
-    static const struct channel_state none;
+    static const struct channel_state none = {.state.ptr = "", .previous.ptr = ""};
     return has_channel(client, channel) ? &client->mirror.state.channels[channel] : &none;
 }
 
-static const char *text_of(slice tag) {
-    return tag.len ? tag.ptr : "";
-}
-
 const char *gf_current(const gf_client *client, gf_channel channel) {
-    return text_of(channel_of(client, channel)->state);
+    return channel_of(client, channel)->state.ptr;
 }
 
 const char *gf_previous(const gf_client *client, gf_channel channel) {
-    return text_of(channel_of(client, channel)->previous);
+    return channel_of(client, channel)->previous.ptr;
 }
 
 int64_t gf_since_us(const gf_client *client, gf_channel channel) {

@@ -21,11 +21,15 @@ static const char *check_segment(slice segment) {
 
 /* Nearly every tag: ASCII with nothing to drop or refuse. */
 static bool is_plain(slice tag) {
-    char before = '.';
-    for (size_t i = 0; i < tag.len; before = tag.ptr[i++])
-        if ((unsigned char)(tag.ptr[i] - '-') > '~' - '-' || (tag.ptr[i] == '.' && before == '.'))
-            return false;
-    return before != '.';
+    size_t segment = 0; /* where the last one starts */
+    for (size_t i = 0; i < tag.len; i++) {
+        unsigned char c = (unsigned char)tag.ptr[i];
+        if (c > '.' && c <= '~') continue;
+        if (c == '-') continue;
+        if (c != '.' || i == segment) return false;
+        segment = i + 1;
+    }
+    return segment < tag.len;
 }
 
 const char *tag_normalize(slice input, struct name *tag) {

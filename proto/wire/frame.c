@@ -63,26 +63,43 @@ static inline enum frame_status read_header(slice bytes, struct header *header) 
     return FRAME_COMPLETE;
 }
 
+/* The scanner's counts, apart from it, so that they can stay in registers while the bytes are read. */
+struct progress {
+    uint64_t offset, owed, values, depth;
+};
+
+static inline enum frame_status scan_value(struct progress *at, size_t *owed_outside, slice bytes,
+                                           struct frame_limits limits) {
+    struct header header;
+    if (at->offset >= bytes.len) return FRAME_PARTIAL;
+    enum frame_status status = read_header((slice){bytes.ptr + at->offset, bytes.len - at->offset}, &header);
+    if (status) return status;
+    uint64_t end = at->offset + header.size + header.payload;
+    uint64_t owed = at->owed + header.children;
+    if (at->depth) owed--; /* this value was one of them */
+    /* Each value still owed takes a byte at least. */
+    if (end + owed > limits.bytes || at->values + owed >= limits.values) return FRAME_TOO_LARGE;
+    if (header.is_container && at->depth == limits.depth) return FRAME_TOO_DEEP;
+    at->offset = end;
+    at->owed = owed;
+    at->values++;
+    /* A container has ended when no more is owed than before it began. */
+    if (header.children) owed_outside[at->depth++] = (size_t)(owed - header.children);
+    while (at->depth && owed_outside[at->depth - 1] == owed) at->depth--;
+    return FRAME_COMPLETE;
+}
+
 enum frame_status frame_scan(struct frame_scanner *scanner, slice bytes, const struct frame_limits *limits) {
     assert(limits->depth <= FRAME_MAX_DEPTH);
-    while (!scanner->offset || scanner->depth) {
-        struct header header;
-        if (scanner->offset >= bytes.len) return FRAME_PARTIAL;
-        enum frame_status status = read_header(slice_from(bytes, scanner->offset), &header);
-        if (status) return status;
-        uint64_t end = scanner->offset + header.size + header.payload;
-        uint64_t owed = scanner->owed + header.children;
-        if (scanner->depth) owed--; /* this value was one of them */
-        /* Each value still owed takes a byte at least. */
-        if (end + owed > limits->bytes || scanner->values + owed >= limits->values) return FRAME_TOO_LARGE;
-        if (header.is_container && scanner->depth == limits->depth) return FRAME_TOO_DEEP;
-        scanner->offset = (size_t)end;
-        scanner->owed = (size_t)owed;
-        scanner->values++;
-        if (scanner->depth) scanner->left[scanner->depth - 1]--;
-        if (header.children) scanner->left[scanner->depth++] = (uint32_t)header.children;
-        while (scanner->depth && !scanner->left[scanner->depth - 1]) scanner->depth--;
-    }
+    struct progress at = {scanner->offset, scanner->owed, scanner->values, scanner->depth};
+    enum frame_status status = FRAME_COMPLETE;
+    while (!status && (!at.offset || at.depth))
+        status = scan_value(&at, scanner->owed_outside, bytes, *limits);
+    scanner->offset = (size_t)at.offset;
+    scanner->owed = (size_t)at.owed;
+    scanner->values = (size_t)at.values;
+    scanner->depth = (size_t)at.depth;
+    if (status) return status;
     return scanner->offset <= bytes.len ? FRAME_COMPLETE : FRAME_PARTIAL;
 }
 

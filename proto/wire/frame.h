@@ -17,7 +17,7 @@ struct frame_scanner {
     size_t offset; /* bytes passed; the frame's length once it is complete */
     size_t owed;   /* values that open containers still wait for */
     size_t values, depth;
-    uint32_t left[FRAME_MAX_DEPTH];
+    size_t owed_outside[FRAME_MAX_DEPTH]; /* each open container */
 };
 
 enum frame_status { FRAME_COMPLETE, FRAME_PARTIAL, FRAME_TOO_LARGE, FRAME_TOO_DEEP, FRAME_INVALID };

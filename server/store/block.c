@@ -17,19 +17,34 @@ enum {
     AT_REPLAYED,
     EVENT_FIELDS
 };
-/* `present` has a bit for each field that is not null. */
-static void add_numbers(struct buffer *out, const int64_t *fields, size_t count, uint32_t present) {
-    if (!buffer_reserve(out, count * (ROW_LONGEST_NUMBER + 1) + 1)) return;
+
+static inline char *write_field(char *at, int64_t value) {
+    *at = ',';
+    return row_write_number(at + 1, value);
+}
+
+static char *write_optional(char *at, bool is_there, int64_t value) {
+    if (is_there) return write_field(at, value);
+    memcpy(at, ",null", sizeof ",null");
+    return at + strlen(",null");
+}
+
+/* Trailing nulls are left out. */
+static void add_event(struct buffer *out, const struct record *record, int64_t start_us, int64_t source) {
+    if (!buffer_reserve(out, EVENT_FIELDS * (ROW_LONGEST_NUMBER + 1) + 1)) return;
     char *at = out->data + out->len;
-    for (size_t i = 0; present >> i; i++) {
-        *at++ = i ? ',' : '[';
-        if (present >> i & 1) {
-            at = row_write_number(at, fields[i]);
-        } else {
-            memcpy(at, "null", sizeof "null");
-            at += strlen("null");
-        }
-    }
+    *at++ = '[';
+    at = row_write_number(at, record->time_us - start_us);
+    at = write_field(at, record->channel);
+    at = write_field(at, record->kind);
+    at = write_field(at, record->from);
+    at = write_field(at, record->to);
+    at = write_field(at, source);
+    if (record->has_frame || record->batch || record->replayed)
+        at = write_optional(at, record->has_frame, record->frame);
+    if (record->batch || record->replayed)
+        at = write_optional(at, record->batch != 0, record->seq - record->batch);
+    if (record->replayed) at = write_field(at, 1);
     *at++ = ']';
     out->len = (size_t)(at - out->data);
 }
@@ -68,20 +83,9 @@ void block_encode(const struct block *block, struct buffer *sources, struct buff
     dictionary.count = 0;
     for (size_t i = 0; i < block->count; i++) {
         const struct record *record = &block->records[i];
-        int64_t fields[EVENT_FIELDS] = {record->time_us - block->records[0].time_us,
-                                        record->channel,
-                                        record->kind,
-                                        record->from,
-                                        record->to,
-                                        index_of(&dictionary, block_source(block, record), sources),
-                                        record->frame,
-                                        record->seq - record->batch,
-                                        1};
-        uint32_t present = ((1U << AT_FRAME) - 1) | (uint32_t)record->has_frame << AT_FRAME |
-                           (uint32_t)(record->batch != 0) << AT_BATCH |
-                           (uint32_t)record->replayed << AT_REPLAYED;
+        int64_t source = index_of(&dictionary, block_source(block, record), sources);
         buffer_add_char(events, i ? ',' : '[');
-        add_numbers(events, fields, EVENT_FIELDS, present);
+        add_event(events, record, block->records[0].time_us, source);
     }
     buffer_add_char(sources, ']');
     buffer_add_char(events, ']');
@@ -177,8 +181,12 @@ void block_add_to_journal(struct buffer *row, int64_t instance, const struct blo
     const struct record *first = block->records;
     if (row->len) row->data[row->len - 1] = ',';
     buffer_add_text(row, row->len ? "[" : "[[");
-    add_numbers(row, (int64_t[]){instance, first->seq, first->run, first->time_us}, 4, 0xf);
-    buffer_add_char(row, ',');
+    const int64_t head[] = {instance, first->seq, first->run, first->time_us};
+    for (size_t i = 0; i < COUNT_OF(head); i++) {
+        buffer_add_char(row, i ? ',' : '[');
+        row_add_number(row, head[i]);
+    }
+    buffer_add_text(row, "],");
     buffer_clear(scratch);
     block_encode(block, row, scratch);
     buffer_add_char(row, ',');

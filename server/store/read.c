@@ -99,13 +99,25 @@ int store_event(struct store *store, const struct block *block, const struct rec
     return tags_read(store, record->to, &event->to);
 }
 
+/* Such a change sets its channel's state and previous state, and touches nothing else. */
+static bool is_plain(const struct record *record) {
+    return record->kind != KIND_INITIAL && record->kind != KIND_RENAME;
+}
+
 int read_apply_block(struct store *store, int64_t seq, struct state *state) {
     const struct block *block = &store->block;
     if (block_first(block) != state->seq + 1)
         return db_fail_damaged(store, "events do not follow on from a state");
-    for (size_t i = 0; i < block->count && state->seq < seq; i++) {
+    size_t count = seq < block_last(block) ? (size_t)(seq - state->seq) : block->count;
+    size_t plain_left[CHANNEL_COUNT] = {0};
+    for (size_t i = 0; i < count; i++)
+        if (is_plain(&block->records[i])) plain_left[block->records[i].channel]++;
+    for (size_t i = 0; i < count; i++) {
+        const struct record *record = &block->records[i];
+        /* Two later ones leave no trace of it. */
+        if (is_plain(record) && plain_left[record->channel]-- > 2) continue;
         struct event event;
-        if (store_event(store, block, &block->records[i], &event)) return -1;
+        if (store_event(store, block, record, &event)) return -1;
         state_apply(state, &event);
     }
     return 0;

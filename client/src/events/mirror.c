@@ -7,7 +7,8 @@
 bool mirror_init(struct mirror *mirror) {
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         tag_default_root(channel, &mirror->roots[channel]);
-    return state_texts_reserve(&mirror->texts, sizeof(struct name) * 2 * CHANNEL_COUNT);
+    return state_texts_reserve(&mirror->texts, sizeof(struct name) * 2 * CHANNEL_COUNT) &&
+           state_texts_assign(&mirror->texts, &mirror->state, &mirror->state);
 }
 
 void mirror_free(struct mirror *mirror) {
@@ -57,14 +58,18 @@ static inline bool state_matches(const struct mirror *mirror, int channel, slice
     return tag_is_under(below_root, query) || tag_is_under(state, query);
 }
 
+static bool matches_otherwise(const struct mirror *mirror, int channel, slice query, bool exactly) {
+    slice renamed = mirror_new_name(mirror, channel, query);
+    if (renamed.len && state_matches(mirror, channel, renamed, exactly)) return true;
+    struct name tidy;
+    return !tag_normalize(query, &tidy) && state_matches(mirror, channel, name_slice(&tidy), exactly);
+}
+
 bool mirror_reads_as(const struct mirror *mirror, int channel, const char *query, bool exactly) {
     slice text = slice_of(query);
     if (state_matches(mirror, channel, text, exactly)) return true;
-    if (mirror->redirects.channels & (1U << channel)) {
-        slice renamed = mirror_new_name(mirror, channel, text);
-        if (renamed.len && state_matches(mirror, channel, renamed, exactly)) return true;
-    }
-    struct name tidy;
-    return text.len && memchr(query, ' ', text.len) && !tag_normalize(text, &tidy) &&
-           state_matches(mirror, channel, name_slice(&tidy), exactly);
+    if (!text.len) return false;
+    bool may_be_old_name = mirror->redirects.channels >> channel & 1;
+    if (!may_be_old_name && !memchr(query, ' ', text.len)) return false;
+    return matches_otherwise(mirror, channel, text, exactly);
 }

@@ -164,12 +164,19 @@ void call_answer_with(struct call *call, struct buffer *result) {
     *result = unused;
 }
 
+static void make_integers(msgpack_object *object);
+
+/* Most values are plain, and cost no call. */
+static inline void visit(msgpack_object *object) {
+    if (object_is_float(object) || object_is_array(object) || object_is_map(object)) make_integers(object);
+}
+
 static void make_integers(msgpack_object *object) {
     if (object->type == MSGPACK_OBJECT_ARRAY) {
-        for (uint32_t i = 0; i < object->via.array.size; i++) make_integers(&object->via.array.ptr[i]);
+        for (uint32_t i = 0; i < object->via.array.size; i++) visit(&object->via.array.ptr[i]);
     } else if (object->type == MSGPACK_OBJECT_MAP) {
-        for (uint32_t i = 0; i < object->via.map.size; i++) make_integers(&object->via.map.ptr[i].val);
-    } else if (object->type == MSGPACK_OBJECT_FLOAT32 || object->type == MSGPACK_OBJECT_FLOAT64) {
+        for (uint32_t i = 0; i < object->via.map.size; i++) visit(&object->via.map.ptr[i].val);
+    } else {
         double number = object->via.f64;
         bool exact = number >= -0x1p53 && number <= 0x1p53;
         if (!exact || (double)(int64_t)number != number) return;
@@ -180,6 +187,6 @@ static void make_integers(msgpack_object *object) {
 
 bool request_unpack(slice frame, msgpack_zone *zone, msgpack_object *message) {
     if (!unpack_next(&frame, zone, message)) return false;
-    make_integers(message);
+    visit(message);
     return true;
 }
