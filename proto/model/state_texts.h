@@ -1,5 +1,6 @@
 /* Memory for one state's texts, so that it outlives the events and messages that it came from. Each text then
- * ends in NUL, and lasts until the state changes. A steady stream of events allocates nothing. */
+ * ends in NUL, even an empty one, and lasts until the state changes. A steady stream of events allocates
+ * nothing. */
 #ifndef PROTO_MODEL_STATE_TEXTS_H
 #define PROTO_MODEL_STATE_TEXTS_H
 #include "proto/base/buffer.h"
@@ -14,6 +15,10 @@ struct state_texts {
  * from it. */
 bool state_texts_assign(struct state_texts *texts, struct state *state, const struct state *source);
 bool state_texts_apply(struct state_texts *texts, struct state *state, const struct event *event);
+
+/* Whether applying the event leaves every earlier text where it is, so that a copy of the state stays good.
+ */
+bool state_texts_stay(const struct state_texts *texts, const struct event *event);
 
 /* Makes room at once for texts of so many bytes. */
 bool state_texts_reserve(struct state_texts *texts, size_t bytes);

@@ -30,12 +30,14 @@ static void write_journal(struct store *store) {
      * If another writer has been at work, the id is taken or the text is NULL. */
     struct stamps *stamps = &store->stamps;
     if (claim_is_held(&store->claim) && (stamps->is_due || !stamps->writes) && db_begin(store)) return;
-    db_step(store,
-            db_query(store,
-                     "INSERT INTO journal VALUES (?1, CASE WHEN ?3 OR ?4 = "
-                     "(SELECT seq FROM sqlite_sequence WHERE name = '(writes)') THEN ?2 END)",
-                     PARAMS(INT(stamps->journal_rows + 1), TEXT(buffer_slice(row)),
-                            INT(stamps->counted || !claim_is_held(&store->claim)), INT(stamps->writes))));
+    const char *sql = "INSERT INTO journal VALUES (?, ?)";
+    struct param params[] = {INT(stamps->journal_rows + 1), TEXT(buffer_slice(row)), {0}, {0}};
+    if (claim_is_held(&store->claim) && !stamps->counted) {
+        sql = "INSERT INTO journal VALUES (?1, CASE WHEN is_as_left() OR ?3 = "
+              "(SELECT seq FROM sqlite_sequence WHERE name = '(writes)') THEN ?2 END)";
+        params[2] = (struct param)INT(stamps->writes);
+    }
+    db_step(store, db_query(store, sql, params));
 }
 
 /* Writes the store's block, and moves the state on over it. */
@@ -139,10 +141,12 @@ static void undo_changes(struct store *store) {
     if (store->is_sweeping) sweep_again(store);
     for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
         next = timeline->next_dirty;
-        struct state_texts undone = timeline->head_texts;
         timeline->head = timeline->committed;
-        timeline->head_texts = timeline->committed_texts;
-        timeline->committed_texts = undone;
+        if (timeline->has_committed_texts) {
+            struct state_texts undone = timeline->head_texts;
+            timeline->head_texts = timeline->committed_texts;
+            timeline->committed_texts = undone;
+        }
         memset(timeline->state_ids, 0, sizeof timeline->state_ids);
         timeline->tail = timeline->committed_tail;
         timeline->first_seq = timeline->committed_first_seq;
@@ -200,7 +204,9 @@ int store_commit(struct store *store) {
         store->doomed = false;
         committed = try_commit(store, folding);
     }
+    bool was_checked = store->stamps.counted || store->tail.records.len > store->tail.committed_records;
     stamps_end(store, committed);
+    if (committed && was_checked) stamps_note_sole_writer(store);
     if (committed)
         keep_changes(store, folding);
     else

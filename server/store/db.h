@@ -31,6 +31,8 @@ struct stamps {
     bool is_due;                               /* the file holds all that the log did */
     bool counted;                              /* this and `next` belong to the open transaction */
     int64_t next;
+    unsigned version; /* SQLite's, right after a commit that met no other writer */
+    bool has_version;
 };
 enum { STAMP_UNREADABLE = -1, STAMP_KEEPS_NO_LOG = -2 };
 
@@ -38,6 +40,7 @@ struct log {
     int pages, look_at_pages;
     int held_pages; /* its length when a checkpoint last failed to empty it */
     int64_t reserved_bytes;
+    bool owes_stamp; /* the file has not had one since the start */
 };
 
 struct watch {
@@ -146,6 +149,9 @@ int migrations_check(struct store *store);
 bool migrations_are_done(struct store *store);
 int migrations_run(struct store *store);
 int stamps_load(struct store *store);
+/* Gives SQL is_as_left(): true if no one has committed since stamps_note_sole_writer. It reads no page. */
+int stamps_add_function(struct store *store);
+void stamps_note_sole_writer(struct store *store);
 /* At the start of each transaction, and after its end. */
 int stamps_begin(struct store *store);
 void stamps_end(struct store *store, bool committed);
@@ -199,8 +205,10 @@ int read_apply_block(struct store *store, int64_t seq, struct state *state);
 int timelines_load(struct store *store);
 void timeline_free(struct timeline *timeline);
 /* Before any change to it, so that a failed commit can be undone. */
-int timeline_touch(struct store *store, struct timeline *timeline);
+void timeline_touch(struct store *store, struct timeline *timeline);
 
+/* Before the head's texts move. */
+int tail_keep_committed(struct store *store, struct timeline *timeline);
 /* Adds an event in both its forms, and applies it to the head. */
 int tail_add(struct store *store, struct timeline *timeline, struct record record, const struct event *event);
 /* Copies a block's worth of a timeline's records, from index `at`, into the store's block. Returns the next

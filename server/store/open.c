@@ -86,18 +86,22 @@ static int configure(struct store *store) {
         log_settings(&store->options), "PRAGMA journal_size_limit = 33554432"};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         if (sqlite3_exec(store->db, settings[i], NULL, NULL, NULL)) return db_fail(store);
+    if (stamps_add_function(store)) return -1;
     return migrations_run(store);
 }
 
-/* The file gets a new stamp at once, so that a copy from before this start is not taken for it. Each step may
- * fail, as on a full disk, and the next checkpoint then does the same. */
+/* The file gets a new stamp, so that a copy from before this start is not taken for it. That takes four
+ * syncs. A game pays them while it loads, and not in a frame; a daemon answers sooner, and pays with its
+ * first commit. Each step may fail, as on a full disk, and the next checkpoint then does the same. */
 static void start_log(struct store *store) {
     wal_watch_length(store);
     claim_accept_log(&store->claim);
     claim_accept_content(&store->claim);
     if (!wal_truncate(store)) return;
+    store->log.owes_stamp = true;
+    if (store->options.host_checkpoints && store->stamps.stamp) return;
     db_begin(store);
-    if (store_commit(store) == 0) wal_checkpoint(store);
+    store_commit(store);
 }
 
 static void warn_of_rescue(struct store *store) {

@@ -66,6 +66,10 @@ void store_look_again(struct store *store) {
 
 void space_after_commit(struct store *store) {
     struct log *log = &store->log;
+    if (log->owes_stamp) {
+        log->owes_stamp = false;
+        wal_checkpoint(store);
+    }
     if (!claim_is_held(&store->claim) || log->pages < log->look_at_pages) return;
     log->look_at_pages = log->pages + PAGES_BETWEEN_LOOKS;
     plan_space(store);

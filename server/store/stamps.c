@@ -17,6 +17,25 @@
 #define AT_WRITE_VERSION 18
 #define VERSION_WITH_LOG 2
 
+/* It changes with each commit of any connection, once this one has begun a transaction after it. */
+static unsigned data_version(const struct store *store) {
+    unsigned version = 0;
+    sqlite3_file_control(store->db, NULL, SQLITE_FCNTL_DATA_VERSION, &version);
+    return version;
+}
+
+static void is_as_left(sqlite3_context *call, int count, sqlite3_value **arguments) {
+    (void)count, (void)arguments;
+    const struct store *store = sqlite3_user_data(call);
+    sqlite3_result_int(call, store->stamps.has_version && data_version(store) == store->stamps.version);
+}
+
+int stamps_add_function(struct store *store) {
+    int status = sqlite3_create_function(store->db, "is_as_left", 0, SQLITE_UTF8 | SQLITE_DIRECTONLY, store,
+                                         is_as_left, NULL, NULL);
+    return status ? db_fail(store) : 0;
+}
+
 int stamps_load(struct store *store) {
     struct stamps *stamps = &store->stamps;
     stamps->writes = db_number(store, READ_NUMBER "'(writes)'", NULL, 0);
@@ -71,6 +90,7 @@ void stamps_end(struct store *store, bool committed) {
     }
     stamps->counted = false;
     stamps->next = 0;
+    stamps->has_version = false;
 }
 
 static bool keeps_a_log(sqlite3 *db) {
@@ -131,4 +151,9 @@ int stamps_check_log(struct store *store, const char *path, const char *log) {
     if (stamps->of_file == stamps->base || stamps->of_file == stamps->stamp) return 0;
     bool is_being_written = stamps_read_file_alone(path) != stamps->of_file;
     return is_being_written ? 0 : refuse_log(store, path, log);
+}
+
+void stamps_note_sole_writer(struct store *store) {
+    store->stamps.version = data_version(store);
+    store->stamps.has_version = true;
 }

@@ -24,6 +24,7 @@ struct timeline {
 
     struct state committed; /* while it is dirty */
     struct state_texts head_texts, committed_texts;
+    bool has_committed_texts;         /* until the head's texts move, `committed` borrows them */
     int64_t state_ids[CHANNEL_COUNT]; /* of the head's states; 0 if none, or not known */
     int64_t committed_first_seq, folded_seq;
     struct buffer folded, folding; /* the snapshot after its last chunk, and that of a fold under way */

@@ -22,7 +22,7 @@ static const char *const sweeps[] = {
 };
 
 void store_prune(struct store *store, struct timeline *timeline, int64_t first_seq) {
-    if (timeline_touch(store, timeline)) return;
+    timeline_touch(store, timeline);
     timeline->first_seq = first_seq;
     db_write(store, "UPDATE instances SET first_seq = ? WHERE id = ?",
              PARAMS(INT(first_seq), INT(timeline->id)));

@@ -10,6 +10,14 @@ static uint32_t keep_source(struct tail *tail, const struct record *last, slice 
     return at;
 }
 
+int tail_keep_committed(struct store *store, struct timeline *timeline) {
+    if (!timeline->dirty || timeline->has_committed_texts) return 0;
+    if (!state_texts_assign(&timeline->committed_texts, &timeline->committed, &timeline->committed))
+        return db_fail_memory(store);
+    timeline->has_committed_texts = true;
+    return 0;
+}
+
 int tail_add(struct store *store, struct timeline *timeline, struct record record,
              const struct event *event) {
     struct tail *tail = &store->tail;
@@ -20,6 +28,7 @@ int tail_add(struct store *store, struct timeline *timeline, struct record recor
     record.source_at = keep_source(tail, last, event->source);
     record.source_len = (uint8_t)event->source.len;
     record.next = 0;
+    if (!state_texts_stay(&timeline->head_texts, event) && tail_keep_committed(store, timeline)) return -1;
     if (!state_texts_apply(&timeline->head_texts, &timeline->head, event)) return db_fail_memory(store);
     buffer_add(&tail->records, &record, sizeof record);
     timeline->tail.last = (uint32_t)BUFFER_COUNT(&tail->records, struct record);

@@ -41,15 +41,14 @@ static struct timeline *make_timeline(struct store *store, int64_t id, slice nam
     return timeline;
 }
 
-int timeline_touch(struct store *store, struct timeline *timeline) {
+void timeline_touch(struct store *store, struct timeline *timeline) {
     store->dirty = true;
-    if (timeline->dirty) return 0;
-    if (!state_texts_assign(&timeline->committed_texts, &timeline->committed, &timeline->head))
-        return db_fail_memory(store);
+    if (timeline->dirty) return;
+    timeline->committed = timeline->head;
+    timeline->has_committed_texts = false;
     timeline->dirty = true;
     timeline->next_dirty = store->dirty_timelines;
     store->dirty_timelines = timeline;
-    return 0;
 }
 
 struct timeline *store_add_timeline(struct store *store, slice name, const struct state *start) {
@@ -64,14 +63,12 @@ struct timeline *store_add_timeline(struct store *store, slice name, const struc
         make_timeline(store, sqlite3_last_insert_rowid(store->db), name, buffer_slice(snapshot));
     if (!timeline) return NULL;
     timeline->added = true;
-    if (timeline_touch(store, timeline) == 0) return timeline;
-    store->timelines = timeline->next;
-    timeline_free(timeline);
-    return NULL;
+    timeline_touch(store, timeline);
+    return timeline;
 }
 
 void store_delete_timeline(struct store *store, struct timeline *timeline) {
-    if (timeline_touch(store, timeline)) return;
+    timeline_touch(store, timeline);
     timeline->deleted = true;
     store->tail.must_fold = true;
     db_write(store, "UPDATE instances SET name = NULL WHERE id = ?", PARAMS(INT(timeline->id)));
@@ -79,7 +76,7 @@ void store_delete_timeline(struct store *store, struct timeline *timeline) {
 
 void store_append(struct store *store, struct timeline *timeline, const struct event *given) {
     assert(given->channel >= 0 && given->channel < CHANNEL_COUNT && given->kind != KIND_OTHER);
-    if (timeline_touch(store, timeline)) return;
+    timeline_touch(store, timeline);
     struct event event = *given;
     event.seq = timeline->head.seq + 1;
     event.from = timeline->head.channels[event.channel].state;
@@ -101,13 +98,15 @@ void store_append(struct store *store, struct timeline *timeline, const struct e
 }
 
 void store_amend(struct store *store, struct timeline *timeline, const struct amends *given) {
-    if (!given->channels || timeline_touch(store, timeline)) return;
+    if (!given->channels) return;
+    timeline_touch(store, timeline);
     struct amends amends = *given;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (amends.channels >> channel & 1)
             tags_intern(store, given->previous[channel], &amends.previous[channel]);
     struct state amended = timeline->head;
     state_amend(&amended, &amends);
+    if (tail_keep_committed(store, timeline)) return;
     if (!state_texts_assign(&timeline->head_texts, &timeline->head, &amended)) db_fail_memory(store);
     /* No event tells of this, so the head itself must be stored. */
     store->tail.must_fold = true;
