@@ -25,6 +25,10 @@ size_t utf8_decode(slice text, uint32_t *point) {
 size_t utf8_valid_length(slice text) {
     size_t at = 0;
     while (at < text.len) {
+        if ((unsigned char)text.ptr[at] < 0x80) {
+            at++;
+            continue;
+        }
         uint32_t point;
         size_t length = utf8_decode(slice_from(text, at), &point);
         if (!length) break;

@@ -1,6 +1,5 @@
 #include "server/flow/rules.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 void rules_init(struct rules *rules) {
@@ -135,7 +134,9 @@ slice rules_short(const struct rules *rules, int channel, slice tag) {
 }
 
 slice rule_key(const struct rule *rule, char key[RULE_KEY_SIZE]) {
-    snprintf(key, RULE_KEY_SIZE, "%s%s", rule->tag->name.ptr, rule->branch ? ".*" : "");
+    slice name = rule->tag->name;
+    memcpy(key, name.ptr, name.len + 1);
+    if (rule->branch) memcpy(key + name.len, ".*", sizeof ".*");
     return slice_of(key);
 }
 

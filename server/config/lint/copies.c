@@ -90,9 +90,13 @@ static void count_shared(struct search *search, struct suspect *earlier) {
     if (!search->nearest || earlier->shared > search->nearest->shared) search->nearest = earlier;
 }
 
+static bool wants_facts(const struct search *search) {
+    return search->current->facts < MOST_FACTS_OF_A_FILE;
+}
+
 static void add_fact(struct search *search, uint64_t hash) {
     struct suspect *current = search->current;
-    if (current->facts == MOST_FACTS_OF_A_FILE) return;
+    if (!wants_facts(search)) return;
     struct fact *fact = table_find(&search->facts, (slice){(const char *)&hash, sizeof hash});
     if (fact && fact->last == current) return;
     current->facts++;
@@ -120,7 +124,8 @@ static void add_facts_of(struct search *search, const struct node *node, uint64_
     if (node->key && is_channel_setting(node->key->text) && node->kind == NODE_SCALAR) return;
     if (node->key) path = hash_more(path, node->key->text);
     if (!node->first && (node->key || node->text.len)) add_fact(search, hash_more(path, node->text));
-    NODE_EACH (child, node->first) add_facts_of(search, child, path);
+    for (const struct node *child = node->first; child && wants_facts(search); child = child->next)
+        add_facts_of(search, child, path);
 }
 
 static slice base_name(const struct config_file *file) {
@@ -159,7 +164,7 @@ static void check_content(struct search *search, struct suspect *suspect,
     search->nearest = NULL;
     for (size_t i = 0; i < content->documents.count; i++)
         add_facts_of(search, content->documents.items[i], HASH_START);
-    for (size_t i = 0; i < content->rows.count; i++) {
+    for (size_t i = 0; i < content->rows.count && wants_facts(search); i++) {
         const struct unreal_row *row = content->rows.items[i];
         add_fact(search, hash_more(hash_more(HASH_START, row->tag), row->target));
     }

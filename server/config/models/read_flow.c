@@ -23,6 +23,7 @@ struct flow_reader {
     const struct list *rows;
     struct arena scratch;
     struct list sections, redirects;
+    struct buffer row_tags; /* an array of pointers to the known tags that rows declare */
     struct buffer mentions;
     struct table redirect_of;                              /* by the old name */
     const struct node *first[CHANNEL_COUNT][CHANNEL_KEYS]; /* of each single value */
@@ -140,6 +141,7 @@ static void read_rows(struct flow_reader *reader, bool redirects) {
         struct known_tag *to = NULL;
         if (redirects) to = rules_intern(reader->rules, row->target, row->origin);
         struct known_tag *tag = rules_intern(reader->rules, row->tag, row->origin);
+        if (!redirects) buffer_add(&reader->row_tags, (const void *)&tag, sizeof(void *));
         /* A row's tag stands in quotes, so only what cannot be seen is a slip there. */
         if (tag && !to && tag->channel >= 0)
             spelling_check_name(&(struct node){.text = row->tag, .origin = row->origin}, reader->diagnostics);
@@ -238,16 +240,15 @@ void read_flow(const struct list *mappings, const struct list *rows, struct rule
     each_section(&reader, read_redirects);
     read_rows(&reader, true);
     follow_redirects(&reader);
-    for (size_t i = 0; i < rows->count; i++) {
-        const struct unreal_row *row = rows->items[i];
-        if (!row->target.len) declare(rules, rules_intern(rules, row->tag, row->origin));
-    }
+    for (size_t i = 0; i < BUFFER_COUNT(&reader.row_tags, void *); i++)
+        declare(rules, BUFFER_ITEMS(&reader.row_tags, void *)[i]);
     each_section(&reader, read_states);
     read_all_rules(&reader);
     rules_seal(rules);
     if (!rules->arena.failed) lint_mentions(rules, &reader.mentions, diagnostics);
     buffer_free(&reader.mentions);
-    if (reader.scratch.failed) rules->arena.failed = true;
+    if (reader.scratch.failed || reader.row_tags.failed) rules->arena.failed = true;
+    buffer_free(&reader.row_tags);
     table_free(&reader.redirect_of);
     arena_free(&reader.scratch);
 }

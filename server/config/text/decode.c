@@ -11,7 +11,12 @@ static void add_utf16(struct buffer *text, slice bytes) {
     if (!text_add_utf16(text, bytes)) buffer_add_char(text, (char)0xff);
 }
 
+static bool has_byte(const struct buffer *text, char byte) {
+    return text->len && memchr(text->data, byte, text->len);
+}
+
 static void tidy_lines(struct buffer *text) {
+    if (!has_byte(text, '\r') && !has_byte(text, BOM[0])) return;
     size_t kept = 0;
     for (size_t i = 0; i < text->len; i++) {
         /* Files that were joined with `cat` have a mark at the start of each part. */
@@ -23,7 +28,6 @@ static void tidy_lines(struct buffer *text) {
             text->data[kept++] = '\n';
     }
     text->len = kept;
-    if (kept && text->data[kept - 1] == '\x1a') text->len--; /* DOS's end-of-file mark */
 }
 
 bool config_decode(const struct config_file *file, struct buffer *text, struct diagnostics *diagnostics) {
@@ -34,6 +38,7 @@ bool config_decode(const struct config_file *file, struct buffer *text, struct d
     else
         buffer_add_slice(text, file->text);
     tidy_lines(text);
+    if (text->len && text->data[text->len - 1] == '\x1a') text->len--; /* DOS's end-of-file mark */
     slice all = buffer_slice(text);
     /* Of an .ini file only the tags are read, so its comments may be in any code page. */
     bool only_tags_count = config_file_format(file->name) == FORMAT_UNREAL && !is_utf16;

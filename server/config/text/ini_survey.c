@@ -1,5 +1,6 @@
 #include "server/config/text/ini_survey.h"
 
+#include "server/config/text/lines.h"
 #include "server/config/text/merge_marks.h"
 #include "server/config/text/unreal.h"
 
@@ -11,6 +12,7 @@ static void end_line(struct ini_survey *survey) {
     slice line = {survey->head, survey->head_len};
     survey->lines++;
     survey->head_len = 0;
+    if (!line.len) return;
     if (!survey->has_text) survey->has_text = slice_trim(line).len > 0;
     if (merge_mark_is(line)) remember(&survey->merge_line, survey->lines);
     switch (unreal_line_kind(line)) {
@@ -46,10 +48,22 @@ void ini_survey_end(struct ini_survey *survey) {
     end_line(survey);
 }
 
+/* Takes note of a row as Unreal writes it without reading it through. Returns what is left to read. */
+static slice skip_usual_row(struct ini_survey *survey, slice line) {
+    if (!slice_begins(line, "+GameplayTagList=") && !slice_begins(line, "GameplayTagList=")) return line;
+    survey->has_rows = survey->has_text = true;
+    const char *end = memchr(line.ptr, '\r', line.len);
+    if (!end) return NO_SLICE;
+    return slice_from(line, (size_t)(end - line.ptr));
+}
+
 struct ini_survey ini_survey_of(slice bytes) {
     struct ini_survey survey = {0};
-    ini_survey_add(&survey, bytes);
-    ini_survey_end(&survey);
+    while (bytes.len) {
+        ini_survey_add(&survey, skip_usual_row(&survey, lines_next(&bytes)));
+        if (!survey.after_return) end_line(&survey);
+        survey.after_return = false;
+    }
     return survey;
 }
 

@@ -57,8 +57,10 @@ struct line {
 static struct line split_line(slice text) {
     struct line line = {0};
     text = slice_trim(text);
-    line.removes = starts_with(text, "-") || starts_with(text, "!");
-    if (line.removes || starts_with(text, "+") || starts_with(text, ".")) text = slice_from(text, 1);
+    if (!text.len) return line;
+    char sign = text.ptr[0];
+    line.removes = sign == '-' || sign == '!';
+    if (line.removes || sign == '+' || sign == '.') text = slice_from(text, 1);
     size_t end = 0;
     while (end < text.len && text.ptr[end] != '=' && text.ptr[end] != '(') end++;
     line.key = slice_trim((slice){text.ptr, end});
@@ -98,7 +100,8 @@ struct reader {
     struct origin origin;
     struct arena *arena;
     struct list *rows;
-    struct table declared; /* by this file so far */
+    struct table declared; /* by this file; filled only when a removal asks */
+    size_t indexed;        /* how many of the rows `declared` has seen */
     struct diagnostics *diagnostics;
 };
 
@@ -132,9 +135,9 @@ static void add_row(struct reader *reader, slice tag, slice target) {
     struct arena *arena = reader->arena;
     struct unreal_row *row = arena_alloc(arena, sizeof *row);
     if (!row) return;
-    *row = (struct unreal_row){reader->origin, arena_copy(arena, tag), arena_copy(arena, target)};
+    *row = (struct unreal_row){reader->origin, arena_copy(arena, tag), NO_SLICE};
+    if (target.len) row->target = arena_copy(arena, target);
     list_add(reader->rows, arena, row);
-    if (!target.len && !table_put(&reader->declared, row->tag, row)) arena->failed = true;
 }
 
 static void read_declaration(struct reader *reader, slice row) {
@@ -155,7 +158,15 @@ static void read_redirect(struct reader *reader, slice row) {
                          from.text);
 }
 
+static void index_declared(struct reader *reader) {
+    for (; reader->indexed < reader->rows->count; reader->indexed++) {
+        struct unreal_row *row = reader->rows->items[reader->indexed];
+        if (!row->target.len && !table_put(&reader->declared, row->tag, row)) reader->arena->failed = true;
+    }
+}
+
 static void check_removal(struct reader *reader, slice row) {
+    index_declared(reader);
     slice tag;
     bool undoes_a_row = reader->declared.count > 0;
     if (find_member(row, "Tag", &tag)) undoes_a_row = table_find(&reader->declared, tag) != NULL;
@@ -198,7 +209,7 @@ static void read_line(struct reader *reader, slice text) {
 
 void unreal_parse(const char *file, slice text, struct arena *arena, struct list *rows,
                   struct diagnostics *diagnostics) {
-    struct reader reader = {{file, 1, 1}, arena, rows, {.fold = true}, diagnostics};
+    struct reader reader = {{file, 1, 1}, arena, rows, {.fold = true}, rows->count, diagnostics};
     for (; text.len; reader.origin.line++) read_line(&reader, lines_next(&text));
     table_free(&reader.declared);
 }

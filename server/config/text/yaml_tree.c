@@ -194,6 +194,7 @@ static void untab_blank_lines(struct buffer *text) {
 /* Text pasted from a web page has no-break spaces. Between two words one may be meant; elsewhere it is
  * spacing. */
 static void mend_no_break_spaces(struct buffer *text) {
+    if (!text->len || !memchr(text->data, '\xa0', text->len)) return;
     size_t kept = 0;
     for (size_t i = 0; i < text->len; i++) {
         bool is_spacing = i + 1 < text->len && memcmp(text->data + i, "\xc2\xa0", 2) == 0 &&
