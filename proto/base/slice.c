@@ -16,8 +16,10 @@ bool slice_ends_fold(slice text, const char *suffix) {
 }
 
 int slice_index_fold(const char *const *words, slice word) {
-    for (int i = 0; words[i]; i++)
+    for (int i = 0; words[i]; i++) {
+        if (word.len && ascii_lower(word.ptr[0]) != ascii_lower(words[i][0])) continue;
         if (slice_equal_fold(word, slice_of(words[i]))) return i;
+    }
     return -1;
 }
 

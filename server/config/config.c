@@ -12,6 +12,7 @@
 
 struct parsed {
     struct arena arena;
+    struct arena row_arena; /* apart, so that the lints can reuse its memory */
     struct list parts[TOP_KEYS], rows;
     struct alias_use aliases;
     bool incomplete; /* some file could not be parsed */
@@ -30,9 +31,11 @@ static bool parse_file(const struct config_file *file, struct buffer *text, stru
     if (config_file_format(file->name) == FORMAT_UNREAL) {
         struct ini_survey survey = ini_survey_of(buffer_slice(text));
         ini_survey_report(&survey, name, diagnostics);
-        unreal_parse(name, buffer_slice(text), &parsed->arena, &content->rows, diagnostics);
-        for (size_t i = 0; i < content->rows.count; i++)
-            list_add(&parsed->rows, &parsed->arena, content->rows.items[i]);
+        size_t first = parsed->rows.count;
+        unreal_parse(name, buffer_slice(text), &parsed->row_arena, &parsed->rows, diagnostics);
+        if (parsed->rows.count > first)
+            content->rows =
+                (struct list){.items = parsed->rows.items + first, .count = parsed->rows.count - first};
         return true;
     }
     bool whole =
@@ -95,6 +98,8 @@ struct config *config_load(struct config_files *files, bool thorough, struct dia
         parse_files(&config->files, &parsed, diagnostics);
         size_t errors = diagnostics->errors;
         read_flow(&parsed.parts[TOP_CHANNELS], &parsed.rows, &config->rules, diagnostics);
+        if (parsed.row_arena.failed) parsed.arena.failed = true;
+        arena_free(&parsed.row_arena);
         /* Rules that were read only in part would draw false warnings. */
         if (!parsed.incomplete && diagnostics->errors == errors && !config->rules.arena.failed)
             lint_rules(&config->rules, diagnostics);

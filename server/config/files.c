@@ -72,7 +72,7 @@ bool config_files_pass_over(struct config_files *files, slice name, const struct
 
 bool config_files_add(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics) {
     if (config_file_format(name) == FORMAT_UNREAL && config_file_name_is_safe(name)) {
-        struct ini_survey survey = ini_survey_of(text);
+        struct ini_survey survey = ini_survey_to_first_row(text);
         if (!survey.has_rows) return config_files_pass_over(files, name, &survey, diagnostics);
     }
     return config_files_keep(files, name, text, diagnostics);

@@ -20,6 +20,12 @@ void policy_of(const struct rules *rules, slice state, struct policy *policy) {
     for (; tag; tag = tag->parent) add_rule(policy, tag->branch_rule);
 }
 
+void policy_of_tag(const struct known_tag *tag, struct policy *policy) {
+    memset(policy, 0, offsetof(struct policy, rules));
+    add_rule(policy, tag->rule);
+    for (tag = tag->parent; tag; tag = tag->parent) add_rule(policy, tag->branch_rule);
+}
+
 bool policy_is_terminal(const struct policy *policy) {
     return policy->terminal && policy->terminal->terminal == SETTING_TRUE;
 }

@@ -16,6 +16,9 @@ struct policy {
 /* An empty state has an empty policy. */
 void policy_of(const struct rules *rules, slice state, struct policy *policy);
 
+/* The same without a search, for a state that is known. */
+void policy_of_tag(const struct known_tag *tag, struct policy *policy);
+
 bool policy_is_terminal(const struct policy *policy);
 bool policy_may_revert(const struct policy *policy);
 bool policy_vetoes(const struct policy *policy, const struct known_tag *target);

@@ -22,8 +22,9 @@ static int channel_below(const struct rules *rules, const struct known_tag *pare
 struct known_tag *rules_intern(struct rules *rules, slice tag, struct origin origin) {
     struct known_tag *known = table_find(&rules->index, tag), *parent = NULL;
     if (known) return known;
-    if (tag_parent(tag).len) {
-        parent = rules_intern(rules, tag_parent(tag), origin);
+    slice parent_name = tag_parent(tag);
+    if (parent_name.len) {
+        parent = rules_intern(rules, parent_name, origin);
         if (!parent) return NULL;
     }
     known = arena_alloc(&rules->arena, sizeof *known + tag.len + 1);

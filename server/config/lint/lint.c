@@ -163,7 +163,7 @@ static void check_channel(struct lint *lint) {
         const struct spot *spot = &lint->reach.spots[i];
         if (tag->channel != lint->channel || !(spot->is_state || spot->reached)) continue;
         struct policy policy;
-        policy_of(lint->rules, tag->name, &policy);
+        policy_of_tag(tag, &policy);
         note_uses(lint, tag, &policy);
         if (spot->is_state) check_state(lint, tag, &policy, explored);
     }

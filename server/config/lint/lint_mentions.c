@@ -185,6 +185,8 @@ static bool is_exactly_one_of(slice text, const char *const *words) {
 static bool check_misplaced(struct judge *judge, const struct mention *mention) {
     const struct node *node = mention->node;
     if (!node->plain || judge->usages[mention->tag->index].mentions > 1) return false;
+    bool starts_like_key = node->text.ptr[0] >= 'a' && node->text.ptr[0] <= 'z';
+    if (!starts_like_key) return false;
     if (!is_exactly_one_of(node->text, channel_keys) && !is_exactly_one_of(node->text, rule_keys))
         return false;
     diagnose_warning(judge->diagnostics, node->origin,

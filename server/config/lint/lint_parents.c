@@ -8,14 +8,13 @@ struct family {
     struct reach *reach;
     const struct known_tag *parent;
     struct policy policy;
-    struct buffer children; /* an array of their names, as slices */
-    char key[RULE_KEY_SIZE];
+    struct buffer children; /* an array of pointers to known tags; NULL is any that the branch rule serves */
 };
 
 static void gather(struct family *family, const struct known_tag *branch, const struct policy *entering) {
     for (const struct known_tag *tag = branch->child; tag && reach_step(family->reach); tag = tag->sibling) {
         if (family->reach->spots[tag->index].is_state && !policy_check(entering, tag))
-            buffer_add(&family->children, &tag->name, sizeof tag->name);
+            buffer_add(&family->children, (const void *)&tag, sizeof(void *));
         gather(family, tag, entering);
     }
 }
@@ -29,16 +28,21 @@ static void find_children(struct family *family) {
     policy_of(family->reach->rules, NO_SLICE, &entering);
     if (!family->children.len) gather(family, parent, &entering);
     if (family->children.len || !parent->branch_rule) return;
-    slice any_child = rule_key(parent->branch_rule, family->key);
-    buffer_add(&family->children, &any_child, sizeof any_child);
+    const void *any_child = NULL;
+    buffer_add(&family->children, (const void *)&any_child, sizeof any_child);
 }
 
 static size_t child_count(const struct family *family) {
-    return BUFFER_COUNT(&family->children, slice);
+    return BUFFER_COUNT(&family->children, void *);
 }
 
 static void policy_of_child(const struct family *family, size_t index, struct policy *policy) {
-    policy_of(family->reach->rules, BUFFER_ITEMS(&family->children, slice)[index], policy);
+    const struct known_tag *child = BUFFER_ITEMS(&family->children, void *)[index];
+    char key[RULE_KEY_SIZE];
+    if (child)
+        policy_of_tag(child, policy);
+    else
+        policy_of(family->reach->rules, rule_key(family->parent->branch_rule, key), policy);
 }
 
 static bool no_child_may_go(const struct family *family, const struct known_tag *target) {
@@ -130,7 +134,7 @@ static void report(const struct family *family, const struct known_tag *target,
 }
 
 static void check_parent(struct family *family, struct diagnostics *diagnostics) {
-    policy_of(family->reach->rules, family->parent->name, &family->policy);
+    policy_of_tag(family->parent, &family->policy);
     bool is_state = family->reach->spots[family->parent->index].is_state;
     if (is_state && !family->policy.count) return; /* it is reported as a state with no rule */
     if (policy_is_terminal(&family->policy)) return;

@@ -80,7 +80,7 @@ static void mark_under(struct reach *reach, const struct known_tag *branch, cons
 
 static void expand(struct reach *reach, const struct channel_rules *own, const struct known_tag *state) {
     struct policy policy;
-    policy_of(reach->rules, state->name, &policy);
+    policy_of_tag(state, &policy);
     const struct rule *deciding = reach_deciding_rule(&policy);
     if (deciding) {
         bool *expanded = &reach->spots[deciding->tag->index].expanded[deciding->branch];

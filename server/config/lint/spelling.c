@@ -234,6 +234,8 @@ void spelling_check_item(const struct node *node, struct diagnostics *diagnostic
 }
 
 static size_t separator_length(slice text) {
+    uint32_t first = (unsigned char)text.ptr[0];
+    if (is_letter(first) || is_digit(first)) return 0;
     if (slice_begins(text, "\u3000") || slice_begins(text, "\uff1a")) return 3;
     return strchr(" /|\\+&:", text.ptr[0]) != NULL;
 }

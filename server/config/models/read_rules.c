@@ -7,6 +7,8 @@ static bool fits_channel(const struct channel_reader *reader, const struct node 
                          enum tag_use use) {
     const struct name *roots = reader->rules->roots;
     const char *own = channel_words[reader->channel];
+    slice root = name_slice(&roots[reader->channel]);
+    if (tag_is_below(tag, root)) return true; /* roots do not overlap */
     for (int i = 0; i < CHANNEL_COUNT; i++) {
         if (i == reader->channel || !tag_is_under(tag, name_slice(&roots[i]))) continue;
         diagnose_error(reader->diagnostics, node->origin,
@@ -14,8 +16,7 @@ static bool fits_channel(const struct channel_reader *reader, const struct node 
                        SLICE_ARG(tag), channel_words[i], own, own);
         return false;
     }
-    slice root = name_slice(&roots[reader->channel]);
-    if (use == USE_OLD_NAME || tag_is_below(tag, root)) return true;
+    if (use == USE_OLD_NAME) return true;
     if (use == USE_BRANCH && tag_is_under(tag, root)) return true;
     diagnose_error(reader->diagnostics, node->origin,
                    "'%.*s' is not a state of %s, whose states lie below %s.", SLICE_ARG(tag), own, root.ptr);
@@ -24,10 +25,12 @@ static bool fits_channel(const struct channel_reader *reader, const struct node 
 
 bool read_full_tag(const struct channel_reader *reader, const struct node *node, enum tag_use use,
                    struct name *tag) {
-    if (!node_tag(node, tag, reader->diagnostics)) return false;
+    if (!node || node->kind != NODE_SCALAR) return node_tag(node, tag, reader->diagnostics);
     const char *problem = tag_expand(node->text, reader->rules->roots, reader->channel, tag);
     if (problem) {
-        diagnose_error(reader->diagnostics, node->origin, "this tag %s. Shorten it.", problem);
+        /* If it is a tag as written, only the root has made it too long. */
+        if (node_tag(node, tag, reader->diagnostics))
+            diagnose_error(reader->diagnostics, node->origin, "this tag %s. Shorten it.", problem);
         return false;
     }
     /* An old name may lie outside the channel, as after a change of root, so long as its redirect does not.

@@ -57,13 +57,21 @@ static slice skip_usual_row(struct ini_survey *survey, slice line) {
     return slice_from(line, (size_t)(end - line.ptr));
 }
 
+static void add_line(struct ini_survey *survey, slice line) {
+    ini_survey_add(survey, skip_usual_row(survey, line));
+    if (!survey->after_return) end_line(survey);
+    survey->after_return = false;
+}
+
+struct ini_survey ini_survey_to_first_row(slice bytes) {
+    struct ini_survey survey = {0};
+    while (bytes.len && !survey.has_rows) add_line(&survey, lines_next(&bytes));
+    return survey;
+}
+
 struct ini_survey ini_survey_of(slice bytes) {
     struct ini_survey survey = {0};
-    while (bytes.len) {
-        ini_survey_add(&survey, skip_usual_row(&survey, lines_next(&bytes)));
-        if (!survey.after_return) end_line(&survey);
-        survey.after_return = false;
-    }
+    while (bytes.len) add_line(&survey, lines_next(&bytes));
     return survey;
 }
 

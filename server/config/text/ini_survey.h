@@ -23,6 +23,9 @@ void ini_survey_end(struct ini_survey *survey);
 /* Both, for a whole file. */
 struct ini_survey ini_survey_of(slice bytes);
 
+/* The same, but it stops once `has_rows` is true. */
+struct ini_survey ini_survey_to_first_row(slice bytes);
+
 /* Reports what the survey found besides rows. It quotes nothing of the file. */
 void ini_survey_report(const struct ini_survey *survey, const char *file, struct diagnostics *diagnostics);
 

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool is_plain(const struct node *node, const char *word) {
+static inline bool is_plain(const struct node *node, const char *word) {
     return node->kind == NODE_SCALAR && node->plain && slice_equal_fold(node->text, slice_of(word));
 }
 

@@ -24,6 +24,7 @@ static bool find_member(slice row, const char *name, slice *found) {
     if (!row.len || row.ptr[0] != '(') return false;
     for (size_t i = 1; i < row.len && depth; i++) {
         char c = row.ptr[i];
+        if (c > ',' && c != '\\') continue; /* not a quote, parenthesis or comma */
         if (quoted && c == '\\')
             i++;
         else if (c == '"')
@@ -114,12 +115,12 @@ static bool read_tag(struct reader *reader, slice row, const char *member, struc
         return false;
     }
     if (!slice_trim(text).len) return name_set(tag, NO_SLICE);
-    if (!utf8_is_text(text)) {
+    const char *problem = tag_normalize(text, tag);
+    if (problem && !utf8_is_text(text)) {
         diagnose_error(reader->diagnostics, reader->origin,
                        "this tag is not UTF-8 text; it may be Windows-1252. Save the file as UTF-8.");
         return false;
     }
-    const char *problem = tag_normalize(text, tag);
     if (problem)
         diagnose_warning(reader->diagnostics, reader->origin,
                          "'%.*s' is not a tag, as it %s. The row is passed over.",
