@@ -22,7 +22,7 @@ struct reload {
     uv_timer_t settle;
     uv_timer_t patrol;           /* runs only while the folder cannot be watched */
     uint64_t unsettled_since_ms; /* 0 if no change is waiting */
-    struct buffer last_read;     /* what was last applied or refused */
+    struct buffer last_read;     /* a summary of what was last applied or refused */
     bool has_applied, was_refused;
     char folder[];
 };
@@ -86,9 +86,29 @@ static void read_folder(struct reload *reload, struct reading *reading) {
     patrol_if_unwatched(reload, listen_to_watch(reload));
 }
 
+/* Tells one version of a file from the next, so that no second copy of its text need be kept. */
+static uint64_t digest_of(slice text) {
+    uint64_t digest = text.len;
+    for (size_t at = 0; at < text.len; at += sizeof digest) {
+        uint64_t word = 0;
+        if (text.len - at >= sizeof word)
+            memcpy(&word, text.ptr + at, sizeof word);
+        else
+            memcpy(&word, text.ptr + at, text.len - at);
+        digest = (digest ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+        digest ^= digest >> 32;
+    }
+    return digest;
+}
+
 static void pack_reading(const struct reading *reading, struct buffer *out) {
     buffer_clear(out);
-    config_files_pack(&reading->files, out);
+    for (size_t i = 0; i < reading->files.items.count; i++) {
+        const struct config_file *file = reading->files.items.items[i];
+        uint64_t digest = digest_of(file->text);
+        buffer_add(out, file->name.ptr, file->name.len + 1);
+        buffer_add(out, &digest, sizeof digest);
+    }
     diagnostics_pack(&reading->diagnostics, out);
 }
 
