@@ -97,9 +97,11 @@ static void start_log(struct store *store) {
     wal_watch_length(store);
     claim_accept_log(&store->claim);
     claim_accept_content(&store->claim);
-    if (!wal_truncate(store)) return;
-    store->log.owes_stamp = true;
-    if (store->options.host_checkpoints && store->stamps.stamp) return;
+    /* A log may change the stamp only once. */
+    bool has_stamp = store->stamps.stamp != 0;
+    if (has_stamp && !wal_truncate(store)) return;
+    store->stamps.is_due = store->log.owes_stamp = true;
+    if (has_stamp && store->options.host_checkpoints) return;
     db_begin(store);
     store_commit(store);
 }
