@@ -39,7 +39,9 @@ PLAIN_C := $(addprefix proto/,base model wire) client/src \
 $(foreach folder,$(PLAIN_C),$(BUILD)/obj/$(folder)/%.o): FEATURES :=
 # uv.h itself needs the types of POSIX 2001.
 $(BUILD)/obj/server/host/%.o $(BUILD)/obj/server/daemon/%.o: FEATURES := -D_POSIX_C_SOURCE=200112L
-COMPILE = $(CC) $(DEFINES) $(FEATURES) $(CPPFLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(SANITIZERS) $(CFLAGS)
+# For x86, gcc clears and copies a struct with `rep`, which is slow to start: a sixth of a pipelined set.
+TUNING := $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && echo -mstringop-strategy=libcall)
+COMPILE = $(CC) $(DEFINES) $(FEATURES) $(CPPFLAGS) $(WARNINGS) $(TUNING) -fPIC -fvisibility=hidden $(SANITIZERS) $(CFLAGS)
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 # V=1 shows the commands.
 say = @mkdir -p $(@D); $(if $(V),set -x;,echo '$(1) $@';)
