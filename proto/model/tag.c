@@ -57,14 +57,24 @@ const char *tag_normalize(slice input, struct name *tag) {
     return NULL;
 }
 
+/* The channel whose root the tag is under, or NO_CHANNEL. */
+static int root_over(slice tag, const struct name roots[CHANNEL_COUNT]) {
+    char first = ascii_lower(tag.ptr[0]);
+    for (int i = 0; i < CHANNEL_COUNT; i++)
+        if (ascii_lower(roots[i].text[0]) == first && tag_is_under(tag, name_slice(&roots[i]))) return i;
+    return NO_CHANNEL;
+}
+
+bool tag_is_full(slice tag, const struct name roots[CHANNEL_COUNT]) {
+    return root_over(tag, roots) != NO_CHANNEL || tag_is_under(tag, slice_of(TAG_FAMILY));
+}
+
 const char *tag_expand(slice input, const struct name roots[CHANNEL_COUNT], int channel, struct name *tag) {
     const char *problem = tag_normalize(input, tag);
     if (problem) return problem;
-    char first = ascii_lower(tag->text[0]);
-    for (int i = 0; i < CHANNEL_COUNT; i++) {
-        if (ascii_lower(roots[i].text[0]) != first || !tag_is_under(name_slice(tag), name_slice(&roots[i])))
-            continue;
-        memcpy(tag->text, roots[i].text, roots[i].len);
+    int over = root_over(name_slice(tag), roots);
+    if (over != NO_CHANNEL) {
+        memcpy(tag->text, roots[over].text, roots[over].len);
         return NULL;
     }
     if (tag_is_under(name_slice(tag), slice_of(TAG_FAMILY))) return NULL;

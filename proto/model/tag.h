@@ -14,6 +14,9 @@ const char *tag_normalize(slice input, struct name *tag);
 /* Like tag_normalize, but puts the channel's root before a short tag, and spells the root as `roots` does. */
 const char *tag_expand(slice input, const struct name roots[CHANNEL_COUNT], int channel, struct name *tag);
 
+/* Whether tag_expand would take a well-formed tag as full. */
+bool tag_is_full(slice tag, const struct name roots[CHANNEL_COUNT]);
+
 void tag_default_root(int channel, struct name *root);
 
 /* `A.B` is under `A.B` and `A`, and below `A` alone. */

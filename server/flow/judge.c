@@ -2,10 +2,13 @@
 
 static const char *resolve(const struct rules *rules, int channel, slice input, struct name *tag,
                            const struct known_tag **known) {
-    const char *problem = tag_expand(input, rules->roots, channel, tag);
+    const struct known_tag *found = table_find(&rules->channels[channel].by_short_name, input);
     *known = NULL;
-    if (problem) return problem;
-    const struct known_tag *found = rules_find(rules, name_slice(tag));
+    if (!found) {
+        const char *problem = tag_expand(input, rules->roots, channel, tag);
+        if (problem) return problem;
+        found = rules_find(rules, name_slice(tag));
+    }
     if (!found) return NULL;
     if (found->redirect) found = found->redirect;
     name_set(tag, found->name);
@@ -47,9 +50,10 @@ static bool judge_set(const struct rules *rules, const struct change *change, st
     const char *problem = resolve(rules, change->channel, change->tag, &verdict->to, &verdict->known);
     if (!well_formed(verdict, change->tag, problem)) return false;
     const struct known_tag *known = verdict->known;
-    slice to = name_slice(&verdict->to);
-    if (!tag_is_below(to, name_slice(&rules->roots[change->channel])))
-        return verdict_refuse(verdict, CODE_VALIDATION_ERROR, REASON_OUTSIDE_CHANNEL);
+    slice to = known ? known->name : name_slice(&verdict->to);
+    bool is_inside = known ? known->channel == change->channel
+                           : tag_is_below(to, name_slice(&rules->roots[change->channel]));
+    if (!is_inside) return verdict_refuse(verdict, CODE_VALIDATION_ERROR, REASON_OUTSIDE_CHANNEL);
     if (rules->channels[change->channel].strict && !(known && known->declared))
         return verdict_refuse(verdict, CODE_VALIDATION_ERROR, REASON_UNDECLARED);
     if (!meets_expectation(rules, change, verdict)) return false;

@@ -94,12 +94,25 @@ static void link_children(struct rules *rules) {
     }
 }
 
+/* A short name that could be taken for a full tag is left out. */
+static void index_short_names(struct rules *rules, int channel) {
+    struct channel_rules *own = &rules->channels[channel];
+    own->by_short_name.fold = true;
+    for (size_t i = 0; i < own->states.count; i++) {
+        struct known_tag *state = own->states.items[i];
+        slice name = slice_from(state->name, (size_t)rules->roots[channel].len + 1);
+        if (tag_is_full(name, rules->roots)) continue;
+        if (!table_put(&own->by_short_name, name, state)) rules->arena.failed = true;
+    }
+}
+
 void rules_seal(struct rules *rules) {
     link_children(rules);
     bool *seen = arena_alloc(&rules->arena, rules->tags.count);
     for (int channel = 0; seen && channel < CHANNEL_COUNT; channel++) {
         struct channel_rules *own = &rules->channels[channel];
         if (own->states.count) qsort(own->states.items, own->states.count, sizeof(void *), by_index);
+        index_short_names(rules, channel);
         for (size_t i = 0; i < own->rules.count; i++) {
             struct rule *rule = own->rules.items[i];
             seal_set(&rule->allow, &rules->arena, seen);
@@ -109,6 +122,8 @@ void rules_seal(struct rules *rules) {
 }
 
 void rules_free(struct rules *rules) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        table_free(&rules->channels[channel].by_short_name);
     table_free(&rules->index);
     arena_free(&rules->arena);
 }

@@ -66,6 +66,7 @@ struct channel_rules {
     bool strict;
     struct list states; /* declared states: struct known_tag */
     struct list rules;
+    struct table by_short_name; /* once sealed, the declared states as games usually name them */
 };
 
 struct rules {
