@@ -615,7 +615,8 @@ GF_API gf_result gf_worlds(gf_client *client, gf_value **worlds);
 GF_API gf_result gf_assets(gf_client *client, gf_value **assets);
 
 /* {asset, type, origin, class_source, class, fields, warnings}. `world` and `asset` may be NULL. Finding no
- * asset is GF_OK, with the origin "none". */
+ * asset is GF_OK, with the origin "none". An asset that extends another also has `ancestors`, parent first.
+ */
 GF_API gf_result gf_resolve(gf_client *client, const char *type, const char *world, const char *asset,
                             gf_value **plan);
 

@@ -25,9 +25,10 @@ struct asset {
     slice name;
     slice type_name;
     enum base_type base;
-    struct field_value fields; /* a map, with the defaults filled in */
-    struct list components;    /* struct component */
-    struct list required;      /* class names, as C strings */
+    const struct asset *parent; /* the one that it extends, or NULL */
+    struct field_value fields;  /* a map, with defaults and inherited values filled in */
+    struct list components;     /* struct component */
+    struct list required;       /* class names, as C strings */
 };
 
 enum class_source { SOURCE_DEFAULT, SOURCE_NATIVE, SOURCE_BLUEPRINT };

@@ -52,6 +52,15 @@ void field_value_add(struct field_value *collection, struct arena *arena, slice 
 /* Adds the item itself, under the key that it has. */
 void field_value_share(struct field_value *collection, const struct field_value *item);
 
+static inline struct field_value field_value_text_or_null(slice text) {
+    return text.len ? field_value_text(text) : FIELD_VALUE_NULL;
+}
+
+/* `changes` laid over `base`. Two maps merge by key, to any depth, and a null removes a key that `base` has.
+ * Anything else, an empty map too, takes the place of `base`. The result shares items with both. */
+struct field_value field_value_merge(struct arena *arena, const struct field_value *base,
+                                     const struct field_value *changes, bool keys_ignore_case);
+
 /* About how many bytes it takes to send the value and its key; never more than it does. */
 size_t field_value_size(const struct field_value *value);
 

@@ -75,6 +75,15 @@ TEST(its_starter_means_the_same) {
     assert_means_the_same("starter");
 }
 
+TEST(a_studio_field_named_extends_means_the_same) {
+    run(0, "mkdir own");
+    write_file("own/actors.yaml",
+               "construction:\n"
+               "  types: {Mod: {extends: Character, fields: {extends: {type: string}}}}\n"
+               "  assets: {A: {type: Mod, extends: A, walk_speed: 1}, B: {type: Mod, extends: A}}\n");
+    assert_means_the_same("own");
+}
+
 TEST(its_example_means_the_same) {
     assert_means_the_same(release_path("source/client/examples/config"));
 }
@@ -101,5 +110,6 @@ TEST(every_key_of_its_schema_means_the_same) {
     assert_means_the_same(EVERY_KEY);
 }
 
-RUN_TESTS(CASE(its_starter_means_the_same), CASE(its_example_means_the_same),
-          CASE(its_test_game_means_the_same), CASE(every_key_of_its_schema_means_the_same))
+RUN_TESTS(CASE(its_starter_means_the_same), CASE(a_studio_field_named_extends_means_the_same),
+          CASE(its_example_means_the_same), CASE(its_test_game_means_the_same),
+          CASE(every_key_of_its_schema_means_the_same))

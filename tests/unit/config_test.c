@@ -215,8 +215,8 @@ static void assert_same_words(doc listed, const char *const *words) {
 
 TEST(the_json_schema_lists_exactly_the_loaders_keys) {
     doc schema = parse(read_file(source_path("schema/gameflow.schema.json")).ptr);
-    const char *asset_keys[64] = {"type"};
-    for (size_t i = 0; builtin_fields[i].name; i++) asset_keys[i + 1] = builtin_fields[i].name;
+    const char *asset_keys[64] = {"type", "extends"};
+    for (size_t i = 0; builtin_fields[i].name; i++) asset_keys[i + 2] = builtin_fields[i].name;
     const struct {
         const char *definition;
         const char *const *keys;

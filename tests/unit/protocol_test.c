@@ -67,6 +67,7 @@ static const char tour_config[] =
     "  settings: {default_game_mode: Mine}\n"
     "  slots: {Pawn: {asset: Hero, class_source: native, class: HeroPawn}}\n"
     "  assets:\n"
+    "    Sidekick: {extends: Hero}\n"
     "    Hero:\n"
     "      type: Pawn\n"
     "      required_components: [Capsule]\n"
@@ -100,6 +101,7 @@ static void tour_the_methods(void) {
         {"config_get", "[]"},
         {"config_apply", "[[{name: a.yaml, text: 'oops: 1'}], {dry_run: true}]"},
         {"construct", "[Pawn, {profile: desktop}]"},
+        {"resolve", "[Pawn, {asset: Sidekick}]"},
         {"assets", "[]"},
         {"world_open", "[main, {level: Sky}]"},
         {"world_override", "[main, Pawn, Hero]"},

@@ -76,6 +76,10 @@ static void print_plan(const gf_value *plan) {
                   SLICE_ARG(TEXT_OF(plan, "type")));
     else
         grid_cell(&grid, STYLE_DIM, "-");
+    if (gf_value_get(plan, "ancestors")) {
+        grid_cell(&grid, STYLE_DIM, "extends");
+        grid_cell(&grid, STYLE_PLAIN, "%s", joined(gf_value_get(plan, "ancestors"), NO_SLICE));
+    }
     grid_cell(&grid, STYLE_DIM, "origin");
     grid_cell(&grid, STYLE_PLAIN, "%.*s: %s", SLICE_ARG(origin), meaning(origin));
     if (gf_value_get(plan, "class_source")) {
@@ -156,13 +160,23 @@ static void print_table(const char *heading, const gf_value *rows, const char *c
     putchar('\n');
 }
 
+static void print_assets(const gf_value *assets) {
+    bool any_extends = false;
+    EACH_ITEM (asset, assets)
+        if (gf_value_get(asset, "extends")) any_extends = true;
+    if (any_extends)
+        print_table("ASSET\tTYPE\tFITS THE SLOT\tEXTENDS", assets,
+                    (const char *[]){"name", "type", "slot", "extends", NULL});
+    else
+        print_table("ASSET\tTYPE\tFITS THE SLOT", assets, (const char *[]){"name", "type", "slot", NULL});
+}
+
 int command_assets(const struct cli *cli) {
     const gf_value *result = ask(session_for_server(cli), "assets", NULL);
     if (answer_in_json(cli, result)) return STATUS_DONE;
     print_table("SLOT\tASSET\tCLASS SOURCE\tCLASS", gf_value_get(result, "slots"),
                 (const char *[]){"type", "asset", "class_source", "class", NULL});
-    print_table("ASSET\tTYPE\tFITS THE SLOT", gf_value_get(result, "assets"),
-                (const char *[]){"name", "type", "slot", NULL});
+    print_assets(gf_value_get(result, "assets"));
     print(STYLE_PLAIN, "Profiles: %s\n", joined(gf_value_get(result, "profiles"), NO_SLICE));
     print(STYLE_PLAIN, "Levels: %s\n", joined(gf_value_get(result, "levels"), NO_SLICE));
     return STATUS_DONE;

@@ -33,12 +33,14 @@ void definitions_add(struct construction_reader *reader, int part, const struct 
     }
 }
 
-void definitions_report_unknown(struct construction_reader *reader, int part, const struct node *name) {
+void definitions_report_unknown(struct construction_reader *reader, int part, const struct node *name,
+                                const struct definition *user) {
     const struct list *known = &reader->definitions[part].items;
     struct suggestion nearest = suggest_for(name->text);
     if (diagnostics_may_suggest(reader->diagnostics, known->count))
         for (size_t i = 0; i < known->count; i++)
-            suggest_consider(&nearest, ((const struct definition *)known->items[i])->name);
+            if (known->items[i] != user)
+                suggest_consider(&nearest, ((const struct definition *)known->items[i])->name);
     if (part == PART_TYPES) suggest_consider_words(&nearest, type_words);
     const char *hint = nearest.best.len ? suggest_hint(&nearest) : node_odd_character(name);
     if (hint)
@@ -60,4 +62,24 @@ void definitions_cut_cycles(struct construction_reader *reader, int part) {
                        at->name.ptr, at->parent->name.ptr);
         at->parent = NULL;
     }
+}
+
+struct list definitions_parents_first(struct construction_reader *reader, int part) {
+    const struct list *all = &reader->definitions[part].items;
+    struct list ordered = {0}, chain = {0};
+    /* Without recursion, as a chain may be as long as the files allow. `walk` is cleared on the way. */
+    for (size_t i = 0; i < all->count; i++) {
+        for (struct definition *at = all->items[i]; at && at->walk; at = at->parent) {
+            at->walk = 0;
+            list_add(&chain, &reader->scratch, at);
+        }
+        while (chain.count) list_add(&ordered, &reader->scratch, chain.items[--chain.count]);
+    }
+    return ordered;
+}
+
+const struct node *definitions_entry(const struct node *mapping, const char *key) {
+    NODE_EACH (value, node_first_if(mapping, NODE_MAP))
+        if (slice_equal_fold(value->key->text, slice_of(key))) return value;
+    return NULL;
 }

@@ -10,9 +10,10 @@
 struct definition {
     slice name;
     const struct node *body;
-    struct definition *parent; /* of a type or class */
+    struct definition *parent; /* of an asset, type or class */
     size_t walk;               /* which search for cycles passed here */
     struct asset_type *type;   /* what a type became */
+    struct draft *draft;       /* what an asset became */
 };
 
 struct construction_reader {
@@ -38,10 +39,17 @@ static inline struct definition *definitions_find(const struct construction_read
     return table_find(&reader->definitions[part].index, name);
 }
 
-/* Reports a name that is not defined, and suggests the nearest. */
-void definitions_report_unknown(struct construction_reader *reader, int part, const struct node *name);
+/* The first value under that key, in any letter case, or NULL. It reports nothing. */
+const struct node *definitions_entry(const struct node *mapping, const char *key);
+
+/* Reports a name that is not defined, and suggests the nearest other than `user`, which may be NULL. */
+void definitions_report_unknown(struct construction_reader *reader, int part, const struct node *name,
+                                const struct definition *user);
 
 /* Reports each cycle of parents, and cuts it. */
 void definitions_cut_cycles(struct construction_reader *reader, int part);
+
+/* All of a part's definitions, each after its parent, in the scratch arena. Cycles must have been cut. */
+struct list definitions_parents_first(struct construction_reader *reader, int part);
 
 #endif

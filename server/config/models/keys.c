@@ -11,5 +11,6 @@ const char *const settings_keys[] = {"validate_on_startup", "verbose_log", "defa
 const char *const slot_keys[] = {"asset", "class_source", "class", NULL};
 const char *const studio_keys[] = {"extends", "fields", NULL};
 const char *const declaration_keys[] = {"type", "default", "required", NULL};
-const char *const component_keys[] = {"class", "name", "capability", "client_only", "server_only", NULL};
+const char *const component_keys[] = {"class",       "name",   "capability", "client_only",
+                                      "server_only", "remove", NULL};
 const char *const layer_keys[] = {"class", "z_order", "tag", NULL};

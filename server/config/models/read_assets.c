@@ -1,168 +1,26 @@
 #include "server/config/models/read_assets.h"
 
 #include "server/config/lint/lint_construction.h"
-#include "server/config/lint/spelling.h"
+#include "server/config/models/read_components.h"
+#include "server/config/models/read_types.h"
 #include "server/config/models/read_value.h"
 
-#define MOST_FIELDS 1024
-/* Every asset holds all of its type's defaults, so small files could otherwise ask for much memory. */
+#define MOST_ANCESTORS 32
+/* Every asset holds all that it inherits, so small files could otherwise ask for much memory. */
 #define MOST_FIELDS_SIZE (64 * MIB)
 
-struct field {
-    slice name;
-    enum value_kind kind;
-    bool required, builtin;
-    const struct field_value *unset; /* the default, in the catalog's arena */
-    const struct field *before;      /* the type's previous field, its own or inherited */
+/* An asset that was read, and is not yet in the catalog. */
+struct draft {
+    struct asset asset;
+    const struct asset_type *type;
+    size_t ancestors;
+    bool saves_nowhere;
 };
-
-struct asset_type {
-    enum base_type base;
-    const struct field *last;
-    size_t field_count;
-};
-
-static const struct field *find_field(const struct asset_type *type, slice name) {
-    const struct field *field = type->last;
-    while (field && !slice_equal(field->name, name)) field = field->before;
-    return field;
-}
-
-static void add_field(struct construction_reader *reader, struct asset_type *type, struct field field,
-                      struct field_value unset) {
-    struct field *added = arena_alloc(&reader->scratch, sizeof *added);
-    struct field_value *kept = arena_alloc(&reader->catalog->arena, sizeof *kept);
-    if (!added || !kept) return;
-    *kept = unset;
-    kept->key = arena_copy(&reader->catalog->arena, field.name);
-    *added = field;
-    added->unset = kept;
-    added->before = type->last;
-    type->last = added;
-    type->field_count++;
-}
-
-static struct field_value builtin_default(struct construction_reader *reader,
-                                          const struct builtin_field *field, unsigned type_bit) {
-    if (!(field->defaults & type_bit)) return read_value(reader, field->kind, NULL, NULL);
-    if (field->kind == VALUE_BOOL) return field_value_bool(true);
-    return field_value_float(field->number);
-}
-
-static struct asset_type *make_builtin(struct construction_reader *reader, enum base_type base) {
-    struct asset_type *type = arena_alloc(&reader->scratch, sizeof *type);
-    if (!type) return NULL;
-    type->base = base;
-    unsigned type_bit = 1U << base;
-    for (const struct builtin_field *builtin = builtin_fields; builtin->name; builtin++) {
-        if (!(builtin->types & type_bit)) continue;
-        struct field field = {.name = slice_of(builtin->name), .kind = builtin->kind, .builtin = true};
-        add_field(reader, type, field, builtin_default(reader, builtin, type_bit));
-    }
-    return type;
-}
-
-static void read_declaration(struct construction_reader *reader, struct asset_type *type,
-                             const struct node *node) {
-    struct diagnostics *diagnostics = reader->diagnostics;
-    const struct node *keys[DECLARATION_KEYS], *name = node->key;
-    struct field field = {.name = name->text};
-    int kind = VALUE_STRING;
-    node_fields(node, declaration_keys, keys, diagnostics);
-    if (node_is_null(keys[DECLARATION_TYPE]))
-        diagnose_error(diagnostics, name->origin,
-                       "the field '%.*s' needs a 'type': bool, int, float, string, tag, list or map.",
-                       NODE_ARG(name));
-    else if (!node_word(keys[DECLARATION_TYPE], value_kind_words, &kind, diagnostics))
-        kind = VALUE_STRING;
-    field.kind = (enum value_kind)kind;
-    node_bool(keys[DECLARATION_REQUIRED], &field.required, diagnostics);
-    if (field.required && !node_is_null(keys[DECLARATION_DEFAULT]))
-        diagnose_error(diagnostics, name->origin,
-                       "the field '%.*s' is required, so its default would never be used. Keep one.",
-                       NODE_ARG(name));
-    spelling_check_name(name, reader->warnings);
-    lint_construction_field(reader, field.kind, false, keys[DECLARATION_DEFAULT]);
-    bool is_number = kind == VALUE_INT || kind == VALUE_FLOAT;
-    struct field_value unset = FIELD_VALUE_NULL;
-    if (!is_number || !node_is_null(keys[DECLARATION_DEFAULT]))
-        unset = read_value(reader, field.kind, keys[DECLARATION_DEFAULT], NULL);
-    if (type->field_count == MOST_FIELDS)
-        diagnose_error(diagnostics, name->origin, "this type passes the limit of %d fields.", MOST_FIELDS);
-    else if (slice_is(name->text, "type") || find_field(type, name->text))
-        diagnose_error(diagnostics, name->origin,
-                       "the field '%.*s' is defined twice: the type that this one extends has it. Rename it.",
-                       NODE_ARG(name));
-    else
-        add_field(reader, type, field, unset);
-}
-
-static const struct node *entry_of(const struct node *mapping, const char *key) {
-    NODE_EACH (value, node_first_if(mapping, NODE_MAP))
-        if (slice_equal_fold(value->key->text, slice_of(key))) return value;
-    return NULL;
-}
-
-/* NULL if the name is missing or unknown, which is reported, or names a type that had errors. */
-static const struct asset_type *named_type(struct construction_reader *reader, const struct definition *user,
-                                           const char *key) {
-    const struct node *node = entry_of(user->body, key);
-    slice name;
-    if (node_is_null(node))
-        diagnose_error(reader->diagnostics, user->body->key->origin,
-                       "'%s' needs '%s', such as '%s: Character'.", user->name.ptr, key, key);
-    if (!node_text(node, &name, reader->diagnostics)) return NULL;
-    int builtin = word_index(type_words, name);
-    if (builtin >= 0) return reader->builtin_types[builtin];
-    const struct definition *studio = definitions_find(reader, PART_TYPES, name);
-    if (studio) return studio->type;
-    definitions_report_unknown(reader, PART_TYPES, node);
-    return NULL;
-}
-
-static void read_type(struct construction_reader *reader, struct definition *definition) {
-    const struct node *keys[STUDIO_KEYS];
-    node_fields(definition->body, studio_keys, keys, reader->diagnostics);
-    const struct asset_type *parent = named_type(reader, definition, "extends");
-    struct asset_type type = {0};
-    if (parent) type = *parent;
-    NODE_EACH (field, node_entries(keys[STUDIO_FIELDS], reader->diagnostics))
-        read_declaration(reader, &type, field);
-    if (!parent) return;
-    struct studio_type *studio =
-        catalog_add(reader->catalog, &reader->catalog->types, definition->name, sizeof *studio);
-    if (!studio) return;
-    definition->type = arena_alloc(&reader->scratch, sizeof type);
-    if (!definition->type) return;
-    *definition->type = type;
-    studio->base = type.base;
-}
-
-void read_types(struct construction_reader *reader) {
-    const struct list *all = &reader->definitions[PART_TYPES].items;
-    for (int base = 0; base < TYPE_COUNT; base++)
-        reader->builtin_types[base] = make_builtin(reader, (enum base_type)base);
-    for (size_t i = 0; i < all->count; i++) {
-        struct definition *definition = all->items[i];
-        const struct node *parent = entry_of(definition->body, "extends");
-        if (parent) definition->parent = definitions_find(reader, PART_TYPES, parent->text);
-    }
-    definitions_cut_cycles(reader, PART_TYPES);
-    /* Parents first, without recursion: a chain may be as long as the files allow. `walk` is cleared on the
-     * way. */
-    struct list chain = {0};
-    for (size_t i = 0; i < all->count; i++) {
-        for (struct definition *at = all->items[i]; at && at->walk; at = at->parent) {
-            at->walk = 0;
-            list_add(&chain, &reader->scratch, at);
-        }
-        while (chain.count) read_type(reader, chain.items[--chain.count]);
-    }
-}
 
 static void report_unknown_field(struct construction_reader *reader, const struct asset *asset,
                                  const struct asset_type *type, const struct node *key) {
     struct suggestion nearest = suggest_for(key->text);
+    suggest_consider(&nearest, slice_of("extends"));
     if (diagnostics_may_suggest(reader->diagnostics, type->field_count))
         for (const struct field *field = type->last; field; field = field->before)
             suggest_consider(&nearest, field->name);
@@ -172,49 +30,149 @@ static void report_unknown_field(struct construction_reader *reader, const struc
                                     : " Declare it in a studio type that extends this one.");
 }
 
+static const struct field_value *inherited_value(const struct asset *parent, const struct field *field) {
+    if (!parent || field->index >= parent->fields.count) return NULL;
+    return parent->fields.items[field->index];
+}
+
+/* Components merge by name and maps by key, and the rest replaces what is inherited, if anything is. */
+static struct field_value read_given(struct construction_reader *reader, enum value_kind kind,
+                                     const struct node *node, struct asset *asset,
+                                     const struct field_value *inherited) {
+    if (kind == VALUE_COMPONENTS) return read_components(reader, node, asset, inherited);
+    struct field_value value = read_value(reader, kind, node, asset);
+    if (!inherited) return value;
+    return field_value_merge(&reader->catalog->arena, inherited, &value, kind == VALUE_TAG_MAP);
+}
+
 /* Fills in this field and those before it. */
 static void fill_fields(struct construction_reader *reader, const struct field *field,
                         const struct table *given, struct asset *asset, struct origin origin) {
     if (!field) return;
     fill_fields(reader, field->before, given, asset, origin);
+    const struct asset *parent = asset->parent;
     const struct node *value = table_find(given, field->name);
-    if (!node_is_null(value))
-        field_value_add(&asset->fields, &reader->catalog->arena, field->unset->key,
-                        read_value(reader, field->kind, value, asset));
-    else if (!field->required)
+    const struct field_value *inherited = inherited_value(parent, field);
+    if (inherited && !value) {
+        field_value_share(&asset->fields, inherited);
+        if (field->kind == VALUE_COMPONENTS) asset->components = parent->components;
+        if (field->kind == VALUE_STRINGS) asset->required = parent->required;
+    } else if (node_is_null(value)) {
         field_value_share(&asset->fields, field->unset);
-    else
-        diagnose_error(reader->diagnostics, origin,
-                       "the asset '%s' is missing the required field '%s'. Add it.", asset->name.ptr,
-                       field->name.ptr);
+        if (field->required)
+            diagnose_error(reader->diagnostics, origin,
+                           "the asset '%s' is missing the required field '%s'. Add it.", asset->name.ptr,
+                           field->name.ptr);
+    } else {
+        field_value_add(&asset->fields, &reader->catalog->arena, field->unset->key,
+                        read_given(reader, field->kind, value, asset, inherited));
+    }
 }
 
-static void check_save(struct construction_reader *reader, const struct asset *asset,
+static const struct field_value *builtin_value(const struct draft *draft, const char *name) {
+    const struct field_value *fields = &draft->asset.fields;
+    for (size_t i = 0; i < fields->count; i++)
+        if (slice_is(fields->items[i]->key, name)) return fields->items[i];
+    return NULL;
+}
+
+static void check_save(struct construction_reader *reader, struct draft *draft, const struct draft *parent,
                        const struct table *given) {
-    const struct node *save = table_find(given, slice_of("save")),
-                      *domain = table_find(given, slice_of("save_domain"));
-    struct diagnostics reported_already = {0};
-    bool saves = false;
-    if (node_bool(save, &saves, &reported_already) && saves && (node_is_null(domain) || !domain->text.len))
-        diagnose_warning(reader->warnings, save->key->origin,
-                         "the asset '%s' has 'save' but no 'save_domain'. Give it one.", asset->name.ptr);
-    diagnostics_free(&reported_already);
+    const struct field_value *save = builtin_value(draft, "save"),
+                             *domain = builtin_value(draft, "save_domain");
+    if (!save || !domain) return; /* memory ran out */
+    draft->saves_nowhere = save->flag && domain->form == FORM_NULL;
+    if (!draft->saves_nowhere || (parent && parent->saves_nowhere)) return;
+    const struct node *cause = table_find(given, slice_of("save")),
+                      *domain_node = table_find(given, slice_of("save_domain"));
+    if (!node_is_null(domain_node) && domain_node->text.len) return; /* it is no tag, which was reported */
+    if (!cause) cause = domain_node;
+    if (cause)
+        diagnose_warning(reader->warnings, cause->key->origin,
+                         "the asset '%s' has 'save' but no 'save_domain'. Give it one.",
+                         draft->asset.name.ptr);
 }
 
-static void read_asset(struct construction_reader *reader, const struct definition *definition) {
+/* The entry that names an asset's parent, or NULL. A field of that name in the `type` that the asset gives
+ * stays a field. */
+static const struct node *extends_entry(const struct construction_reader *reader, const struct node *body) {
+    const struct node *entry = definitions_entry(body, "extends");
+    if (!entry) return NULL;
+    const struct node *type_node = definitions_entry(body, "type");
+    if (node_is_null(type_node)) return entry;
+    const struct asset_type *type = asset_type_find(reader, type_node->text);
+    if (!type || asset_type_field(type, entry->key->text)) return NULL;
+    return entry;
+}
+
+/* NULL after an error, which is reported here unless it is an ancestor's or a cycle. */
+static const struct draft *named_parent(struct construction_reader *reader,
+                                        const struct definition *definition, const struct node *extends) {
+    if (extends->kind != NODE_SCALAR) {
+        node_report_wrong(extends, "the name of one asset", reader->diagnostics);
+        return NULL;
+    }
+    slice name = extends->text;
+    if (!definitions_find(reader, PART_ASSETS, name)) {
+        if (asset_type_find(reader, name))
+            diagnose_error(reader->diagnostics, extends->origin,
+                           "'%s' is a type, and an asset extends another asset. Write 'type: %s'.", name.ptr,
+                           name.ptr);
+        else
+            definitions_report_unknown(reader, PART_ASSETS, extends, definition);
+    }
+    const struct draft *parent = definition->parent ? definition->parent->draft : NULL;
+    if (!parent || parent->ancestors < MOST_ANCESTORS) return parent;
+    diagnose_error(
+        reader->diagnostics, extends->origin,
+        "the asset '%s' passes the limit of %d ancestors. Extend one nearer the start of the chain.",
+        definition->name.ptr, MOST_ANCESTORS);
+    return NULL;
+}
+
+/* False if the asset has no usable type. */
+static bool choose_type(struct construction_reader *reader, const struct definition *definition,
+                        const struct draft *parent, struct draft *draft) {
+    const struct node *node = definitions_entry(definition->body, "type");
+    if (parent && node_is_null(node)) {
+        draft->type = parent->type;
+        draft->asset.type_name = parent->asset.type_name;
+        return true;
+    }
+    draft->type = asset_type_named(reader, definition, "type");
+    if (!draft->type || !node) return false;
+    draft->asset.type_name = arena_copy(&reader->catalog->arena, node->text);
+    if (!parent || asset_type_descends(draft->type, parent->type)) return true;
+    diagnose_error(
+        reader->diagnostics, node->origin,
+        "'%s' extends '%s', so its type must be %s or one that extends it, and %.*s is neither. Remove "
+        "'type' to inherit it.",
+        definition->name.ptr, parent->asset.name.ptr, parent->asset.type_name.ptr, NODE_ARG(node));
+    return false;
+}
+
+static void read_asset(struct construction_reader *reader, struct definition *definition) {
     const struct node *first = node_entries(definition->body, reader->diagnostics),
-                      *type_node = entry_of(definition->body, "type");
-    const struct asset_type *type = named_type(reader, definition, "type");
-    if (!type || !type_node) return;
-    struct catalog *catalog = reader->catalog;
-    struct asset *asset = catalog_add(catalog, &catalog->assets, definition->name, sizeof *asset);
-    if (!asset) return;
+                      *type_node = definitions_entry(definition->body, "type"),
+                      *extends = extends_entry(reader, definition->body);
+    const struct draft *parent = NULL;
+    if (!node_is_null(extends)) {
+        parent = named_parent(reader, definition, extends);
+        if (!parent) return;
+    }
+    struct draft *draft = arena_alloc(&reader->scratch, sizeof *draft);
+    if (!draft || !choose_type(reader, definition, parent, draft)) return;
+    definition->draft = draft;
+    if (parent) draft->ancestors = parent->ancestors + 1;
+    const struct asset_type *type = draft->type;
+    struct asset *asset = &draft->asset;
+    asset->name = definition->name;
     asset->base = type->base;
-    asset->type_name = arena_copy(&catalog->arena, type_node->text);
+    if (parent) asset->parent = &parent->asset;
     struct table given = {0};
     NODE_EACH (value, first) {
-        if (value == type_node) continue;
-        const struct field *field = find_field(type, value->key->text);
+        if (value == type_node || value == extends) continue;
+        const struct field *field = asset_type_field(type, value->key->text);
         if (!field) {
             report_unknown_field(reader, asset, type, value->key);
             continue;
@@ -222,22 +180,49 @@ static void read_asset(struct construction_reader *reader, const struct definiti
         lint_construction_field(reader, field->kind, field->builtin, value);
         if (!table_put(&given, value->key->text, (void *)value)) reader->scratch.failed = true;
     }
-    asset->fields = field_value_collection(&catalog->arena, FORM_MAP, type->field_count);
+    asset->fields = field_value_collection(&reader->catalog->arena, FORM_MAP, type->field_count);
     fill_fields(reader, type->last, &given, asset, definition->body->key->origin);
     reader->fields_size += field_value_size(&asset->fields) + type->field_count;
-    check_save(reader, asset, &given);
+    check_save(reader, draft, parent, &given);
     table_free(&given);
+}
+
+/* In the order written, which may put a parent after its children. */
+static void add_to_catalog(struct catalog *catalog, const struct list *definitions) {
+    for (size_t i = 0; i < definitions->count; i++) {
+        const struct draft *draft = ((const struct definition *)definitions->items[i])->draft;
+        if (!draft) continue;
+        struct asset *asset = catalog_add(catalog, &catalog->assets, draft->asset.name, sizeof *asset);
+        if (!asset) break;
+        slice name = asset->name;
+        *asset = draft->asset;
+        asset->name = name;
+    }
+    /* Until here, each parent is a draft in the scratch arena. */
+    for (size_t i = 0; i < catalog->assets.items.count; i++) {
+        struct asset *asset = catalog->assets.items.items[i];
+        if (asset->parent) asset->parent = shelf_find(&catalog->assets, asset->parent->name);
+    }
 }
 
 void read_assets(struct construction_reader *reader) {
     const struct list *all = &reader->definitions[PART_ASSETS].items;
     for (size_t i = 0; i < all->count; i++) {
-        const struct definition *definition = all->items[i];
+        struct definition *definition = all->items[i];
+        const struct node *extends = extends_entry(reader, definition->body);
+        if (!node_is_null(extends)) definition->parent = definitions_find(reader, PART_ASSETS, extends->text);
+    }
+    definitions_cut_cycles(reader, PART_ASSETS);
+    struct list ordered = definitions_parents_first(reader, PART_ASSETS);
+    for (size_t i = 0; i < ordered.count; i++) {
+        struct definition *definition = ordered.items[i];
         read_asset(reader, definition);
         if (reader->fields_size <= MOST_FIELDS_SIZE) continue;
         diagnose_error(
             reader->diagnostics, definition->body->key->origin,
-            "with their defaults filled in, the assets pass the limit of 64 MiB. Use smaller defaults.");
-        return;
+            "with their defaults and inherited values filled in, the assets pass the limit of 64 MiB. "
+            "Make those smaller.");
+        break;
     }
+    add_to_catalog(reader->catalog, all);
 }

@@ -1,12 +1,10 @@
-/* Reads studio types, and the assets of all types. */
+/* Reads the assets into the catalog, each with its defaults and what it inherits filled in. */
 #ifndef CONFIG_READ_ASSETS_H
 #define CONFIG_READ_ASSETS_H
 
 #include "server/config/models/definitions.h"
 
-void read_types(struct construction_reader *reader);
-
-/* After read_types and the classes. */
+/* After read_types. */
 void read_assets(struct construction_reader *reader);
 
 #endif

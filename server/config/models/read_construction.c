@@ -2,6 +2,7 @@
 
 #include "server/config/lint/lint_construction.h"
 #include "server/config/models/read_assets.h"
+#include "server/config/models/read_types.h"
 
 /* The first node of each single value that several files may give. */
 struct singles {
@@ -56,7 +57,8 @@ static const struct asset *asset_for_slot(struct construction_reader *reader, co
     slice name;
     if (!node || !node_text(node, &name, reader->diagnostics)) return NULL;
     const struct asset *asset = shelf_find(&reader->catalog->assets, name);
-    if (!definitions_find(reader, PART_ASSETS, name)) definitions_report_unknown(reader, PART_ASSETS, node);
+    if (!definitions_find(reader, PART_ASSETS, name))
+        definitions_report_unknown(reader, PART_ASSETS, node, NULL);
     if (asset && (int)asset->base != type)
         diagnose_error(
             reader->diagnostics, node->origin,

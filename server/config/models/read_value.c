@@ -28,12 +28,7 @@ struct field_value read_untyped(struct arena *arena, const struct node *node) {
     return collection;
 }
 
-static struct field_value text_or_null(slice text) {
-    return text.len ? field_value_text(text) : FIELD_VALUE_NULL;
-}
-
-/* This and the next two return the catalog's copy, which is empty if there is no such value. */
-static slice read_string(struct construction_reader *reader, const struct node *node) {
+slice read_string(struct construction_reader *reader, const struct node *node) {
     slice text;
     if (!node_text(node, &text, reader->diagnostics)) return slice_of("");
     return arena_copy(&reader->catalog->arena, text);
@@ -45,68 +40,10 @@ static slice read_tag(struct construction_reader *reader, const struct node *nod
     return arena_copy(&reader->catalog->arena, name_slice(&tag));
 }
 
-static slice read_optional_tag(struct construction_reader *reader, const struct node *node) {
+slice read_optional_tag(struct construction_reader *reader, const struct node *node) {
     if (!node || node_is_null(node)) return slice_of("");
     if (node->kind == NODE_SCALAR && !node->text.len) return slice_of("");
     return read_tag(reader, node);
-}
-
-static void check_component(struct construction_reader *reader, const struct node *node,
-                            struct component *component) {
-    slice class_name = component->class_name;
-    bool known =
-        definitions_find(reader, PART_CLASSES, class_name) || word_index(type_words, class_name) >= 0;
-    component->invalid_class = !class_name.len || (reader->lists_classes && !known);
-    if (!class_name.len)
-        diagnose_warning(reader->warnings, node->origin,
-                         "this component has no class, so it is never injected. Give it one.");
-    else if (component->invalid_class)
-        diagnose_warning(
-            reader->warnings, node->origin,
-            "the component class '%s' is not among 'classes', so it is never injected. List it there.",
-            class_name.ptr);
-    if (component->client_only && component->server_only)
-        diagnose_warning(
-            reader->warnings, node->origin,
-            "the component '%s' is both client_only and server_only, so every role gets it. Keep one.",
-            component->name.ptr);
-}
-
-static struct field_value component_value(struct arena *arena, const struct component *component) {
-    const struct field_value values[COMPONENT_KEYS] = {
-        [COMPONENT_CLASS] = field_value_text(component->class_name),
-        [COMPONENT_NAME] = field_value_text(component->name),
-        [COMPONENT_CAPABILITY] = text_or_null(component->capability),
-        [COMPONENT_CLIENT_ONLY] = field_value_bool(component->client_only),
-        [COMPONENT_SERVER_ONLY] = field_value_bool(component->server_only),
-    };
-    struct field_value map = field_value_collection(arena, FORM_MAP, COMPONENT_KEYS);
-    for (size_t i = 0; i < COMPONENT_KEYS; i++)
-        field_value_add(&map, arena, slice_of(component_keys[i]), values[i]);
-    return map;
-}
-
-static struct field_value read_component(struct construction_reader *reader, const struct node *node,
-                                         struct asset *asset) {
-    assert(asset);
-    struct arena *arena = &reader->catalog->arena;
-    struct component *component = arena_alloc(arena, sizeof *component);
-    if (!component) return FIELD_VALUE_NULL;
-    list_add(&asset->components, arena, component);
-    if (node->kind != NODE_MAP) {
-        node_report_wrong(node, "a component, such as {class: Health}", reader->diagnostics);
-        return FIELD_VALUE_NULL;
-    }
-    const struct node *fields[COMPONENT_KEYS];
-    node_fields(node, component_keys, fields, reader->diagnostics);
-    component->name = read_string(reader, fields[COMPONENT_NAME]);
-    component->class_name = read_string(reader, fields[COMPONENT_CLASS]);
-    if (!component->name.len) component->name = component->class_name;
-    component->capability = read_optional_tag(reader, fields[COMPONENT_CAPABILITY]);
-    node_bool(fields[COMPONENT_CLIENT_ONLY], &component->client_only, reader->diagnostics);
-    node_bool(fields[COMPONENT_SERVER_ONLY], &component->server_only, reader->diagnostics);
-    check_component(reader, node, component);
-    return component_value(arena, component);
 }
 
 static struct field_value read_layer(struct construction_reader *reader, const struct node *node) {
@@ -136,7 +73,7 @@ static struct field_value read_required(struct construction_reader *reader, cons
 
 static struct field_value read_item(struct construction_reader *reader, enum value_kind kind,
                                     const struct node *item, struct asset *asset) {
-    if (kind == VALUE_COMPONENTS) return read_component(reader, item, asset);
+    assert(kind != VALUE_COMPONENTS);
     if (kind == VALUE_LAYERS) return read_layer(reader, item);
     if (kind == VALUE_TAGS) return field_value_text(read_tag(reader, item));
     return read_required(reader, item, asset);
@@ -159,7 +96,7 @@ static struct field_value read_tag_map(struct construction_reader *reader, const
     struct field_value map = field_value_collection(arena, FORM_MAP, node_count(first));
     NODE_EACH (value, first) {
         slice tag = read_tag(reader, value->key);
-        field_value_add(&map, arena, tag, text_or_null(read_string(reader, value)));
+        field_value_add(&map, arena, tag, field_value_text_or_null(read_string(reader, value)));
     }
     return map;
 }
@@ -202,8 +139,8 @@ struct field_value read_value(struct construction_reader *reader, enum value_kin
         if (node_float(node, &number, reader->diagnostics) && kind == VALUE_SPEED && number < 0)
             node_report_wrong(node, "a speed that is not negative", reader->diagnostics);
         return field_value_float(number);
-    case VALUE_STRING: return text_or_null(read_string(reader, node));
-    case VALUE_TAG: return text_or_null(read_optional_tag(reader, node));
+    case VALUE_STRING: return field_value_text_or_null(read_string(reader, node));
+    case VALUE_TAG: return field_value_text_or_null(read_optional_tag(reader, node));
     case VALUE_LIST: return read_collection(reader, NODE_LIST, node);
     case VALUE_MAP: return read_collection(reader, NODE_MAP, node);
     case VALUE_TAG_MAP: return read_tag_map(reader, node);

@@ -66,6 +66,13 @@ static enum rpc_error resolve(struct call *call, const struct config_query *quer
     return RPC_OK;
 }
 
+static void pack_ancestors(struct map result, const struct asset *asset) {
+    if (!asset || !asset->parent) return;
+    struct items names = items_open(map_key(result, KEY_ANCESTORS));
+    for (const struct asset *at = asset->parent; at; at = at->parent)
+        pack_slice(items_next(&names), at->name);
+}
+
 static void pack_resolution(struct call *call, struct config_query *query, struct request *request) {
     const struct catalog *catalog = &call->config->catalog;
     const struct asset *asset = request->resolution.asset;
@@ -73,6 +80,7 @@ static void pack_resolution(struct call *call, struct config_query *query, struc
     struct map result = request->result = map_open(call->out);
     map_optional(result, KEY_ASSET, asset ? asset->name : NO_SLICE);
     map_optional(result, KEY_TYPE, asset ? asset->type_name : NO_SLICE);
+    pack_ancestors(result, asset);
     map_text(result, KEY_ORIGIN, origin);
     pack_class_source(result, request->type, &catalog->slots[request->type]);
     if (asset)
@@ -264,6 +272,7 @@ static enum rpc_error answer_assets(struct call *call, struct config_query *quer
         map_slice(map, KEY_NAME, asset->name);
         map_slice(map, KEY_TYPE, asset->type_name);
         map_text(map, KEY_SLOT, type_words[asset->base]);
+        if (asset->parent) map_slice(map, KEY_EXTENDS, asset->parent->name);
     }
     pack_shelf_names(&catalog->profiles, map_key(result, KEY_PROFILES));
     pack_shelf_names(&catalog->levels, map_key(result, KEY_LEVELS));
