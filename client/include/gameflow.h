@@ -231,7 +231,11 @@ typedef enum gf_reason {
     GF_REASON_VETOED,
     GF_REASON_NO_PREVIOUS,
     GF_REASON_REVERT_FORBIDDEN,
-    GF_REASON_EMPTY_BATCH
+    GF_REASON_EMPTY_BATCH,
+    GF_REASON_CONDITION,
+    GF_REASON_ENDLESS,
+    GF_REASON_STACK_FULL,
+    GF_REASON_EMPTY_STACK
 } gf_reason;
 
 /* Filled by every call that takes one, whatever it returns. It holds no pointer, so you may keep it. */

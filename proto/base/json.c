@@ -1,6 +1,9 @@
 #include "proto/base/json.h"
 
 #include "proto/base/utf8.h"
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 void json_add_string(struct buffer *out, slice text) {
     buffer_add_char(out, '"');
@@ -19,4 +22,17 @@ void json_add_string(struct buffer *out, slice text) {
         text = slice_from(text, length);
     }
     buffer_add_char(out, '"');
+}
+
+void json_add_number(struct buffer *out, double number) {
+    if (!isfinite(number)) {
+        buffer_add_text(out, "null");
+        return;
+    }
+    char text[40];
+    snprintf(text, sizeof text, "%.15g", number);
+    if (strtod(text, NULL) != number) snprintf(text, sizeof text, "%.17g", number);
+    char *comma = strchr(text, ',');
+    if (comma) *comma = '.';
+    buffer_add_text(out, text);
 }

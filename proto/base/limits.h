@@ -12,6 +12,13 @@
 #define LIMIT_NAME 255
 #define LIMIT_NOTE 4096
 #define LIMIT_BATCH 256
+#define LIMIT_FOLLOW_UPS 32 /* of one change */
+#define LIMIT_MOVE_EVENTS (LIMIT_BATCH * (1 + LIMIT_FOLLOW_UPS))
+#define LIMIT_MOVE_BYTES (4 * MIB) /* of the stacks and data in one request's events */
+#define LIMIT_STACK 32
+#define LIMIT_DATA_VALUES 16
+#define LIMIT_DATA_BYTES KIB
+#define LIMIT_SAVE (2 * MIB)
 #define LIMIT_DEPTH 16
 #define LIMIT_FRAME MIB
 #define LIMIT_FRAME_CONFIG (16 * MIB)

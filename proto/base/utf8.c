@@ -53,3 +53,13 @@ void utf8_copy(char *to, size_t size, slice text) {
     if (text.len) memmove(to, text.ptr, text.len);
     to[text.len] = '\0';
 }
+
+size_t utf8_encode(uint32_t point, char bytes[UTF8_LONGEST]) {
+    static const uint32_t ends[] = {0x80, 0x800, 0x10000};
+    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
+    size_t more = 0;
+    while (more < UTF8_LONGEST - 1 && point >= ends[more]) more++;
+    for (size_t i = more; i > 0; i--, point >>= 6) bytes[i] = (char)(0x80 | (point & 0x3f));
+    bytes[0] = (char)(leads[more] | point);
+    return more + 1;
+}

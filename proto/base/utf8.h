@@ -7,6 +7,11 @@
 /* Decodes the first character of a text that is not empty. Returns its length, or 0 if it is invalid. */
 size_t utf8_decode(slice text, uint32_t *point);
 
+#define UTF8_LONGEST 4
+
+/* Returns its length. */
+size_t utf8_encode(uint32_t point, char bytes[UTF8_LONGEST]);
+
 /* The length of the longest valid start of the text. */
 size_t utf8_valid_length(slice text);
 

@@ -7,8 +7,10 @@ const char *const code_words[] = {"success",  "invalid_context", "validation_err
 const char *const reason_words[] = {"",           "unknown_channel",  "malformed_tag",    "outside_channel",
                                     "undeclared", "unexpected_state", "terminal",         "not_allowed",
                                     "vetoed",     "no_previous",      "revert_forbidden", "empty_batch",
+                                    "condition",  "endless",          "stack_full",       "empty_stack",
                                     NULL};
 const char *const kind_words[] = {"set", "revert", "force", "initial", "rename", NULL};
+const char *const via_words[] = {"", "back", "restore", "reenter", "follow", "timeout", NULL};
 const char *const type_words[] = {
     "Actor", "GameMode", "PlayerController", "GameState", "PlayerState", "Character", "Pawn", "HUD", NULL};
 const char *const role_words[] = {"host", "server", "owner", "remote", NULL};

@@ -25,10 +25,17 @@ enum reason {
     REASON_NO_PREVIOUS,
     REASON_REVERT_FORBIDDEN,
     REASON_EMPTY_BATCH,
+    REASON_CONDITION,
+    REASON_ENDLESS,
+    REASON_STACK_FULL,
+    REASON_EMPTY_STACK,
 };
 
 /* These numbers are stored in databases. KIND_OTHER, a newer peer's, is never stored and has no word here. */
 enum kind { KIND_OTHER = -1, KIND_SET, KIND_REVERT, KIND_FORCE, KIND_INITIAL, KIND_RENAME, KIND_COUNT };
+
+/* How an event of one of those kinds came about. Stored too; a newer peer's word is read as VIA_NONE. */
+enum via { VIA_NONE, VIA_BACK, VIA_RESTORE, VIA_REENTER, VIA_FOLLOW, VIA_TIMEOUT, VIA_COUNT };
 
 enum rpc_error {
     RPC_OK,
@@ -56,7 +63,9 @@ enum role { ROLE_HOST, ROLE_SERVER, ROLE_OWNER, ROLE_REMOTE };
 
 /* Each list ends with NULL. */
 extern const char *const channel_words[],
-    *const code_words[], *const reason_words[], *const kind_words[], *const type_words[], *const role_words[];
+    *const code_words[], *const reason_words[], *const kind_words[], *const via_words[],
+                                                                         *const type_words[],
+                                                                             *const role_words[];
 
 /* The index of a word in one of the lists, or -1. */
 int word_index(const char *const *words, slice word);

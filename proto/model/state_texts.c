@@ -11,7 +11,8 @@ static size_t room_for(slice text) {
 }
 
 static size_t room_for_channel(const struct channel_state *channel) {
-    return room_for(channel->state) + room_for(channel->previous);
+    return room_for(channel->state) + room_for(channel->previous) + room_for(channel->data) +
+           room_for(channel->previous_data) + room_for(channel->stack);
 }
 
 static bool holds(const struct buffer *buffer, slice text) {
@@ -34,6 +35,9 @@ static inline void keep_text(struct buffer *buffer, slice *text) {
 static void keep_channel(struct buffer *buffer, struct channel_state *channel) {
     keep_text(buffer, &channel->state);
     keep_text(buffer, &channel->previous);
+    keep_text(buffer, &channel->data);
+    keep_text(buffer, &channel->previous_data);
+    keep_text(buffer, &channel->stack);
 }
 
 static bool move_to_spare(struct state_texts *texts, struct state *state, const struct state *source,
@@ -55,7 +59,12 @@ bool state_texts_assign(struct state_texts *texts, struct state *state, const st
 }
 
 bool state_texts_stay(const struct state_texts *texts, const struct event *event) {
-    return texts->used.capacity - texts->used.len >= room_for(event->from) + room_for(event->to);
+    const struct event_details *details = &event->details;
+    size_t most_bytes = room_for(event->from) + room_for(event->to);
+    if (details_any(details))
+        most_bytes += room_for(details->data) + room_for(details->previous) +
+                      room_for(details->previous_data) + room_for(details->stack);
+    return texts->used.capacity - texts->used.len >= most_bytes;
 }
 
 bool state_texts_apply(struct state_texts *texts, struct state *state, const struct event *event) {

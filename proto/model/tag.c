@@ -57,6 +57,11 @@ const char *tag_normalize(slice input, struct name *tag) {
     return NULL;
 }
 
+bool tag_is_normal(slice tag) {
+    struct name normal;
+    return !tag_normalize(tag, &normal) && normal.len == tag.len;
+}
+
 /* The channel whose root the tag is under, or NO_CHANNEL. */
 static int root_over(slice tag, const struct name roots[CHANNEL_COUNT]) {
     char first = ascii_lower(tag.ptr[0]);

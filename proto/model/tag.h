@@ -11,6 +11,9 @@
  * follow "it". */
 const char *tag_normalize(slice input, struct name *tag);
 
+/* Whether tag_normalize would take it, and leave it as it is. */
+bool tag_is_normal(slice tag);
+
 /* Like tag_normalize, but puts the channel's root before a short tag, and spells the root as `roots` does. */
 const char *tag_expand(slice input, const struct name roots[CHANNEL_COUNT], int channel, struct name *tag);
 

@@ -17,15 +17,16 @@ enum {
     AT_FRAME,
     AT_BATCH,
     AT_REPLAYED,
+    AT_VIA,
     AT_COUNT
 };
 
 #define WORD(key)                                                                                            \
     { key, sizeof(key) - 1 }
-static const slice key_words[AT_COUNT] = {WORD(KEY_INSTANCE), WORD(KEY_SEQ),     WORD(KEY_RUN),
-                                          WORD(KEY_TIME_US),  WORD(KEY_CHANNEL), WORD(KEY_FROM),
-                                          WORD(KEY_TO),       WORD(KEY_KIND),    WORD(KEY_SOURCE),
-                                          WORD(KEY_FRAME),    WORD(KEY_BATCH),   WORD(KEY_REPLAYED)};
+static const slice key_words[AT_COUNT] = {
+    WORD(KEY_INSTANCE), WORD(KEY_SEQ),      WORD(KEY_RUN),  WORD(KEY_TIME_US), WORD(KEY_CHANNEL),
+    WORD(KEY_FROM),     WORD(KEY_TO),       WORD(KEY_KIND), WORD(KEY_SOURCE),  WORD(KEY_FRAME),
+    WORD(KEY_BATCH),    WORD(KEY_REPLAYED), WORD(KEY_VIA)};
 
 /* Its index, or -1. Keys mostly come in the order above, so the search starts at a guess. */
 static int find_key(slice key, size_t guess) {
@@ -36,18 +37,36 @@ static int find_key(slice key, size_t guess) {
     return -1;
 }
 
-static void pack_unknown_keys(struct map map, const msgpack_object_map *raw) {
+/* Those of `raw` that the event's own fields have not given. */
+static void pack_other_keys(struct map map, const struct event *event) {
+    const msgpack_object_map *raw = &((const msgpack_object *)event->raw)->via.map;
+    bool has_details = details_any(&event->details);
     for (size_t i = 0; i < raw->size; i++) {
         slice key = object_text(&raw->ptr[i].key);
-        if (key.len && find_key(key, i) < 0) pack_object(map_key_slice(map, key), &raw->ptr[i].val);
+        int known = find_key(key, i);
+        bool is_packed = known == AT_VIA ? event->via != VIA_NONE : known >= 0;
+        if (!key.len || is_packed || (has_details && details_have_key(key))) continue;
+        pack_object(map_key_slice(map, key), &raw->ptr[i].val);
     }
 }
 
-static void pack_amends(struct buffer *out, const struct amends *amends) {
+static void pack_previous_states(struct buffer *out, const struct amends *amends) {
     struct map map = map_open(out);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (amends->channels >> channel & 1)
             map_optional(map, channel_words[channel], amends->previous[channel]);
+}
+
+static void pack_amended(struct buffer *out, const struct amends *amends) {
+    struct map map = map_open(out);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        if (!(amends->detailed >> channel & 1)) continue;
+        const struct amended *details = &amends->details[channel];
+        struct map entry = map_open(map_key(map, channel_words[channel]));
+        stack_pack_keys(entry, details->stack);
+        map_int(entry, KEY_ELAPSED_US, details->elapsed_us);
+        map_bool(entry, KEY_HELD, details->is_held);
+    }
 }
 
 void event_pack(struct buffer *out, const struct event *event) {
@@ -65,8 +84,12 @@ void event_pack(struct buffer *out, const struct event *event) {
     if (event->has_frame) map_int(map, KEY_FRAME, event->frame);
     if (event->batch) map_int(map, KEY_BATCH, event->batch);
     if (event->replayed) map_bool(map, KEY_REPLAYED, true);
-    if (event->raw) pack_unknown_keys(map, &((const msgpack_object *)event->raw)->via.map);
-    if (event->amends) pack_amends(map_key(map, KEY_AMENDS), event->amends);
+    if (event->via) map_text(map, KEY_VIA, via_words[event->via]);
+    if (details_any(&event->details)) details_pack_keys(map, &event->details);
+    if (event->raw) pack_other_keys(map, event);
+    const struct amends *amends = event->amends;
+    if (amends && amends->channels) pack_previous_states(map_key(map, KEY_AMENDS), amends);
+    if (amends && amends->detailed) pack_amended(map_key(map, KEY_AMENDED), amends);
 }
 
 static bool read_name(const msgpack_object *value, slice *name) {
@@ -101,7 +124,8 @@ static bool read_kind(const msgpack_object *value, struct event *event) {
 
 bool event_unpack(const msgpack_object *object, struct event *event) {
     const msgpack_object *values[AT_COUNT] = {0};
-    bool has_others = find_values(object, values);
+    bool has_others = find_values(object, values) || values[AT_VIA];
+    int via = values[AT_VIA] ? word_index(via_words, object_text(values[AT_VIA])) : VIA_NONE;
     *event = (struct event){
         .raw = has_others ? object : NULL,
         .seq = object_int(values[AT_SEQ]),
@@ -111,10 +135,12 @@ bool event_unpack(const msgpack_object *object, struct event *event) {
         .batch = object_int(values[AT_BATCH]),
         .channel = object_channel(values[AT_CHANNEL]),
         .kind = KIND_SET,
+        .via = via < 0 ? VIA_NONE : (enum via)via,
         .has_frame = object_is_int(values[AT_FRAME]),
         .replayed = object_bool(values[AT_REPLAYED]),
     };
     if (event->channel < 0 || event->seq < 0 || event->seq == INT64_MAX) return false;
+    if (!event_time_fits(event->time_us)) return false;
     if (!read_kind(values[AT_KIND], event)) return false;
     if (!read_name(values[AT_INSTANCE], &event->instance)) return false;
     if (!read_name(values[AT_FROM], &event->from)) return false;
@@ -122,17 +148,42 @@ bool event_unpack(const msgpack_object *object, struct event *event) {
     return read_name(values[AT_SOURCE], &event->source);
 }
 
-bool event_unpack_amends(const msgpack_object *event, struct amends *amends) {
-    const msgpack_object *map = object_get(event, KEY_AMENDS);
-    amends->channels = 0;
+bool event_unpack_details(struct event *event, struct blobs *blobs) {
+    return !event->raw || details_unpack(event->raw, blobs, &event->details);
+}
+
+static bool read_amended(const msgpack_object *entry, struct blobs *blobs, struct amended *details) {
+    details->is_held = object_bool(object_get(entry, KEY_HELD));
+    details->elapsed_us = object_int(object_get(entry, KEY_ELAPSED_US));
+    if (details->elapsed_us < -LONGEST_ELAPSED_US || details->elapsed_us > LONGEST_ELAPSED_US) return false;
+    return object_is_map(entry) && stack_unpack_keys(entry, blobs, &details->stack);
+}
+
+/* Sorts a map's values by the channels that are its keys, and notes those in the mask. */
+static bool sort_by_channel(const msgpack_object *map, const msgpack_object *values[CHANNEL_COUNT],
+                            unsigned *mask) {
+    *mask = 0;
     if (!map) return true;
-    if (map->type != MSGPACK_OBJECT_MAP) return false;
+    if (!object_is_map(map)) return false;
     for (uint32_t i = 0; i < map->via.map.size; i++) {
-        const msgpack_object_kv *entry = &map->via.map.ptr[i];
-        int channel = object_channel(&entry->key);
-        if (channel < 0 || !(object_is_text(&entry->val) || object_is_nil(&entry->val))) return false;
-        amends->channels |= 1U << channel;
-        amends->previous[channel] = object_text(&entry->val);
+        int channel = object_channel(&map->via.map.ptr[i].key);
+        if (channel < 0) return false;
+        *mask |= 1U << channel;
+        values[channel] = &map->via.map.ptr[i].val;
+    }
+    return true;
+}
+
+bool event_unpack_amends(const struct event *event, struct blobs *blobs, struct amends *amends) {
+    const msgpack_object *previous[CHANNEL_COUNT] = {0}, *amended[CHANNEL_COUNT] = {0};
+    amends->channels = amends->detailed = 0;
+    if (!event->raw) return true;
+    if (!sort_by_channel(object_get(event->raw, KEY_AMENDS), previous, &amends->channels)) return false;
+    if (!sort_by_channel(object_get(event->raw, KEY_AMENDED), amended, &amends->detailed)) return false;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        if (!tag_unpack(previous[channel], &amends->previous[channel])) return false;
+        if (amended[channel] && !read_amended(amended[channel], blobs, &amends->details[channel]))
+            return false;
     }
     return true;
 }

@@ -2,17 +2,17 @@
 #ifndef PROTO_WIRE_EVENT_CODEC_H
 #define PROTO_WIRE_EVENT_CODEC_H
 
-#include "proto/model/event.h"
-#include "proto/wire/pack.h"
-#include "proto/wire/unpack.h"
+#include "proto/wire/details_codec.h"
 
 /* An unknown kind and unknown keys are written as they came. */
 void event_pack(struct buffer *out, const struct event *event);
 
-/* The event points into the object. False unless it has a known channel and texts within limits. */
+/* The event points into the object. False unless it has a known channel and texts within limits. Its details
+ * are left in `raw`. */
 bool event_unpack(const msgpack_object *object, struct event *event);
 
-/* Reads an event's `amends`, if it has any. False unless they are channels with a text or nil each. */
-bool event_unpack_amends(const msgpack_object *event, struct amends *amends);
+/* Each reads more of an event that was just unpacked, and is false unless that is well formed. */
+bool event_unpack_details(struct event *event, struct blobs *blobs);
+bool event_unpack_amends(const struct event *event, struct blobs *blobs, struct amends *amends);
 
 #endif

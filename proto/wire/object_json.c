@@ -3,22 +3,6 @@
 #include "proto/base/json.h"
 #include "proto/wire/unpack.h"
 #include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-static void add_number(struct buffer *out, double number) {
-    if (!isfinite(number)) {
-        buffer_add_text(out, "null");
-        return;
-    }
-    char text[40];
-    snprintf(text, sizeof text, "%.15g", number);
-    if (strtod(text, NULL) != number) snprintf(text, sizeof text, "%.17g", number);
-    char *comma = strchr(text, ',');
-    if (comma) *comma = '.';
-    buffer_add_text(out, text);
-}
 
 static void add_map(struct buffer *out, const msgpack_object_map *map) {
     buffer_add_char(out, '{');
@@ -41,7 +25,7 @@ void object_json(struct buffer *out, const msgpack_object *object) {
     case MSGPACK_OBJECT_POSITIVE_INTEGER: buffer_printf(out, "%" PRIu64, object->via.u64); break;
     case MSGPACK_OBJECT_NEGATIVE_INTEGER: buffer_printf(out, "%" PRId64, object->via.i64); break;
     case MSGPACK_OBJECT_FLOAT32:
-    case MSGPACK_OBJECT_FLOAT64: add_number(out, object->via.f64); break;
+    case MSGPACK_OBJECT_FLOAT64: json_add_number(out, object->via.f64); break;
     case MSGPACK_OBJECT_STR:
     case MSGPACK_OBJECT_BIN: json_add_string(out, object_text(object)); break;
     case MSGPACK_OBJECT_MAP: add_map(out, &object->via.map); break;

@@ -36,18 +36,28 @@ static const struct wire_type scalars[] = {
 
 /* Flow */
 
+#define DATA MAYBE(MAP(ANY))
+#define STACK LIST(MAYBE(TEXT))
+#define STACK_DETAILS {KEY_STACK_DATA, MAYBE(LIST(DATA))}, {KEY_STACK_ELAPSED_US, MAYBE(LIST(INT))}
+
+SHAPE(timer, {KEY_GO, TEXT}, {KEY_REMAINING_US, INT});
 SHAPE(entry,
       {KEY_CHANNEL, TEXT}, {KEY_ROOT, TEXT}, {KEY_STATE, MAYBE(TEXT)}, {KEY_PREVIOUS, MAYBE(TEXT)},
-      {KEY_SINCE_US, MAYBE(INT)});
+      {KEY_SINCE_US, MAYBE(INT)}, {KEY_STACK, STACK}, STACK_DETAILS, {KEY_DATA, DATA},
+      {KEY_PREVIOUS_DATA, DATA}, {KEY_ELAPSED_US, MAYBE(INT)}, {KEY_HELD, MAYBE(BOOL)},
+      {KEY_TIMEOUT, MAYBE(&timer)});
 SHAPE(snapshot,
       {KEY_INSTANCE, TEXT}, {KEY_RUN, INT}, {KEY_SEQ, INT}, {KEY_TIME_US, INT}, {KEY_CONFIG_REVISION, INT},
-      {KEY_CHANNELS, LIST(&entry)}, {KEY_CONFIG_ERROR, MAYBE(TEXT)},
+      {KEY_CHANNELS, LIST(&entry)}, {KEY_CONFIG_ERROR, MAYBE(TEXT)}, {KEY_NOW_US, MAYBE(INT)},
       {KEY_REDIRECTS, MAYBE(LIST(PAIR(TEXT, TEXT)))});
+SHAPE(amendment, {KEY_STACK, STACK}, STACK_DETAILS, {KEY_ELAPSED_US, INT}, {KEY_HELD, BOOL});
 SHAPE(event,
       {KEY_INSTANCE, TEXT}, {KEY_SEQ, INT}, {KEY_RUN, INT}, {KEY_TIME_US, INT}, {KEY_CHANNEL, TEXT},
       {KEY_FROM, MAYBE(TEXT)}, {KEY_TO, MAYBE(TEXT)}, {KEY_KIND, TEXT}, {KEY_SOURCE, MAYBE(TEXT)},
-      {KEY_FRAME, MAYBE(INT)}, {KEY_BATCH, MAYBE(INT)}, {KEY_REPLAYED, MAYBE(BOOL)},
-      {KEY_AMENDS, MAYBE(MAP(MAYBE(TEXT)))});
+      {KEY_FRAME, MAYBE(INT)}, {KEY_BATCH, MAYBE(INT)}, {KEY_REPLAYED, MAYBE(BOOL)}, {KEY_VIA, MAYBE(TEXT)},
+      {KEY_DATA, DATA}, {KEY_PREVIOUS, MAYBE(TEXT)}, {KEY_PREVIOUS_DATA, DATA}, {KEY_STACK, MAYBE(STACK)},
+      STACK_DETAILS, {KEY_ELAPSED_US, MAYBE(INT)}, {KEY_JUMP_US, MAYBE(INT)}, {KEY_HELD, MAYBE(LIST(TEXT))},
+      {KEY_AMENDS, MAYBE(MAP(MAYBE(TEXT)))}, {KEY_AMENDED, MAYBE(MAP(&amendment))});
 SHAPE(verdict,
       {KEY_CODE, TEXT}, {KEY_SEQ, INT}, {KEY_REASON, MAYBE(TEXT)}, {KEY_MESSAGE, MAYBE(TEXT)},
       {KEY_ERROR_CODE, MAYBE(INT)}, {KEY_RULE, MAYBE(LIST(TEXT))});
@@ -58,10 +68,15 @@ SHAPE_ON(&verdict, refusal,
       {KEY_NUMBER, INT}, {KEY_RUN, INT}, {KEY_TIME_US, INT}, {KEY_CHANNEL, MAYBE(TEXT)},
       {KEY_FROM, MAYBE(TEXT)}, {KEY_TO, MAYBE(TEXT)}, {KEY_SOURCE, MAYBE(TEXT)}, {KEY_FRAME, MAYBE(INT)});
 SHAPE(position, {KEY_RUN, INT}, {KEY_SEQ, INT}, {KEY_SNAPSHOT, MAYBE(&snapshot)});
+SHAPE(condition, {KEY_CHANNEL, TEXT}, {KEY_TAGS, LIST(TEXT)});
+SHAPE(timeout, {KEY_AFTER_US, INT}, {KEY_GO, TEXT});
 SHAPE(rule,
       {KEY_KEY, TEXT}, {KEY_ALLOW, LIST(TEXT)}, {KEY_DENY, LIST(TEXT)}, {KEY_REVERT, BOOL},
       {KEY_TERMINAL, BOOL}, {KEY_ERROR_CODE, MAYBE(INT)}, {KEY_DESCRIPTION, MAYBE(TEXT)},
-      {KEY_RULE, LIST(TEXT)});
+      {KEY_RULE, LIST(TEXT)}, {KEY_ALWAYS_ALLOW, MAYBE(LIST(TEXT))}, {KEY_CLOSED, MAYBE(BOOL)},
+      {KEY_DEFAULT, MAYBE(TEXT)}, {KEY_REQUIRES, MAYBE(LIST(&condition))},
+      {KEY_EXCLUDES, MAYBE(LIST(&condition))}, {KEY_SETS, MAYBE(LIST(PAIR(TEXT, TEXT)))},
+      {KEY_STACK, MAYBE(TEXT)}, {KEY_TIMEOUT, MAYBE(&timeout)});
 SHAPE(node, {KEY_ID, INT}, {KEY_STATE, TEXT});
 
 /* History */
@@ -121,10 +136,12 @@ const struct wire_key wire_options[OPTION_COUNT] = {WIRE_OPTIONS(OPTION_ROW)};
 #define PAGE (O(after) | O(limit))
 
 /* What a change and its `can_` twin have in common. */
-#define SET {{KEY_CHANNEL, JUDGED(CHANNEL)}, {KEY_TAG, TEXT}}, STAMP | O(expect) | O(force), &outcome
+#define SET \
+    {{KEY_CHANNEL, JUDGED(CHANNEL)}, {KEY_TAG, TEXT}}, \
+    STAMP | O(expect) | O(force) | O(push) | O(reenter) | O(data), &outcome
 #define REVERT {{KEY_CHANNEL, JUDGED(CHANNEL)}}, STAMP | O(expect), &outcome
-#define BATCH \
-    {{KEY_MODE, NAME}, {KEY_STEPS, LIST(PAIR(CHANNEL, TEXT))}}, STAMP | O(skip_redundant) | O(force), &outcome
+#define BACK {{KEY_CHANNEL, JUDGED(CHANNEL)}}, STAMP | O(expect) | O(to), &outcome
+#define BATCH {{KEY_MODE, NAME}, {KEY_STEPS, LIST(ANY)}}, STAMP | O(skip_redundant) | O(force), &outcome
 
 /* Name, traits, arguments, options, result. The most frequent come first, as it is searched in order. */
 const struct wire_method wire_methods[] = {
@@ -132,18 +149,24 @@ const struct wire_method wire_methods[] = {
     {METHOD_GET, 0, {{KEY_CHANNEL, CHANNEL}}, 0, &entry},
     {METHOD_REVERT, WIRE_WRITES, REVERT},
     {METHOD_BATCH, WIRE_WRITES, BATCH},
+    {METHOD_BACK, WIRE_WRITES, BACK},
     {METHOD_CONSTRUCT, 0, {{KEY_TYPE, NAME}},
      O(world) | O(asset) | O(role) | O(has) | O(profile) | O(capabilities), &plan},
     {METHOD_RESOLVE, 0, {{KEY_TYPE, NAME}}, O(world) | O(asset), &resolution},
     {METHOD_CAN_CHANGE, 0, SET},
     {METHOD_CAN_REVERT, 0, REVERT},
     {METHOD_CAN_BATCH, 0, BATCH},
+    {METHOD_CAN_BACK, 0, BACK},
+    {METHOD_SAVE, 0, NONE, O(at), RESULT({KEY_SAVE, TEXT})},
+    {METHOD_RESTORE, WIRE_WRITES | WIRE_LARGE, {{KEY_SAVE, TEXT}}, STAMP | O(channels) | O(force), &outcome},
     {METHOD_STATUS, 0, NONE, O(at) | O(at_time_us), &snapshot},
     {METHOD_ALLOWED, 0, {{KEY_CHANNEL, CHANNEL}}, O(from),
      RESULT({KEY_FROM, MAYBE(TEXT)}, {KEY_OPEN, BOOL}, {KEY_TERMINAL, BOOL}, {KEY_ALLOW, LIST(TEXT)},
-            {KEY_DENY, LIST(TEXT)}, {KEY_REVERT, BOOL}, {KEY_STATES, LIST(TEXT)})},
+            {KEY_DENY, LIST(TEXT)}, {KEY_REVERT, BOOL}, {KEY_STATES, LIST(TEXT)},
+            {KEY_BACK, MAYBE(BOOL)})},
     {METHOD_RULES, 0, {{KEY_CHANNEL, CHANNEL}}, 0,
-     RESULT({KEY_ROOT, TEXT}, {KEY_INITIAL, MAYBE(TEXT)}, {KEY_STRICT, BOOL}, {KEY_RULES, LIST(&rule)})},
+     RESULT({KEY_ROOT, TEXT}, {KEY_INITIAL, MAYBE(TEXT)}, {KEY_STRICT, BOOL}, {KEY_RULES, LIST(&rule)},
+            {KEY_HOLD_WHILE, MAYBE(LIST(&condition))})},
     {METHOD_GRAPH, 0, {{KEY_CHANNEL, CHANNEL}}, O(format), RESULT({KEY_TEXT, TEXT}, {KEY_NODES, LIST(&node)})},
     {METHOD_CHECK_STATES, 0, {{KEY_CHANNEL, CHANNEL}, {KEY_TAGS, LIST(TEXT)}}, 0,
      RESULT({KEY_WARNINGS, LIST(TEXT)})},

@@ -78,7 +78,11 @@ struct wire_key {
     X(overwrite, KEY_OVERWRITE, BOOL)                                                                        \
     X(format, KEY_FORMAT, NAME)                                                                              \
     X(create, KEY_CREATE, BOOL)                                                                              \
-    X(redirected, KEY_REDIRECTED, BOOL)
+    X(redirected, KEY_REDIRECTED, BOOL)                                                                      \
+    X(push, KEY_PUSH, BOOL)                                                                                  \
+    X(reenter, KEY_REENTER, BOOL)                                                                            \
+    X(data, KEY_DATA, MAP(ANY))                                                                              \
+    X(to, KEY_TO, TEXT)
 
 #define WIRE_OPTION_ID(word, key, type) OPTION_##word,
 enum wire_option { WIRE_OPTIONS(WIRE_OPTION_ID) OPTION_COUNT };

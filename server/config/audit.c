@@ -20,16 +20,11 @@ static void note_exercised(struct audit *audit, slice from, slice to) {
     }
 }
 
-static slice redirected(const struct rules *rules, slice tag) {
-    const struct known_tag *known = rules_find(rules, tag);
-    return known && known->redirect ? known->redirect->name : tag;
-}
-
 bool audit_event(struct audit *audit, const struct event *event) {
     struct change change = {
-        .channel = event->channel, .tag = event->to, .revert = event->kind == KIND_REVERT};
+        .channel = event->channel, .tag = event->to, .op = event->kind == KIND_REVERT ? OP_REVERT : OP_SET};
     struct state state = {0};
-    slice from = redirected(audit->rules, event->from);
+    slice from = rules_redirect(audit->rules, event->from);
     state.channels[event->channel] = (struct channel_state){.state = from, .previous = event->to};
     const struct verdict *verdict = &audit->step.verdict;
     if (flow_step(audit->rules, &state, &(struct flow_command){.changes = &change, .count = 1},
@@ -37,7 +32,7 @@ bool audit_event(struct audit *audit, const struct event *event) {
         audit->arena.failed = true;
     if (verdict->code)
         explain_refusal(audit->rules, verdict, &audit->scratch, &audit->explanation);
-    else if (!change.revert)
+    else if (change.op == OP_SET)
         note_exercised(audit, from, name_slice(&verdict->to));
     return !verdict->code;
 }

@@ -13,13 +13,20 @@
 struct sentence {
     const struct rules *rules;
     const struct verdict *verdict;
-    struct policy policy;
+    /* The change at fault: the verdict's own, or its follow-up. */
+    int channel;
+    slice from, to;
+    struct policy policy; /* of `from`, or of the state whose condition is broken */
     struct buffer *out;
     size_t origins, steps;
 };
 
+static slice shown_of(const struct sentence *sentence, int channel, slice tag) {
+    return tag.len ? rules_short(sentence->rules, channel, tag) : slice_of("no state");
+}
+
 static slice shown(const struct sentence *sentence, slice tag) {
-    return tag.len ? rules_short(sentence->rules, sentence->verdict->channel, tag) : slice_of("no state");
+    return shown_of(sentence, sentence->channel, tag);
 }
 
 static void add_quoted(struct buffer *out, slice text) {
@@ -59,38 +66,118 @@ static void add_origin(const struct origin *origin, void *context) {
     sentence->origins++;
 }
 
-static void add_alternatives(struct sentence *sentence) {
+static void add_allowed(struct sentence *sentence) {
     const struct policy *policy = &sentence->policy;
     struct buffer *out = sentence->out;
     buffer_add_text(out, " Allowed: ");
     if (policy_is_terminal(policy)) {
         buffer_add_text(out, "nothing, as the state is terminal; a reset starts a new run");
-    } else if (policy->allow) {
-        if (!add_names(sentence, &policy->allow->allow.tags, policy, 0)) buffer_add_text(out, "nothing");
+    } else if (policy_is_closed(policy)) {
+        size_t count = 0;
+        if (policy->allow) count = add_names(sentence, &policy->allow->allow.tags, policy, 0);
+        for (size_t i = 0; i < policy->count && sentence->steps <= MOST_VETO_CHECKS; i++)
+            count = add_names(sentence, &policy->rules[i]->always_allow.tags, policy, count);
+        if (!count) buffer_add_text(out, "nothing");
     } else {
         buffer_add_text(out, "any state");
     }
     buffer_add_char(out, '.');
-    if (sentence->verdict->reason != REASON_VETOED) return;
-    buffer_add_text(out, " Denied: ");
+}
+
+static void add_alternatives(struct sentence *sentence) {
+    const struct verdict *verdict = sentence->verdict;
+    const struct policy *policy = &sentence->policy;
+    bool needs_no_allow = verdict->follow_up || verdict->timeout || verdict->reenters;
+    if (!needs_no_allow || verdict->reason != REASON_VETOED) add_allowed(sentence);
+    if (verdict->reason != REASON_VETOED) return;
+    buffer_add_text(sentence->out, " Denied: ");
     for (size_t i = 0, count = 0; i < policy->count; i++)
         count = add_names(sentence, &policy->rules[i]->deny.tags, NULL, count);
-    buffer_add_char(out, '.');
+    buffer_add_char(sentence->out, '.');
+}
+
+/* What was asked for, as "UI cannot go from Main to Hud". */
+static void add_attempt(struct sentence *sentence) {
+    static const char *const verbs[] = {"go", "revert", "go back", "be restored"};
+    const struct verdict *verdict = sentence->verdict;
+    const char *channel = channel_words[verdict->channel];
+    slice from = shown_of(sentence, verdict->channel, verdict->from);
+    slice to = shown_of(sentence, verdict->channel, name_slice(&verdict->to));
+    if (verdict->reenters)
+        buffer_printf(sentence->out, "%s cannot enter %.*s again", channel, SLICE_ARG(to));
+    else
+        buffer_printf(sentence->out, "%s cannot %s from %.*s to %.*s", channel, verbs[verdict->op],
+                      SLICE_ARG(from), SLICE_ARG(to));
+    if (verdict->timeout)
+        buffer_printf(sentence->out, " by the timeout at %s", explain_place(&verdict->timeout->origin).text);
+    if (!verdict->follow_up) return;
+    const char *other = channel_words[sentence->channel];
+    to = shown(sentence, sentence->to);
+    buffer_printf(sentence->out, ": %s then sets %s to %.*s", explain_place(&verdict->follow_up->origin).text,
+                  other, SLICE_ARG(to));
+    from = shown(sentence, sentence->from);
+    if (verdict->reason != REASON_ENDLESS)
+        buffer_printf(sentence->out, ", and %s cannot go there from %.*s", other, SLICE_ARG(from));
+}
+
+static void add_code(struct sentence *sentence) {
+    const struct rule *rule = sentence->policy.error_code;
+    if (rule) buffer_printf(sentence->out, ", code %" PRId64, rule->error_code);
+    buffer_add_char(sentence->out, ')');
+}
+
+static void add_description(struct sentence *sentence) {
+    const struct rule *rule = sentence->policy.description;
+    if (!rule) return;
+    buffer_add_char(sentence->out, ' ');
+    printable_add(sentence->out, utf8_cut(slice_trim(rule->description), 200));
 }
 
 static void add_ruling(struct sentence *sentence) {
-    const struct verdict *verdict = sentence->verdict;
-    const struct policy *policy = &sentence->policy;
-    slice from = shown(sentence, verdict->from), to = shown(sentence, name_slice(&verdict->to));
-    buffer_printf(sentence->out, "%s cannot %s from %.*s to %.*s (", channel_words[verdict->channel],
-                  verdict->revert ? "revert" : "go", SLICE_ARG(from), SLICE_ARG(to));
-    policy_each_origin(policy, verdict->reason, add_origin, sentence);
-    if (policy->error_code) buffer_printf(sentence->out, ", code %" PRId64, policy->error_code->error_code);
-    buffer_add_text(sentence->out, ").");
+    add_attempt(sentence);
+    buffer_add_text(sentence->out, " (");
+    policy_each_origin(&sentence->policy, sentence->verdict->reason, add_origin, sentence);
+    add_code(sentence);
+    buffer_add_char(sentence->out, '.');
     add_alternatives(sentence);
-    if (!policy->description) return;
-    buffer_add_char(sentence->out, ' ');
-    printable_add(sentence->out, utf8_cut(slice_trim(policy->description->description), 200));
+    add_description(sentence);
+}
+
+static void add_condition(struct sentence *sentence) {
+    const struct verdict *verdict = sentence->verdict;
+    const struct condition *condition = verdict->condition;
+    const char *holder = channel_words[verdict->holder], *other = channel_words[condition->channel];
+    slice holder_state = shown_of(sentence, verdict->holder, verdict->holder_state);
+    add_attempt(sentence);
+    buffer_printf(sentence->out, ": while %s is in %.*s, %s must %sbe under %s", holder,
+                  SLICE_ARG(holder_state), other, condition->excludes ? "not " : "",
+                  condition->tags.tags.count > 1 ? "one of " : "");
+    sentence->channel = condition->channel;
+    add_names(sentence, &condition->tags.tags, NULL, 0);
+    buffer_printf(sentence->out, " (%s", explain_place(&condition->origin).text);
+    add_code(sentence);
+    slice other_state = shown(sentence, verdict->other_state);
+    buffer_printf(sentence->out, ", and it would be in %.*s. ", SLICE_ARG(other_state));
+    if (verdict->op == OP_RESTORE)
+        buffer_add_text(sentence->out, "Restore both channels, or force it.");
+    else if (verdict->timeout)
+        buffer_add_text(sentence->out, "It is tried again after each change.");
+    else
+        buffer_printf(sentence->out, "Change %s first, or both in one parallel batch.",
+                      verdict->channel == verdict->holder ? other : holder);
+    add_description(sentence);
+}
+
+static void add_empty_stack(struct sentence *sentence) {
+    const char *channel = channel_words[sentence->channel];
+    slice under = shown(sentence, sentence->to);
+    if (sentence->to.len)
+        buffer_printf(sentence->out, "%s has no state under %.*s on its stack to go back to.", channel,
+                      SLICE_ARG(under));
+    else
+        buffer_printf(sentence->out, "%s has nothing to go back to: its stack is empty.", channel);
+    buffer_add_text(sentence->out,
+                    " A state is put there by a rule with 'stack: push', or a set with 'push'.");
 }
 
 static struct suggestion nearest_among(const struct rules *rules, int channel, slice tag, size_t count) {
@@ -135,10 +222,28 @@ static void add_message(struct sentence *sentence) {
         channel = channel_words[verdict->channel];
         from = shown(sentence, verdict->from);
     }
+    if (verdict->op == OP_RESTORE && verdict->reason != REASON_CONDITION)
+        buffer_add_text(out, "The save cannot be restored. ");
     switch (verdict->reason) {
     case REASON_NONE: buffer_printf(out, "%s is already in %.*s.", channel, SLICE_ARG(from)); break;
     case REASON_EMPTY_BATCH: buffer_add_text(out, "The batch has no steps. Give it at least one."); break;
     case REASON_UNDECLARED: add_undeclared(sentence); break;
+    case REASON_CONDITION: add_condition(sentence); break;
+    case REASON_EMPTY_STACK: add_empty_stack(sentence); break;
+    case REASON_STACK_FULL:
+        add_attempt(sentence);
+        buffer_printf(out,
+                      ": its stack has the limit of %d states. Go back first, or give a state on the way "
+                      "'stack: clear'.",
+                      LIMIT_STACK);
+        break;
+    case REASON_ENDLESS:
+        add_attempt(sentence);
+        buffer_printf(out,
+                      ", which passes the limit of %d follow-ups from one change. Break the circle of 'sets' "
+                      "that leads there.",
+                      LIMIT_FOLLOW_UPS);
+        break;
     case REASON_NO_PREVIOUS: buffer_printf(out, "%s has no previous state to revert to.", channel); break;
     case REASON_UNKNOWN_CHANNEL:
         buffer_add_text(out, "There is no such channel");
@@ -178,6 +283,8 @@ struct place explain_place(const struct origin *origin) {
 
 static void list_origin(const struct origin *origin, void *context) {
     struct explanation *explanation = context;
+    for (size_t i = 0; i < explanation->origin_count; i++)
+        if (memcmp(&explanation->origins[i], origin, sizeof *origin) == 0) return;
     if (explanation->origin_count < EXPLAIN_MOST_ORIGINS)
         explanation->origins[explanation->origin_count++] = *origin;
 }
@@ -187,20 +294,40 @@ static bool is_ruling(enum reason reason) {
            reason == REASON_REVERT_FORBIDDEN;
 }
 
+static void begin_sentence(struct sentence *sentence) {
+    const struct verdict *verdict = sentence->verdict;
+    sentence->channel = verdict->channel;
+    sentence->from = verdict->from;
+    sentence->to = name_slice(&verdict->to);
+    if (verdict->follow_up) {
+        sentence->channel = verdict->follow_up->channel;
+        sentence->from = verdict->follow_up_from;
+        sentence->to = rules_landing(verdict->follow_up->to)->name;
+    }
+    policy_of(sentence->rules, verdict->condition ? verdict->holder_state : sentence->from,
+              &sentence->policy);
+}
+
 void explain_refusal(const struct rules *rules, const struct verdict *verdict, struct buffer *text,
                      struct explanation *explanation) {
     assert(verdict->code != CODE_SUCCESS);
     struct sentence sentence = {.rules = rules, .verdict = verdict, .out = text};
     const struct policy *policy = &sentence.policy;
-    policy_of(rules, verdict->from, &sentence.policy);
+    begin_sentence(&sentence);
     buffer_clear(text);
     add_message(&sentence);
+    if (verdict->op == OP_RESTORE && !verdict->condition)
+        buffer_add_text(text, " If the state was renamed, add a redirect.");
     explanation->message = buffer_slice(text);
-    explanation->is_ruling = is_ruling(verdict->reason);
-    explanation->has_error_code = explanation->is_ruling && policy->error_code;
+    bool is_policy = is_ruling(verdict->reason);
+    explanation->has_error_code = (is_policy || verdict->condition) && policy->error_code;
     if (explanation->has_error_code) explanation->error_code = policy->error_code->error_code;
     explanation->origin_count = 0;
-    if (explanation->is_ruling) policy_each_origin(policy, verdict->reason, list_origin, explanation);
+    if (verdict->timeout) list_origin(&verdict->timeout->origin, explanation);
+    if (verdict->follow_up) list_origin(&verdict->follow_up->origin, explanation);
+    if (verdict->condition) list_origin(&verdict->condition->origin, explanation);
+    if (is_policy) policy_each_origin(policy, verdict->reason, list_origin, explanation);
+    explanation->is_ruling = is_policy || explanation->origin_count;
     explanation->steps = sentence.steps + explanation->origin_count;
 }
 
@@ -211,8 +338,8 @@ static bool is_declared(const struct rules *rules, slice tag) {
 
 bool explain_other_root(const struct rules *rules, const struct change *change, struct buffer *out) {
     struct name typed, to;
-    if (change->channel == NO_CHANNEL || !change->tag.len || !memchr(change->tag.ptr, '.', change->tag.len) ||
-        tag_normalize(change->tag, &typed))
+    if (change->op != OP_SET || change->channel == NO_CHANNEL || !change->tag.len ||
+        !memchr(change->tag.ptr, '.', change->tag.len) || tag_normalize(change->tag, &typed))
         return false;
     const struct known_tag *known = rules_find_nearest(rules, name_slice(&typed));
     while (known && !known->declared) known = known->parent;
@@ -242,6 +369,8 @@ bool explain_lacking_state(const struct rules *rules, int channel, slice tag, st
         verdict.reason = REASON_OUTSIDE_CHANNEL;
     else if (is_declared(rules, full))
         return false;
-    add_message(&(struct sentence){.rules = rules, .verdict = &verdict, .out = out});
+    struct sentence sentence = {.rules = rules, .verdict = &verdict, .out = out};
+    begin_sentence(&sentence);
+    add_message(&sentence);
     return true;
 }

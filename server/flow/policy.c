@@ -6,6 +6,8 @@ static void add_rule(struct policy *policy, const struct rule *rule) {
     if (!policy->allow && rule->allow.tags.count) policy->allow = rule;
     if (!policy->revert && rule->revert) policy->revert = rule;
     if (!policy->terminal && rule->terminal) policy->terminal = rule;
+    if (!policy->closed && rule->closed) policy->closed = rule;
+    if (!policy->timeout && rule->timeout) policy->timeout = rule;
     if (!policy->error_code && rule->has_error_code) policy->error_code = rule;
     if (!policy->description && rule->description.len) policy->description = rule;
 }
@@ -30,6 +32,17 @@ bool policy_is_terminal(const struct policy *policy) {
     return policy->terminal && policy->terminal->terminal == SETTING_TRUE;
 }
 
+bool policy_is_closed(const struct policy *policy) {
+    return policy->allow || (policy->closed && policy->closed->closed == SETTING_TRUE);
+}
+
+bool policy_lists(const struct policy *policy, const struct known_tag *target) {
+    if (policy->allow && tag_set_covers(&policy->allow->allow, target)) return true;
+    for (size_t i = 0; i < policy->count; i++)
+        if (tag_set_covers(&policy->rules[i]->always_allow, target)) return true;
+    return false;
+}
+
 bool policy_may_revert(const struct policy *policy) {
     return !policy_is_terminal(policy) && !(policy->revert && policy->revert->revert == SETTING_FALSE);
 }
@@ -42,13 +55,19 @@ bool policy_vetoes(const struct policy *policy, const struct known_tag *target) 
 
 enum reason policy_check(const struct policy *policy, const struct known_tag *target) {
     if (policy_is_terminal(policy)) return REASON_TERMINAL;
-    if (policy->allow && !tag_set_covers(&policy->allow->allow, target)) return REASON_NOT_ALLOWED;
+    if (policy_is_closed(policy) && !policy_lists(policy, target)) return REASON_NOT_ALLOWED;
+    return policy_vetoes(policy, target) ? REASON_VETOED : REASON_NONE;
+}
+
+enum reason policy_check_unlisted(const struct policy *policy, const struct known_tag *target) {
+    if (policy_is_terminal(policy)) return REASON_TERMINAL;
     return policy_vetoes(policy, target) ? REASON_VETOED : REASON_NONE;
 }
 
 static unsigned deciding_fields(const struct policy *policy, const struct rule *rule, enum reason reason) {
     if (reason == REASON_VETOED) return FIELD_DENY;
-    if (reason == REASON_NOT_ALLOWED) return rule == policy->allow ? FIELD_ALLOW : 0;
+    if (reason == REASON_NOT_ALLOWED && policy->allow) return rule == policy->allow ? FIELD_ALLOW : 0;
+    if (reason == REASON_NOT_ALLOWED) return rule == policy->closed ? FIELD_CLOSED : 0;
     if (reason != REASON_TERMINAL && reason != REASON_REVERT_FORBIDDEN) return 0;
     if (policy_is_terminal(policy)) return rule == policy->terminal ? FIELD_TERMINAL : 0;
     return rule == policy->revert ? FIELD_NO_REVERT : 0;

@@ -8,7 +8,7 @@
 
 struct policy {
     /* The nearest rule that sets each field, or NULL. */
-    const struct rule *allow, *revert, *terminal, *error_code, *description;
+    const struct rule *allow, *revert, *terminal, *closed, *timeout, *error_code, *description;
     size_t count;
     const struct rule *rules[POLICY_MAX_RULES]; /* every rule that serves the state, nearest first */
 };
@@ -20,11 +20,18 @@ void policy_of(const struct rules *rules, slice state, struct policy *policy);
 void policy_of_tag(const struct known_tag *tag, struct policy *policy);
 
 bool policy_is_terminal(const struct policy *policy);
+/* Whether it lets a state go only where a list says. */
+bool policy_is_closed(const struct policy *policy);
+/* Whether `allow` or `always_allow` covers the target. */
+bool policy_lists(const struct policy *policy, const struct known_tag *target);
 bool policy_may_revert(const struct policy *policy);
 bool policy_vetoes(const struct policy *policy, const struct known_tag *target);
 
 /* `target` is the destination, or its nearest known parent. REASON_NONE if the move is allowed. */
 enum reason policy_check(const struct policy *policy, const struct known_tag *target);
+
+/* The same for what the configuration itself asks for, and for a re-entry, which need no `allow`. */
+enum reason policy_check_unlisted(const struct policy *policy, const struct known_tag *target);
 
 /* Calls `visit` with the place of each rule that gives the field behind a refusal. */
 void policy_each_origin(const struct policy *policy, enum reason reason,

@@ -106,6 +106,22 @@ static void index_short_names(struct rules *rules, int channel) {
     }
 }
 
+static void seal_conditions(const struct list *conditions, struct arena *arena, bool *seen) {
+    for (size_t i = 0; i < conditions->count; i++)
+        seal_set(&((struct condition *)conditions->items[i])->tags, arena, seen);
+}
+
+static void seal_rule(struct rule *rule, struct channel_rules *own, struct arena *arena, bool *seen) {
+    seal_set(&rule->allow, arena, seen);
+    seal_set(&rule->deny, arena, seen);
+    seal_set(&rule->always_allow, arena, seen);
+    seal_conditions(&rule->conditions, arena, seen);
+    for (size_t i = 0; i < rule->conditions.count; i++)
+        own->watched |= 1U << ((const struct condition *)rule->conditions.items[i])->channel;
+    for (size_t i = 0; i < rule->parts.count; i++)
+        own->fields |= ((const struct rule_part *)rule->parts.items[i])->fields;
+}
+
 void rules_seal(struct rules *rules) {
     link_children(rules);
     bool *seen = arena_alloc(&rules->arena, rules->tags.count);
@@ -113,11 +129,12 @@ void rules_seal(struct rules *rules) {
         struct channel_rules *own = &rules->channels[channel];
         if (own->states.count) qsort(own->states.items, own->states.count, sizeof(void *), by_index);
         index_short_names(rules, channel);
-        for (size_t i = 0; i < own->rules.count; i++) {
-            struct rule *rule = own->rules.items[i];
-            seal_set(&rule->allow, &rules->arena, seen);
-            seal_set(&rule->deny, &rules->arena, seen);
-        }
+        for (size_t i = 0; i < own->rules.count; i++)
+            seal_rule(own->rules.items[i], own, &rules->arena, seen);
+        seal_conditions(&own->holds, &rules->arena, seen);
+        if (own->initial) own->initial = rules_landing(own->initial);
+        if (own->holds.count) rules->has_holds = true;
+        rules->fields |= own->fields;
     }
 }
 
@@ -138,6 +155,11 @@ const struct known_tag *rules_find_nearest(const struct rules *rules, slice tag)
         if (known) return known;
     }
     return NULL;
+}
+
+slice rules_redirect(const struct rules *rules, slice tag) {
+    const struct known_tag *known = rules_find(rules, tag);
+    return known && known->redirect ? known->redirect->name : tag;
 }
 
 slice rules_spell(const struct rules *rules, slice tag) {

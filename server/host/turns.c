@@ -5,6 +5,7 @@
 /* SQLite's locks are kept while requests come at least this often. That takes about a third off each round
  * trip. */
 #define KEEP_LOCKS_US 20000
+#define LONG_SLEEP_US 100000
 
 /* These two only keep the loop from sleeping; the work is in on_turn. */
 static void on_hurry(uv_idle_t *idle) {
@@ -24,15 +25,24 @@ static int64_t keep_locks_while_busy(struct turns *turns, int64_t now_us) {
     return busy ? turns->busy_until_us : SERVICE_NO_DEADLINE;
 }
 
+/* The system may let a sleep run over by a thousandth of its length, so a long one ends early, and the turn
+ * after it sets a short one. libuv counts whole milliseconds. */
+static uint64_t sleep_ms(int64_t wait_us) {
+    if (wait_us > LONG_SLEEP_US) return (uint64_t)(wait_us - wait_us / 500) / 1000 - 1;
+    return (uint64_t)(wait_us + 999) / 1000;
+}
+
 static void wake_by(struct turns *turns, int64_t deadline_us, int64_t now_us) {
     if (deadline_us <= now_us)
         uv_idle_start(&turns->hurry, on_hurry);
     else
         uv_idle_stop(&turns->hurry);
-    if (deadline_us <= now_us || deadline_us == SERVICE_NO_DEADLINE)
+    if (deadline_us <= now_us || deadline_us == SERVICE_NO_DEADLINE) {
         uv_timer_stop(&turns->alarm);
-    else
-        uv_timer_start(&turns->alarm, on_alarm, (uint64_t)(deadline_us - now_us) / 1000 + 2, 0);
+        return;
+    }
+    uv_update_time(turns->alarm.loop);
+    uv_timer_start(&turns->alarm, on_alarm, sleep_ms(deadline_us - now_us), 0);
 }
 
 /* Runs just before the loop would sleep, so all that arrived since the last time shares one commit. */

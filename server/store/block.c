@@ -15,6 +15,7 @@ enum {
     AT_FRAME,
     AT_BATCH,
     AT_REPLAYED,
+    AT_VIA,
     EVENT_FIELDS
 };
 
@@ -29,39 +30,51 @@ static char *write_optional(char *at, bool is_there, int64_t value) {
     return at + strlen(",null");
 }
 
-/* Trailing nulls are left out. */
-static void add_event(struct buffer *out, const struct record *record, int64_t start_us, int64_t source) {
+/* How many of its fields are written, as trailing nulls are left out. Details follow all of them. */
+static int fields_of(const struct record *record) {
+    if (record->via || record->has_details) return EVENT_FIELDS;
+    if (record->replayed) return AT_REPLAYED + 1;
+    if (record->batch) return AT_BATCH + 1;
+    return record->has_frame ? AT_FRAME + 1 : AT_FRAME;
+}
+
+static void add_event(struct buffer *out, const struct block *block, const struct record *record,
+                      int64_t source) {
     if (!buffer_reserve(out, EVENT_FIELDS * (ROW_LONGEST_NUMBER + 1) + 1)) return;
     char *at = out->data + out->len;
+    int fields = fields_of(record);
     *at++ = '[';
-    at = row_write_number(at, record->time_us - start_us);
+    at = row_write_number(at, record->time_us - block->records[0].time_us);
     at = write_field(at, record->channel);
     at = write_field(at, record->kind);
     at = write_field(at, record->from);
     at = write_field(at, record->to);
     at = write_field(at, source);
-    if (record->has_frame || record->batch || record->replayed)
-        at = write_optional(at, record->has_frame, record->frame);
-    if (record->batch || record->replayed)
-        at = write_optional(at, record->batch != 0, record->seq - record->batch);
-    if (record->replayed) at = write_field(at, 1);
-    *at++ = ']';
+    if (fields > AT_FRAME) at = write_optional(at, record->has_frame, record->frame);
+    if (fields > AT_BATCH) at = write_optional(at, record->batch != 0, record->seq - record->batch);
+    if (fields > AT_REPLAYED) at = write_field(at, record->replayed);
+    if (fields > AT_VIA) at = write_field(at, record->via);
+    *at++ = record->has_details ? ',' : ']';
     out->len = (size_t)(at - out->data);
+    if (!record->has_details) return;
+    struct event_details details;
+    details_from_pool(block->pool + record->details_at, &details);
+    details_add_json(out, &details);
+    buffer_add_char(out, ']');
 }
 
-/* Absent fields become 0. Returns the bits of those present, or 0 if the text is no such array. */
+/* Up to `count` of them, without the closing bracket. Absent fields become 0. Returns the bits of those
+ * present, or 0 if the text is no such array. */
 static uint32_t take_numbers(slice *text, int64_t *fields, size_t count) {
     uint32_t present = 0;
     memset(fields, 0, count * sizeof *fields);
     for (size_t i = 0; i < count && row_take(text, i ? ',' : '['); i++) {
         if (row_take_number(text, &fields[i]))
             present |= 1U << i;
-        else if (text->len >= 4 && memcmp(text->ptr, "null", 4) == 0)
-            *text = slice_from(*text, 4);
-        else
+        else if (!row_take_word(text, "null"))
             return 0;
     }
-    return row_take(text, ']') ? present : 0;
+    return present;
 }
 
 struct dictionary {
@@ -85,31 +98,10 @@ void block_encode(const struct block *block, struct buffer *sources, struct buff
         const struct record *record = &block->records[i];
         int64_t source = index_of(&dictionary, block_source(block, record), sources);
         buffer_add_char(events, i ? ',' : '[');
-        add_event(events, record, block->records[0].time_us, source);
+        add_event(events, block, record, source);
     }
     buffer_add_char(sources, ']');
     buffer_add_char(events, ']');
-}
-
-static int hex_digit(char digit) {
-    if (digit >= '0' && digit <= '9') return digit - '0';
-    return digit >= 'a' && digit <= 'f' ? digit - 'a' + 10 : -1;
-}
-
-/* Reads the escapes that json_add_string writes. */
-static bool take_escape(slice *text, struct buffer *pool) {
-    if (text->len && (text->ptr[0] == '"' || text->ptr[0] == '\\')) {
-        buffer_add_char(pool, text->ptr[0]);
-        *text = slice_from(*text, 1);
-        return true;
-    }
-    if (text->len < 5 || memcmp(text->ptr, "u00", 3) != 0) return false;
-    int high = hex_digit(text->ptr[3]), low = hex_digit(text->ptr[4]);
-    if (high < 0 || high > 9 || low < 0) return false;
-    if (high >= 8) buffer_add_char(pool, (char)0xc2);
-    buffer_add_char(pool, (char)(high << 4 | low));
-    *text = slice_from(*text, 5);
-    return true;
 }
 
 /* Fills `ends` with where each source ends in the pool, after a leading 0. Returns how many, or 0. */
@@ -117,16 +109,8 @@ static size_t take_sources(slice *text, struct buffer *pool, uint32_t *ends) {
     size_t count = 0;
     ends[0] = 0;
     buffer_clear(pool);
-    while (count < BLOCK_EVENTS && row_take(text, count ? ',' : '[') && row_take(text, '"')) {
-        while (!row_take(text, '"')) {
-            if (!text->len || pool->len - ends[count] >= LIMIT_NAME) return 0;
-            if (!row_take(text, '\\')) {
-                buffer_add_char(pool, text->ptr[0]);
-                *text = slice_from(*text, 1);
-            } else if (!take_escape(text, pool)) {
-                return 0;
-            }
-        }
+    while (count < BLOCK_EVENTS && row_take(text, count ? ',' : '[')) {
+        if (!row_take_string(text, pool)) return 0;
         slice source = slice_from(buffer_slice(pool), ends[count]);
         if (source.len > LIMIT_NAME || !utf8_is_text(source)) return 0;
         ends[++count] = (uint32_t)pool->len;
@@ -134,8 +118,18 @@ static size_t take_sources(slice *text, struct buffer *pool, uint32_t *ends) {
     return row_take(text, ']') && !pool->failed ? count : 0;
 }
 
+static bool take_details(slice *text, struct block_memory *memory, struct record *record) {
+    struct event_details details;
+    blobs_clear(&memory->blobs);
+    if (!details_take_json(text, &memory->blobs, &details) || memory->blobs.kept.failed) return false;
+    record->has_details = true;
+    record->details_at = (uint32_t)memory->pool.len;
+    details_add_to_pool(&memory->pool, &details);
+    return !memory->pool.failed;
+}
+
 static bool take_events(slice *text, const struct block_row *row, const uint32_t *ends, size_t source_count,
-                        struct block *block) {
+                        struct block *block, struct block_memory *memory) {
     block->count = 0;
     if (!row_in_range(row->seq, STORE_MAX_NUMBER) || !row_in_range(row->run, STORE_MAX_NUMBER) ||
         row->time_us >= STORE_MAX_NUMBER)
@@ -146,7 +140,7 @@ static bool take_events(slice *text, const struct block_row *row, const uint32_t
         if (!present || !row_in_range(fields[AT_TIME], STORE_MAX_NUMBER) ||
             !row_in_range(fields[AT_CHANNEL], CHANNEL_COUNT) || !row_in_range(fields[AT_KIND], KIND_COUNT) ||
             !row_in_range(fields[AT_SOURCE], (int64_t)source_count) ||
-            !row_in_range(fields[AT_BATCH], LIMIT_BATCH))
+            !row_in_range(fields[AT_BATCH], LIMIT_MOVE_EVENTS) || !row_in_range(fields[AT_VIA], VIA_COUNT))
             return false;
         const uint32_t *source = &ends[fields[AT_SOURCE]];
         block->records[block->count] = (struct record){
@@ -161,19 +155,22 @@ static bool take_events(slice *text, const struct block_row *row, const uint32_t
             .source_len = (uint8_t)(source[1] - source[0]),
             .channel = (uint8_t)fields[AT_CHANNEL],
             .kind = (uint8_t)fields[AT_KIND],
+            .via = (uint8_t)fields[AT_VIA],
             .has_frame = present >> AT_FRAME & 1,
             .replayed = fields[AT_REPLAYED] != 0,
         };
+        if (row_take(text, ',') && !take_details(text, memory, &block->records[block->count])) return false;
+        if (!row_take(text, ']')) return false;
     }
+    block->pool = memory->pool.data;
     return block->count && row_take(text, ']');
 }
 
-bool block_decode(const struct block_row *row, struct block *block, struct buffer *pool) {
+bool block_decode(const struct block_row *row, struct block *block, struct block_memory *memory) {
     uint32_t ends[BLOCK_EVENTS + 1];
     slice sources = row->sources, events = row->events;
-    size_t source_count = take_sources(&sources, pool, ends);
-    block->sources = pool->data;
-    return take_events(&events, row, ends, source_count, block);
+    size_t source_count = take_sources(&sources, &memory->pool, ends);
+    return take_events(&events, row, ends, source_count, block, memory);
 }
 
 void block_add_to_journal(struct buffer *row, int64_t instance, const struct block *block,
@@ -195,18 +192,18 @@ void block_add_to_journal(struct buffer *row, int64_t instance, const struct blo
     row->failed |= scratch->failed;
 }
 
-bool block_take_from_journal(slice *rest, int64_t *instance, struct block *block, struct buffer *pool) {
+bool block_take_from_journal(slice *rest, int64_t *instance, struct block *block,
+                             struct block_memory *memory) {
     uint32_t ends[BLOCK_EVENTS + 1];
     int64_t head[4];
     if (!(row_take(rest, '[') || row_take(rest, ',')) || !row_take(rest, '[') ||
-        !take_numbers(rest, head, 4) || !row_take(rest, ','))
+        !take_numbers(rest, head, 4) || !row_take_word(rest, "],"))
         return false;
-    size_t source_count = take_sources(rest, pool, ends);
+    size_t source_count = take_sources(rest, &memory->pool, ends);
     *instance = head[0];
-    block->sources = pool->data;
     if (!row_take(rest, ',') ||
         !take_events(rest, &(struct block_row){.seq = head[1], .run = head[2], .time_us = head[3]}, ends,
-                     source_count, block) ||
+                     source_count, block, memory) ||
         !row_take(rest, ']'))
         return false;
     return row_take(rest, ']') ? rest->len == 0 : rest->len > 0;

@@ -2,23 +2,21 @@
 #ifndef STORE_BLOCK_H
 #define STORE_BLOCK_H
 
-#include "proto/base/buffer.h"
-#include "proto/model/codes.h"
+#include "server/store/details.h"
+#include "server/store/json_row.h"
 
 #define BLOCK_EVENTS 256
-/* No stored count or time reaches this, so sums of a few cannot overflow even in a damaged file. */
-#define STORE_MAX_NUMBER ((int64_t)1 << 60)
 
 struct record {
     int64_t seq, run, time_us, from, to, frame, batch;
-    uint32_t source_at; /* in the sources that go with the record */
-    uint32_t next;      /* in the tail: the instance's next record, counted from 1 */
-    uint8_t source_len, channel, kind;
-    bool has_frame, replayed;
+    uint32_t source_at, details_at; /* in the pool that goes with the record */
+    uint32_t next;                  /* in the tail: the instance's next record, counted from 1 */
+    uint8_t source_len, channel, kind, via;
+    bool has_frame, replayed, has_details;
 };
 
 struct block {
-    const char *sources;
+    const char *pool;
     size_t count;
     struct record records[BLOCK_EVENTS];
 };
@@ -32,10 +30,16 @@ static inline int64_t block_last(const struct block *block) {
 }
 
 static inline slice block_source(const struct block *block, const struct record *record) {
-    return record->source_len ? (slice){block->sources + record->source_at, record->source_len} : NO_SLICE;
+    return record->source_len ? (slice){block->pool + record->source_at, record->source_len} : NO_SLICE;
 }
 
 void block_encode(const struct block *block, struct buffer *sources, struct buffer *events);
+
+/* What a decoded block borrows. Zero-initialise one to start. */
+struct block_memory {
+    struct buffer pool;
+    struct blobs blobs;
+};
 
 struct block_row {
     int64_t seq, run, time_us;
@@ -49,9 +53,10 @@ void block_add_to_journal(struct buffer *row, int64_t instance, const struct blo
 /* Takes the next block off a journal row, and sets `rest` to empty after the last. Otherwise like
  * block_decode.
  */
-bool block_take_from_journal(slice *rest, int64_t *instance, struct block *block, struct buffer *pool);
+bool block_take_from_journal(slice *rest, int64_t *instance, struct block *block,
+                             struct block_memory *memory);
 
-/* The block borrows `pool` for its sources. False if the row is damaged. */
-bool block_decode(const struct block_row *row, struct block *block, struct buffer *pool);
+/* False if the row is damaged, or memory ran out. */
+bool block_decode(const struct block_row *row, struct block *block, struct block_memory *memory);
 
 #endif

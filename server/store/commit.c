@@ -6,6 +6,8 @@
 /* The journal grows longer when many instances share it, so that their chunks are still well filled. */
 #define FOLD_AT 4096
 #define FOLD_AT_THE_LATEST 16384
+/* As JSON these may be six times as long, and a row holds 16 MiB. */
+#define FOLD_AT_BYTES (2 * MIB)
 
 enum { SOURCES, EVENTS };
 
@@ -69,9 +71,10 @@ static bool needs_folding(const struct timeline *timeline) {
 
 static void fold_timeline(struct store *store, struct timeline *timeline) {
     struct state state;
-    if (snapshot_decode(store, buffer_slice(&timeline->folded), tags_read, &state)) return;
+    if (snapshot_decode(store, buffer_slice(&timeline->folded), tags_read, &store->opening_blobs, &state))
+        return;
     for (uint32_t at = timeline->tail.first; at && !store->doomed;) {
-        at = tail_gather(store, at);
+        at = tail_gather_row(store, at);
         write_chunk(store, timeline, &state);
     }
     if (snapshot_encode(store, &timeline->head, &timeline->folding)) return;
@@ -95,7 +98,7 @@ static void keep_fold(struct store *store) {
         timeline->tail = timeline->committed_tail = (struct tail_range){0};
         timeline->recent_at = 0;
     }
-    store->tail.records.len = store->tail.sources.len = store->tail.timelines = 0;
+    store->tail.records.len = store->tail.pool.len = store->tail.timelines = 0;
     store->stamps.journal_rows = 0;
     store->block_owner = NULL;
 }
@@ -113,7 +116,7 @@ static void keep_changes(struct store *store, bool folded) {
     else if (tail->records.len > tail->committed_records)
         store->stamps.journal_rows++;
     tail->committed_records = tail->records.len;
-    tail->committed_sources = tail->sources.len;
+    tail->committed_pool = tail->pool.len;
     for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
         next = timeline->next_dirty;
         if (timeline->deleted || timeline->first_seq != timeline->committed_first_seq)
@@ -157,7 +160,7 @@ static void undo_changes(struct store *store) {
         timeline_free(timeline);
     }
     store->tail.records.len = store->tail.committed_records;
-    store->tail.sources.len = store->tail.committed_sources;
+    store->tail.pool.len = store->tail.committed_pool;
     store->block_owner = NULL;
     if (store->tags.has_uncommitted) tag_cache_clear(&store->tags);
 }
@@ -171,9 +174,13 @@ bool store_is_dirty(const struct store *store) {
     return store->dirty;
 }
 
+size_t store_uncommitted_bytes(const struct store *store) {
+    return store->tail.pool.len - store->tail.committed_pool;
+}
+
 static bool should_fold(const struct tail *tail) {
     size_t events = BUFFER_COUNT(&tail->records, struct record);
-    if (tail->must_fold || events >= FOLD_AT_THE_LATEST) return true;
+    if (tail->must_fold || events >= FOLD_AT_THE_LATEST || tail->pool.len >= FOLD_AT_BYTES) return true;
     return events >= FOLD_AT && events >= tail->timelines * BLOCK_EVENTS;
 }
 

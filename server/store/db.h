@@ -18,8 +18,8 @@ struct tag_cache {
 
 /* The events that are not in chunks yet, of all instances: the journal's, then the uncommitted. */
 struct tail {
-    struct buffer records, sources;
-    size_t committed_records, committed_sources;
+    struct buffer records, pool; /* the pool has their sources and details */
+    size_t committed_records, committed_pool;
     size_t timelines; /* that have committed records in it */
     bool must_fold;
 };
@@ -91,7 +91,9 @@ struct store {
     struct block block;                 /* scratch, and the last block read */
     const struct timeline *block_owner; /* NULL unless `block` is a chunk that may be used again */
     struct buffer opening, closing;     /* the snapshots round that chunk; `closing` is empty if unknown */
-    struct buffer block_sources, encoded[2];
+    struct blobs opening_blobs, closing_blobs; /* for the states that were last read from snapshots */
+    struct block_memory block_memory;
+    struct buffer encoded[2];
 };
 
 /* A statement's parameter. */
@@ -146,7 +148,7 @@ void db_finalize_all(struct store *store);
 
 /* What the store's files call of each other. */
 int migrations_check(struct store *store);
-bool migrations_are_done(struct store *store);
+bool migrations_find_it_empty(struct store *store);
 int migrations_run(struct store *store);
 int stamps_load(struct store *store);
 /* Gives SQL is_as_left(): true if no one has committed since stamps_note_sole_writer. It reads no page. */
@@ -197,7 +199,9 @@ tag_reader tags_read;
 void tag_cache_clear(struct tag_cache *cache);
 
 int snapshot_encode(struct store *store, const struct state *state, struct buffer *out);
-int snapshot_decode(struct store *store, slice text, tag_reader *reader, struct state *state);
+/* Clears the blobs, from which the state then borrows. */
+int snapshot_decode(struct store *store, slice text, tag_reader *reader, struct blobs *blobs,
+                    struct state *state);
 
 /* Applies the store's block to the state, as far as `seq`. */
 int read_apply_block(struct store *store, int64_t seq, struct state *state);
@@ -214,6 +218,8 @@ int tail_add(struct store *store, struct timeline *timeline, struct record recor
 /* Copies a block's worth of a timeline's records, from index `at`, into the store's block. Returns the next
  * index. */
 uint32_t tail_gather(struct store *store, uint32_t at);
+/* The same for a row, which ends early if its details are large. */
+uint32_t tail_gather_row(struct store *store, uint32_t at);
 
 static inline struct record *tail_record(const struct store *store, uint32_t index) {
     return BUFFER_ITEMS(&store->tail.records, struct record) + (index - 1);

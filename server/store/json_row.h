@@ -2,9 +2,11 @@
  * and is false if the text does not go on so. */
 #ifndef STORE_JSON_ROW_H
 #define STORE_JSON_ROW_H
-#include "proto/base/buffer.h"
+#include "proto/model/blobs.h"
 
 #define ROW_LONGEST_NUMBER ((size_t)20)
+/* No stored count or time reaches this, so sums of a few cannot overflow even in a damaged file. */
+#define STORE_MAX_NUMBER ((int64_t)1 << 60)
 
 /* Returns the end. There must be room for the longest. */
 static inline char *row_write_number(char *at, int64_t value) {
@@ -30,6 +32,21 @@ static inline bool row_take(slice *text, char c) {
     *text = slice_from(*text, 1);
     return true;
 }
+
+static inline bool row_take_word(slice *text, const char *word) {
+    if (!slice_begins(*text, word)) return false;
+    *text = slice_from(*text, strlen(word));
+    return true;
+}
+
+/* Adds what a string stands for, which need not be UTF-8. */
+bool row_take_string(slice *text, struct buffer *out);
+
+/* An integer or a float that is a value of an object. */
+bool row_take_datum_number(slice *text, struct datum *datum);
+
+/* A flat object, with no spaces between its parts. Returns NULL, or what is wrong, worded to follow "it". */
+const char *row_take_data(slice *text, struct blobs *blobs, slice *data);
 
 static inline bool row_take_number(slice *text, int64_t *value) {
     bool negative = row_take(text, '-');

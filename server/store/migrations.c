@@ -55,8 +55,8 @@ int migrations_check(struct store *store) {
     return check_pages(store);
 }
 
-bool migrations_are_done(struct store *store) {
-    return db_number(store, "PRAGMA user_version", NULL, 0) == newest_format();
+bool migrations_find_it_empty(struct store *store) {
+    return db_number(store, "PRAGMA user_version", NULL, 0) == 0;
 }
 
 /* All pending migrations share one transaction, so a crash leaves the old format whole. */

@@ -126,9 +126,8 @@ static int start(struct store *store) {
     if (!in_memory(store) && claim_file(store)) return -1;
     if (open_checked(store)) return -1;
     bool writes = store->options.mode != STORE_READ_ONLY;
-    /* A file that needs no migration is read before anything is written, so that a damaged one stays
-     * untouched. */
-    bool reads_first = !writes || migrations_are_done(store);
+    /* Every format can be read as it is. That comes first, so that a damaged file stays untouched. */
+    bool reads_first = !writes || !migrations_find_it_empty(store);
     if (reads_first && timelines_load(store)) return -1;
     if (writes && configure(store)) return -1;
     if (!reads_first && timelines_load(store)) return -1;
@@ -186,8 +185,11 @@ void store_close(struct store *store) {
     buffer_free(&store->closing);
     tag_cache_clear(&store->tags);
     buffer_free(&store->tail.records);
-    buffer_free(&store->tail.sources);
-    buffer_free(&store->block_sources);
+    buffer_free(&store->tail.pool);
+    buffer_free(&store->block_memory.pool);
+    blobs_free(&store->block_memory.blobs);
+    blobs_free(&store->opening_blobs);
+    blobs_free(&store->closing_blobs);
     for (size_t i = 0; i < COUNT_OF(store->encoded); i++) buffer_free(&store->encoded[i]);
     free(store);
 }

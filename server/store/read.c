@@ -17,7 +17,7 @@ int chunk_decode(struct store *store, sqlite3_stmt *row) {
     store->block_owner = NULL;
     store->effort +=
         (size_t)(sqlite3_column_bytes(row, 3) + sqlite3_column_bytes(row, 4)) / BYTES_IN_AN_EFFORT;
-    if (block_decode(&stored, block, &store->block_sources)) return 0;
+    if (block_decode(&stored, block, &store->block_memory)) return 0;
     return db_fail_damaged(store, "a row of events cannot be read");
 }
 
@@ -92,16 +92,18 @@ int store_event(struct store *store, const struct block *block, const struct rec
         .batch = record->batch,
         .channel = record->channel,
         .kind = (enum kind)record->kind,
+        .via = (enum via)record->via,
         .has_frame = record->has_frame,
         .replayed = record->replayed,
     };
+    if (record->has_details) details_from_pool(block->pool + record->details_at, &event->details);
     if (tags_read(store, record->from, &event->from)) return -1;
     return tags_read(store, record->to, &event->to);
 }
 
 /* Such a change sets its channel's state and previous state, and touches nothing else. */
 static bool is_plain(const struct record *record) {
-    return record->kind != KIND_INITIAL && record->kind != KIND_RENAME;
+    return !record->has_details && record->kind != KIND_INITIAL && record->kind != KIND_RENAME;
 }
 
 int read_apply_block(struct store *store, int64_t seq, struct state *state) {
@@ -124,7 +126,8 @@ int read_apply_block(struct store *store, int64_t seq, struct state *state) {
 }
 
 static int state_in_chunk(struct store *store, int64_t seq, struct state *state) {
-    if (snapshot_decode(store, buffer_slice(&store->opening), tags_read, state)) return -1;
+    if (snapshot_decode(store, buffer_slice(&store->opening), tags_read, &store->opening_blobs, state))
+        return -1;
     return read_apply_block(store, seq, state);
 }
 
@@ -132,10 +135,10 @@ static int state_in_chunk(struct store *store, int64_t seq, struct state *state)
  */
 int store_amends(struct store *store, struct amends *amends) {
     struct state reached, closing;
-    amends->channels = 0;
+    amends->channels = amends->detailed = 0;
     if (!store->block_owner || !store->closing.len) return 0;
     if (state_in_chunk(store, block_last(&store->block), &reached) ||
-        snapshot_decode(store, buffer_slice(&store->closing), tags_read, &closing))
+        snapshot_decode(store, buffer_slice(&store->closing), tags_read, &store->closing_blobs, &closing))
         return -1;
     state_find_amends(&reached, &closing, amends);
     return 0;
@@ -143,7 +146,8 @@ int store_amends(struct store *store, struct amends *amends) {
 
 static int state_in_tail(struct store *store, const struct timeline *timeline, int64_t seq,
                          struct state *state) {
-    if (snapshot_decode(store, buffer_slice(&timeline->folded), tags_read, state)) return -1;
+    if (snapshot_decode(store, buffer_slice(&timeline->folded), tags_read, &store->opening_blobs, state))
+        return -1;
     store->effort += (size_t)(seq - state->seq) / EVENTS_IN_AN_EFFORT;
     for (uint32_t at = timeline->tail.first; state->seq < seq;) {
         at = tail_gather(store, at);

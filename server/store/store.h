@@ -66,6 +66,8 @@ const char *store_error(const struct store *store);
 /* Fails the open transaction, for a caller that ran out of memory in the middle of its writes. */
 void store_fail_memory(struct store *store);
 bool store_is_dirty(const struct store *store);
+/* The bytes of the uncommitted events' sources and details. */
+size_t store_uncommitted_bytes(const struct store *store);
 /* A failed commit frees the timelines that were added since the last. */
 int store_commit(struct store *store);
 
@@ -91,7 +93,7 @@ void store_trim_tags(struct store *store);
 /* The block that holds the event. It lasts until the next read, append or commit. */
 const struct block *store_block(struct store *store, const struct timeline *timeline, int64_t seq);
 const struct record *store_record(struct store *store, const struct timeline *timeline, int64_t seq);
-/* Without `instance`. It borrows its source from the block. */
+/* Without `instance`. It borrows its source and details from the block. */
 int store_event(struct store *store, const struct block *block, const struct record *record,
                 struct event *event);
 /* What was amended after the last event of the block that store_block has just given. */

@@ -20,7 +20,7 @@ static int mark_unread(struct store *store, int64_t id, slice *tag) {
 
 static int mark_snapshot(struct store *store, slice snapshot) {
     struct state unread;
-    return snapshot_decode(store, snapshot, mark_unread, &unread);
+    return snapshot_decode(store, snapshot, mark_unread, &store->opening_blobs, &unread);
 }
 
 static void mark_records(struct tag_sweep *sweep, const struct record *records, size_t count) {

@@ -2,11 +2,13 @@
 #include "server/store/db.h"
 #include <assert.h>
 
+#define ROW_DETAILS_BYTES (256 * KIB)
+
 static uint32_t keep_source(struct tail *tail, const struct record *last, slice source) {
-    if (last && slice_equal((slice){tail->sources.data + last->source_at, last->source_len}, source))
+    if (last && slice_equal((slice){tail->pool.data + last->source_at, last->source_len}, source))
         return last->source_at;
-    uint32_t at = (uint32_t)tail->sources.len;
-    buffer_add_slice(&tail->sources, source);
+    uint32_t at = (uint32_t)tail->pool.len;
+    buffer_add_slice(&tail->pool, source);
     return at;
 }
 
@@ -22,11 +24,15 @@ int tail_add(struct store *store, struct timeline *timeline, struct record recor
              const struct event *event) {
     struct tail *tail = &store->tail;
     assert(record.seq == timeline->head.seq + 1 && event->source.len <= LIMIT_NAME);
-    if (!buffer_reserve(&tail->records, sizeof record) || !buffer_reserve(&tail->sources, event->source.len))
+    record.has_details = details_any(&event->details);
+    size_t bytes = event->source.len + (record.has_details ? details_size(&event->details) : 0);
+    if (!buffer_reserve(&tail->records, sizeof record) || !buffer_reserve(&tail->pool, bytes))
         return db_fail_memory(store);
     struct record *last = timeline->tail.last ? tail_record(store, timeline->tail.last) : NULL;
     record.source_at = keep_source(tail, last, event->source);
     record.source_len = (uint8_t)event->source.len;
+    record.details_at = (uint32_t)tail->pool.len;
+    if (record.has_details) details_add_to_pool(&tail->pool, &event->details);
     record.next = 0;
     if (!state_texts_stay(&timeline->head_texts, event) && tail_keep_committed(store, timeline)) return -1;
     if (!state_texts_apply(&timeline->head_texts, &timeline->head, event)) return db_fail_memory(store);
@@ -44,11 +50,28 @@ uint32_t tail_gather(struct store *store, uint32_t at) {
     struct block *block = &store->block;
     int64_t run = tail_record(store, at)->run;
     store->block_owner = NULL;
-    block->sources = store->tail.sources.data;
+    block->pool = store->tail.pool.data;
     block->count = 0;
     while (at && block->count < BLOCK_EVENTS && tail_record(store, at)->run == run) {
         block->records[block->count++] = *tail_record(store, at);
         at = tail_record(store, at)->next;
     }
     return at;
+}
+
+uint32_t tail_gather_row(struct store *store, uint32_t at) {
+    struct block *block = &store->block;
+    uint32_t next = tail_gather(store, at);
+    size_t bytes = 0;
+    for (size_t i = 0; store->tail.pool.len > ROW_DETAILS_BYTES && i < block->count; i++) {
+        const struct record *record = &block->records[i];
+        if (!record->has_details) continue;
+        struct event_details details;
+        details_from_pool(block->pool + record->details_at, &details);
+        bytes += details_size(&details);
+        if (bytes < ROW_DETAILS_BYTES) continue;
+        block->count = i + 1;
+        return record->next;
+    }
+    return next;
 }

@@ -23,7 +23,7 @@ void timeline_free(struct timeline *timeline) {
 /* `snapshot` is what is stored of it. */
 static struct timeline *make_timeline(struct store *store, int64_t id, slice name, slice snapshot) {
     struct state start;
-    if (snapshot_decode(store, snapshot, tags_read, &start)) return NULL;
+    if (snapshot_decode(store, snapshot, tags_read, &store->opening_blobs, &start)) return NULL;
     struct timeline *timeline = calloc(1, sizeof *timeline);
     if (timeline) buffer_add_slice(&timeline->folded, snapshot);
     if (!timeline || timeline->folded.failed ||
@@ -92,13 +92,14 @@ void store_append(struct store *store, struct timeline *timeline, const struct e
                             .batch = event.batch,
                             .channel = (uint8_t)event.channel,
                             .kind = (uint8_t)event.kind,
+                            .via = (uint8_t)event.via,
                             .has_frame = event.has_frame,
                             .replayed = event.replayed};
     if (!store->doomed) tail_add(store, timeline, record, &event);
 }
 
 void store_amend(struct store *store, struct timeline *timeline, const struct amends *given) {
-    if (!given->channels) return;
+    if (!amends_any(given)) return;
     timeline_touch(store, timeline);
     struct amends amends = *given;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
@@ -128,7 +129,7 @@ static int load_instance(struct store *store, sqlite3_stmt *row, struct table *b
 static int load_journal_block(struct store *store, slice *rest, const struct table *by_id) {
     int64_t id;
     const struct block *block = &store->block;
-    if (!block_take_from_journal(rest, &id, &store->block, &store->block_sources))
+    if (!block_take_from_journal(rest, &id, &store->block, &store->block_memory))
         return db_fail_damaged(store, "the journal cannot be read");
     struct timeline *timeline = table_find(by_id, (slice){(const char *)&id, sizeof id});
     if (!timeline || block_first(block) != timeline->head.seq + 1 ||
@@ -184,7 +185,7 @@ int timelines_load(struct store *store) {
     table_free(&by_id);
     if (status) return -1;
     store->tail.committed_records = store->tail.records.len;
-    store->tail.committed_sources = store->tail.sources.len;
+    store->tail.committed_pool = store->tail.pool.len;
     for (const struct timeline *timeline = store->timelines; timeline; timeline = timeline->next)
         if (timeline->first_seq > timeline->head.seq + 1)
             return db_fail_damaged(store, "an instance ends before it starts");

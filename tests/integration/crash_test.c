@@ -160,7 +160,7 @@ static const char *everything(struct peer *peer) {
     const char *all = json(call(peer, "history", "[{newest: true, limit: 9}]"));
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         all = text("%s %s", all, json(call(peer, methods[i], "[]")));
-    return all;
+    return timeless(all);
 }
 
 /* One event short of a fold, so that the write has the most to undo. */
@@ -219,9 +219,9 @@ TEST(a_full_or_failing_disk_at_each_point_of_a_commit_changes_nothing_and_is_got
         assert_true(point > 2); /* a write and a sync at least */
         peer_close(listener);
         call(peer, "set", "[Cameras, Works]");
-        const char *after = json(call(peer, "status", "[]"));
+        const char *after = timeless(json(call(peer, "status", "[]")));
         process_end(server, SIGKILL);
-        assert_string_equal(json(call(start(""), "status", "[]")), after);
+        assert_string_equal(timeless(json(call(start(""), "status", "[]"))), after);
         assert_sound();
         process_end(server, SIGKILL);
     }

@@ -10,10 +10,10 @@ TEST(states_history_and_rules_are_all_there_after_kill_9) {
     struct process *daemon = daemon_start(text("--config '%s'", GAME_CONFIG));
     run(0, "gameflow set Global Loading && gameflow batch Global=InGame.Playing UI=HUD");
     const char *everything = "gameflow status --json; gameflow history --json; gameflow rules Global --json",
-               *before = run(0, everything);
+               *before = timeless(run(0, everything));
     process_end(daemon, SIGKILL);
     daemon = daemon_start("");
-    assert_string_equal(run(0, everything), before);
+    assert_string_equal(timeless(run(0, everything)), before);
     assert_int_equal(process_end(daemon, SIGINT), 0);
     assert_string_equal(run(0, "ls"), "db\n");
 }

@@ -83,3 +83,18 @@ void check_matches(doc actual, const char *yaml, const char *file, int line) {
     fprintf(stderr, "expected %s\n     got %.4000s\n", yaml, json(actual));
     _fail(file, line);
 }
+
+const char *timeless(const char *json_text) {
+    static const char *const keys[] = {"\"elapsed_us\":", "\"remaining_us\":"};
+    char *copy = text("%s", json_text);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        for (char *found = strstr(copy, keys[i]); found; found = strstr(found, keys[i])) {
+            found += strlen(keys[i]);
+            size_t digits = strspn(found, "0123456789");
+            if (!digits) continue;
+            *found = '0';
+            memmove(found + 1, found + digits, strlen(found + digits) + 1);
+        }
+    }
+    return copy;
+}

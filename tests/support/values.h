@@ -21,6 +21,10 @@ const char *text_at(doc root, const char *path);
 int64_t int_at(doc root, const char *path);
 const char *json(doc any);
 
+/* JSON with every time in state, and every time that remains, as 0: what stays the same while only time
+ * passes. */
+const char *timeless(const char *json_text);
+
 /* A map need have only the keys that are given; null also stands for absent. Lists must have the same length.
  */
 void check_matches(doc actual, const char *yaml, const char *file, int line);

@@ -223,7 +223,8 @@ TEST(the_json_schema_lists_exactly_the_loaders_keys) {
     } mappings[] = {{"channels", channel_words}, {"channel", channel_keys},     {"rule", rule_keys},
                     {"construction", part_keys}, {"settings", settings_keys},   {"slots", type_words},
                     {"slot", slot_keys},         {"studio_type", studio_keys},  {"field", declaration_keys},
-                    {"asset", asset_keys},       {"component", component_keys}, {"layer", layer_keys}};
+                    {"asset", asset_keys},       {"component", component_keys}, {"layer", layer_keys},
+                    {"timeout", timeout_keys}};
     assert_same_words(at(schema, "properties"), top_keys);
     for (size_t i = 0; i < COUNT_OF(mappings); i++)
         assert_same_words(at(schema, text("definitions.%s.properties", mappings[i].definition)),

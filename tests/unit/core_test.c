@@ -32,8 +32,9 @@ static struct core *open_with(struct core_listener listener, struct instance **i
 
 static void go_to(struct instance *instance, const char *tag) {
     struct change change = {.channel = 0, .tag = slice_of(tag)};
-    const struct step *step = instance_step(instance, &(struct flow_command){.changes = &change, .count = 1});
-    assert_non_null(step);
+    const struct step *step;
+    assert_int_equal(instance_step(instance, &(struct flow_command){.changes = &change, .count = 1}, &step),
+                     STEP_DONE);
     assert_int_equal(step_event_count(step), 1);
     instance_take_step(instance);
 }

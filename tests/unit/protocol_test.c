@@ -117,6 +117,48 @@ static void tour_the_methods(void) {
     call(game, "backup", text("['%s/copy']", split(run(0, "pwd"), "\n")[0]));
 }
 
+static const char linked_config[] =
+    "channels:\n"
+    "  Global:\n"
+    "    initial: Menu\n"
+    "    rules:\n"
+    "      '*': {always_allow: Quit, closed: false}\n"
+    "      Play: {default: Play.On, requires: {UI: Hud}, excludes: {AI: Off}, sets: {UI: Hud}, stack: push}\n"
+    "  AI:\n"
+    "    initial: Wait\n"
+    "    hold_while: {Global: Play}\n"
+    "    rules: {Wait: {timeout: {after: 1000d, go: Run}}}\n";
+
+/* Stacks, data and time, and a configuration that changes them. */
+static void tour_the_details(void) {
+    static const char *const requests[][2] = {
+        {"rules", "[Global]"},
+        {"rules", "[AI]"},
+        {"set", "[UI, Main, {data: {page: 1}}]"},
+        {"set", "[UI, Options, {push: true, data: {page: 2}}]"},
+        {"set", "[UI, Options, {reenter: true, data: {page: 4}}]"},
+        {"set", "[UI, Video, {push: true}]"},
+        {"allowed", "[UI]"},
+        {"back", "[UI]"},
+        {"set", "[UI, Audio, {data: {page: 3}}]"},
+        {"get", "[UI]"},
+        {"set", "[Global, Play]"},
+        {"status", "[]"},
+        {"save", "[]"},
+        {"config_apply", "[[{name: a.yaml, text: 'channels: {UI: {redirects: {Main: Home}}}'}]]"},
+        {"history", "[]"},
+    };
+    struct peer *game = peer_with_config(linked_config);
+    call(game, "status", "[]");
+    game->host->now.wall_us += 2 * DAY_US;
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        game->host->now.steady_us += 1000;
+        call(game, requests[i][0], requests[i][1]);
+    }
+    call(game, "config_apply", "[[{name: a.yaml, text: 'channels: {Global: {hold_while: {UI: Hud}}}'}]]");
+    call(game, "history", "[]");
+}
+
 /* A bad save in the daemon's folder, a subscriber that a pruning overtakes, and bytes that are no request. */
 static void tour_the_mishaps(void) {
     struct peer *game = peer_with_config(tour_config), *slow = peer_join(game->host, false);
@@ -141,6 +183,7 @@ TEST(every_key_of_the_table_is_produced) {
     exchange_on_key = note_produced;
     defer(stop_noting, NULL);
     tour_the_methods();
+    tour_the_details();
     tour_the_mishaps();
     const struct buffer *shapes = all_shapes();
     const char *unseen = "";

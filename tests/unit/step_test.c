@@ -85,7 +85,7 @@ TEST(a_step_gives_events_and_a_verdict_and_changes_nothing_else) {
     assert_int_equal(flow_step(rules, &game->state, &load, 99, &game->step), 0);
     assert_same_state(&game->state, &before);
     assert_int_equal(game->step.after.channels[GLOBAL].since_us, 99);
-    assert_true(game->step.deadline_us == STEP_NO_DEADLINE);
+    assert_true(game->step.deadline_us == NO_DEADLINE);
 
     assert_string_equal(play(game, rules, (struct flow_command){CHANGES(SET(GLOBAL, "Credits"))}), "");
     assert_int_equal(game->step.verdict.reason, REASON_NOT_ALLOWED);

@@ -13,12 +13,15 @@ bool mirror_init(struct mirror *mirror) {
 
 void mirror_free(struct mirror *mirror) {
     state_texts_free(&mirror->texts);
+    blobs_free(&mirror->blobs);
     redirects_free(&mirror->redirects);
 }
 
 void mirror_load(struct mirror *mirror, const msgpack_object *snapshot, bool replace) {
     struct state state;
-    if (!state_unpack(snapshot, &state) || (state.seq < mirror->state.seq && !replace)) return;
+    blobs_clear(&mirror->blobs);
+    if (!state_unpack(snapshot, &mirror->blobs, &state) || (state.seq < mirror->state.seq && !replace))
+        return;
     if (!state_texts_assign(&mirror->texts, &mirror->state, &state)) return;
     mirror->filled = true;
     mirror->config_revision = object_int(object_get(snapshot, KEY_CONFIG_REVISION));
@@ -33,8 +36,11 @@ bool mirror_load_redirects(struct mirror *mirror, const msgpack_object *snapshot
 }
 
 void mirror_advance(struct mirror *mirror, const struct event *event) {
-    if (event->seq != mirror->state.seq + 1 || !state_texts_apply(&mirror->texts, &mirror->state, event))
-        return;
+    if (event->seq != mirror->state.seq + 1) return;
+    struct event detailed = *event;
+    blobs_clear(&mirror->blobs);
+    if (!event_unpack_details(&detailed, &mirror->blobs)) detailed.details = (struct event_details){0};
+    if (!state_texts_apply(&mirror->texts, &mirror->state, &detailed)) return;
     /* The configuration's own snapshot brings the redirect, but the old name must not fail in between. */
     if (event->kind == KIND_RENAME && !event->replayed)
         redirects_add(&mirror->redirects, mirror->roots, event->from, event->to);

@@ -10,6 +10,7 @@ struct mirror {
     bool filled;
     struct state state;
     struct state_texts texts;
+    struct blobs blobs; /* scratch, for the message being read */
     int64_t config_revision;
     struct name instance;
     struct name roots[CHANNEL_COUNT];

@@ -6,7 +6,7 @@
 #define SAME(a, b) ((int)(a) == (int)(b))
 _Static_assert(SAME(GF_CHANNEL_COUNT, CHANNEL_COUNT) && SAME(GF_KIND_RENAME, KIND_RENAME) &&
                    SAME(GF_KIND_OTHER, KIND_OTHER) && SAME(GF_CODE_REDUNDANT_STATE, CODE_REDUNDANT_STATE) &&
-                   SAME(GF_REASON_EMPTY_BATCH, REASON_EMPTY_BATCH) && SAME(GF_ROLE_REMOTE, ROLE_REMOTE) &&
+                   SAME(GF_REASON_EMPTY_STACK, REASON_EMPTY_STACK) && SAME(GF_ROLE_REMOTE, ROLE_REMOTE) &&
                    SAME(GF_ERR_NOT_FOUND, 100 + RPC_NOT_FOUND),
                "the public enums follow the protocol's");
 

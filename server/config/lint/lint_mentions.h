@@ -8,7 +8,8 @@ enum mention_role {
     MENTION_STATE, /* in `states` */
     MENTION_KEY,   /* of a rule */
     MENTION_INITIAL,
-    MENTION_ENTRY,    /* of `allow` or `deny` */
+    MENTION_TARGET,   /* of `default`, `sets` or `go` */
+    MENTION_ENTRY,    /* of `allow`, `always_allow`, `deny` or a condition */
     MENTION_OLD_NAME, /* of a redirect */
     MENTION_NEW_NAME
 };

@@ -3,8 +3,12 @@
 #include <stddef.h>
 
 const char *const top_keys[] = {"channels", "construction", NULL};
-const char *const channel_keys[] = {"root", "initial", "strict", "states", "redirects", "rules", NULL};
-const char *const rule_keys[] = {"allow", "deny", "revert", "terminal", "error_code", "description", NULL};
+const char *const channel_keys[] = {"root",      "initial", "strict",     "states",
+                                    "redirects", "rules",   "hold_while", NULL};
+const char *const rule_keys[] = {"allow",       "deny",         "revert", "terminal", "error_code",
+                                 "description", "always_allow", "closed", "default",  "requires",
+                                 "excludes",    "sets",         "stack",  "timeout",  NULL};
+const char *const timeout_keys[] = {"after", "go", NULL};
 const char *const part_keys[] = {"settings", "slots",    "assets", "types",
                                  "classes",  "profiles", "levels", NULL};
 const char *const settings_keys[] = {"validate_on_startup", "verbose_log", "default_game_mode", NULL};

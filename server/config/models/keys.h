@@ -10,9 +10,27 @@ enum {
     CHANNEL_STATES,
     CHANNEL_REDIRECTS,
     CHANNEL_RULES,
+    CHANNEL_HOLD_WHILE,
     CHANNEL_KEYS
 };
-enum { RULE_ALLOW, RULE_DENY, RULE_REVERT, RULE_TERMINAL, RULE_ERROR_CODE, RULE_DESCRIPTION, RULE_KEYS };
+enum {
+    RULE_ALLOW,
+    RULE_DENY,
+    RULE_REVERT,
+    RULE_TERMINAL,
+    RULE_ERROR_CODE,
+    RULE_DESCRIPTION,
+    RULE_ALWAYS_ALLOW,
+    RULE_CLOSED,
+    RULE_DEFAULT,
+    RULE_REQUIRES,
+    RULE_EXCLUDES,
+    RULE_SETS,
+    RULE_STACK,
+    RULE_TIMEOUT,
+    RULE_KEYS
+};
+enum { TIMEOUT_AFTER, TIMEOUT_GO, TIMEOUT_KEYS };
 enum {
     PART_SETTINGS,
     PART_SLOTS,
@@ -41,6 +59,7 @@ enum { LAYER_CLASS, LAYER_Z_ORDER, LAYER_TAG, LAYER_KEYS };
 extern const char *const top_keys[];
 extern const char *const channel_keys[];
 extern const char *const rule_keys[];
+extern const char *const timeout_keys[];
 extern const char *const part_keys[];
 extern const char *const settings_keys[];
 extern const char *const slot_keys[];

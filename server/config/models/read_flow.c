@@ -1,10 +1,11 @@
 #include "server/config/models/read_flow.h"
 
-#include "proto/base/suggest.h"
 #include "server/config/lint/spelling.h"
 #include "server/config/models/keys.h"
+#include "server/config/models/read_effects.h"
 #include "server/config/models/read_rules.h"
 #include "server/config/text/unreal.h"
+#include "server/flow/conditions.h"
 
 /* One file's mapping for one channel. */
 struct section {
@@ -29,25 +30,13 @@ struct flow_reader {
     const struct node *first[CHANNEL_COUNT][CHANNEL_KEYS]; /* of each single value */
 };
 
-static void report_channel(const struct node *key, struct diagnostics *diagnostics) {
-    struct suggestion nearest = suggest_for(key->text);
-    suggest_consider_words(&nearest, channel_words);
-    diagnose_error(diagnostics, key->origin, "unknown channel '%.*s'.%s The channels are " CHANNEL_LIST ".",
-                   NODE_ARG(key), suggest_hint(&nearest));
-}
-
 static void collect_sections(struct flow_reader *reader, const struct node *mapping) {
     const struct node *seen[CHANNEL_COUNT] = {0};
     NODE_EACH (value, node_entries(mapping, reader->diagnostics)) {
-        int channel = channel_find(value->key->text);
-        if (channel < 0) {
-            report_channel(value->key, reader->diagnostics);
-            continue;
-        }
+        int channel = read_channel_key(value->key, seen, reader->diagnostics);
+        if (channel == NO_CHANNEL) continue;
         struct section *section = arena_alloc(&reader->scratch, sizeof *section);
         if (!section) continue;
-        if (seen[channel]) node_report_repeat(value->key, seen[channel], reader->diagnostics);
-        seen[channel] = value->key;
         section->reader =
             (struct channel_reader){reader->rules, reader->diagnostics, channel, &reader->mentions};
         node_fields(value, channel_keys, section->fields, reader->diagnostics);
@@ -193,23 +182,15 @@ static void follow_redirects(struct flow_reader *reader) {
     }
 }
 
-static void declare(struct rules *rules, struct known_tag *tag) {
-    if (!tag) return;
-    if (tag->redirect && unreal_is_none(tag->redirect->name)) return;
-    if (tag->redirect) tag = tag->redirect;
-    tag->listed = true;
-    rules_declare(rules, tag);
-}
-
 static void read_states(struct flow_reader *reader, const struct section *section) {
     NODE_EACH_ITEM (item, section->fields[CHANNEL_STATES], reader->diagnostics)
-        declare(reader->rules, read_known_tag(&section->reader, item, MENTION_STATE));
+        declare_listed(reader->rules, read_known_tag(&section->reader, item, MENTION_STATE));
     const struct node *node = section->fields[CHANNEL_INITIAL];
     if (node_is_blank(node)) return;
     struct known_tag *initial = read_known_tag(&section->reader, node, MENTION_INITIAL);
     if (!initial) return;
     struct channel_rules *own = &reader->rules->channels[section->reader.channel];
-    declare(reader->rules, initial);
+    declare_listed(reader->rules, initial);
     if (!own->initial) own->initial = initial;
     node_agree(&reader->first[section->reader.channel][CHANNEL_INITIAL], node, own->initial == initial,
                reader->diagnostics);
@@ -228,9 +209,36 @@ static void read_all_rules(struct flow_reader *reader) {
     }
 }
 
+static void read_holds(struct flow_reader *reader, const struct section *section) {
+    (void)reader;
+    read_hold_while(&section->reader, section->fields[CHANNEL_HOLD_WHILE]);
+}
+
+static slice state_or_none(const struct rules *rules, int channel, slice state) {
+    return state.len ? rules_short(rules, channel, state) : slice_of("no state");
+}
+
+static void check_initial_states(const struct rules *rules, struct diagnostics *diagnostics) {
+    struct states initial = {0};
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (rules->channels[channel].initial) initial.of[channel] = rules->channels[channel].initial->name;
+    int holder;
+    const struct condition *broken = conditions_find_broken(rules, NULL, &initial, &holder);
+    if (!broken) return;
+    slice own = state_or_none(rules, holder, initial.of[holder]);
+    slice other = state_or_none(rules, broken->channel, initial.of[broken->channel]);
+    diagnose_error(
+        diagnostics, broken->origin,
+        "the initial states break this rule's '%s': %s starts in %.*s, and %s in %.*s. Change an 'initial', "
+        "or the condition.",
+        broken->excludes ? "excludes" : "requires", channel_words[holder], SLICE_ARG(own),
+        channel_words[broken->channel], SLICE_ARG(other));
+}
+
 void read_flow(const struct list *mappings, const struct list *rows, struct rules *rules,
                struct diagnostics *diagnostics) {
     struct flow_reader reader = {.rules = rules, .diagnostics = diagnostics, .rows = rows};
+    size_t errors = diagnostics->errors;
     for (size_t i = 0; i < mappings->count; i++) collect_sections(&reader, mappings->items[i]);
     each_section(&reader, read_settings);
     check_roots(&reader);
@@ -241,10 +249,12 @@ void read_flow(const struct list *mappings, const struct list *rows, struct rule
     read_rows(&reader, true);
     follow_redirects(&reader);
     for (size_t i = 0; i < BUFFER_COUNT(&reader.row_tags, void *); i++)
-        declare(rules, BUFFER_ITEMS(&reader.row_tags, void *)[i]);
+        declare_listed(rules, BUFFER_ITEMS(&reader.row_tags, void *)[i]);
     each_section(&reader, read_states);
     read_all_rules(&reader);
+    each_section(&reader, read_holds);
     rules_seal(rules);
+    if (!rules->arena.failed && diagnostics->errors == errors) check_initial_states(rules, diagnostics);
     if (!rules->arena.failed) lint_mentions(rules, &reader.mentions, diagnostics);
     buffer_free(&reader.mentions);
     if (reader.scratch.failed || reader.row_tags.failed) rules->arena.failed = true;

@@ -1,67 +1,7 @@
 #include "server/config/models/read_rules.h"
 
 #include "server/config/models/keys.h"
-#include "server/config/text/unreal.h"
-
-static bool fits_channel(const struct channel_reader *reader, const struct node *node, slice tag,
-                         enum tag_use use) {
-    const struct name *roots = reader->rules->roots;
-    const char *own = channel_words[reader->channel];
-    slice root = name_slice(&roots[reader->channel]);
-    if (tag_is_below(tag, root)) return true; /* roots do not overlap */
-    for (int i = 0; i < CHANNEL_COUNT; i++) {
-        if (i == reader->channel || !tag_is_under(tag, name_slice(&roots[i]))) continue;
-        diagnose_error(reader->diagnostics, node->origin,
-                       "'%.*s' belongs to %s, not to %s. Channels are independent: use a state of %s.",
-                       SLICE_ARG(tag), channel_words[i], own, own);
-        return false;
-    }
-    if (use == USE_OLD_NAME) return true;
-    if (use == USE_BRANCH && tag_is_under(tag, root)) return true;
-    diagnose_error(reader->diagnostics, node->origin,
-                   "'%.*s' is not a state of %s, whose states lie below %s.", SLICE_ARG(tag), own, root.ptr);
-    return false;
-}
-
-bool read_full_tag(const struct channel_reader *reader, const struct node *node, enum tag_use use,
-                   struct name *tag) {
-    if (!node || node->kind != NODE_SCALAR) return node_tag(node, tag, reader->diagnostics);
-    const char *problem = tag_expand(node->text, reader->rules->roots, reader->channel, tag);
-    if (problem) {
-        /* If it is a tag as written, only the root has made it too long. */
-        if (node_tag(node, tag, reader->diagnostics))
-            diagnose_error(reader->diagnostics, node->origin, "this tag %s. Shorten it.", problem);
-        return false;
-    }
-    /* An old name may lie outside the channel, as after a change of root, so long as its redirect does not.
-     */
-    const struct known_tag *known = rules_find(reader->rules, name_slice(tag));
-    bool redirected = known && known->redirect && use != USE_OLD_NAME;
-    if (redirected && unreal_is_none(known->redirect->name)) {
-        diagnose_error(reader->diagnostics, node->origin,
-                       "'%.*s' is deleted: a GameplayTagRedirects row leads it to no tag. Remove it here, or "
-                       "remove that row.",
-                       NODE_ARG(node));
-        return false;
-    }
-    return fits_channel(reader, node, redirected ? known->redirect->name : name_slice(tag), use);
-}
-
-struct known_tag *read_mention(const struct channel_reader *reader, const struct node *node,
-                               const struct name *tag, enum mention_role role) {
-    struct known_tag *known = rules_intern(reader->rules, name_slice(tag), node->origin);
-    struct mention mention = {node, known, role, reader->channel};
-    if (known) buffer_add(reader->mentions, &mention, sizeof mention);
-    return known;
-}
-
-struct known_tag *read_known_tag(const struct channel_reader *reader, const struct node *node,
-                                 enum mention_role role) {
-    struct name tag;
-    if (!read_full_tag(reader, node, role == MENTION_ENTRY ? USE_BRANCH : USE_STATE, &tag)) return NULL;
-    struct known_tag *known = read_mention(reader, node, &tag, role);
-    return known && known->redirect ? known->redirect : known;
-}
+#include "server/config/models/read_effects.h"
 
 /* Whether the key is `Branch.*` or `*`. If so, `stem` is the branch: the channel's root for `*`. */
 static bool split_key(const struct channel_reader *reader, const struct node *key, struct node *stem) {
@@ -107,17 +47,6 @@ void read_rule_keys(const struct channel_reader *reader, const struct node *mapp
     table_free(&branches);
 }
 
-/* Returns whether the list has entries. */
-static bool read_entries(const struct channel_reader *reader, const struct node *list, struct list *tags) {
-    bool any = false;
-    NODE_EACH_ITEM (entry, list, reader->diagnostics) {
-        struct known_tag *tag = read_known_tag(reader, entry, MENTION_ENTRY);
-        any = true;
-        if (tag) list_add(tags, &reader->rules->arena, tag);
-    }
-    return any;
-}
-
 /* Merges a flag for which `winner` anywhere wins, and returns whether this node says `winner`. */
 static bool read_flag(const struct node *node, enum setting winner, enum setting *merged,
                       struct diagnostics *diagnostics) {
@@ -147,6 +76,11 @@ static void read_body(const struct channel_reader *reader, const struct node *bo
         part->fields |= FIELD_EMPTY_ALLOW;
     for (size_t i = 0; i < part->allow.count; i++) list_add(&rule->allow.tags, arena, part->allow.items[i]);
     if (read_entries(reader, fields[RULE_DENY], &rule->deny.tags)) part->fields |= FIELD_DENY;
+    if (read_entries(reader, fields[RULE_ALWAYS_ALLOW], &part->always_allow))
+        part->fields |= FIELD_ALWAYS_ALLOW;
+    for (size_t i = 0; i < part->always_allow.count; i++)
+        list_add(&rule->always_allow.tags, arena, part->always_allow.items[i]);
+    read_effects(reader, fields, rule, part);
     if (read_flag(fields[RULE_REVERT], SETTING_FALSE, &rule->revert, diagnostics))
         part->fields |= FIELD_NO_REVERT;
     if (read_flag(fields[RULE_TERMINAL], SETTING_TRUE, &rule->terminal, diagnostics))

@@ -106,6 +106,7 @@ static int load_latest(struct configuration *configuration, struct gathering *st
     }
     if (!config) return FAULT(fault, "Out of memory.");
     use(configuration, config);
+    instances_schedule(configuration->instances);
     configuration->revision = revision;
     pack_redirects(&config->rules, &configuration->redirects);
     return 0;
@@ -150,10 +151,11 @@ void configuration_free(struct configuration *configuration) {
 static void carry_over(struct store *store, struct instance *instance, int64_t revision) {
     struct flow_command adopt = {.kind = COMMAND_ADOPT_RULES, .source = slice_of("config")};
     revisions_adopt(store, instance->timeline, instance->timeline->head.seq, revision);
-    if (instance_step(instance, &adopt))
-        instance_take_step(instance);
-    else
+    const struct step *step;
+    if (instance_step(instance, &adopt, &step))
         store_fail_memory(store);
+    else
+        instance_take_step(instance);
 }
 
 /* Swaps `config` with the one in force, and back if it cannot be stored. */
@@ -169,10 +171,10 @@ static enum apply_status put_in_force(struct configuration *configuration, struc
     }
     CHAIN_EACH (link, &configuration->instances->all)
         carry_over(turn->store, CHAIN_ITEM(link, struct instance, in_all), revision);
-    if (turn_commit(turn)) {
-        use(configuration, old);
-        return APPLY_NOT_STORED;
-    }
+    int status = turn_commit(turn);
+    if (status) use(configuration, old);
+    instances_schedule(configuration->instances);
+    if (status) return APPLY_NOT_STORED;
     *config = old;
     configuration->revision = revision;
     forget_failure(configuration);

@@ -1,10 +1,12 @@
 #include "server/service/core/core.h"
 
 #include "server/service/core/retention.h"
+#include "server/service/core/timers.h"
 #include "server/service/core/turn.h"
 #include <stdlib.h>
 
 #define MOST_TURN_EVENTS 4096
+#define MOST_TURN_BYTES (4 * MIB)
 
 struct core {
     struct turn turn;
@@ -18,6 +20,7 @@ static void after_commit(void *context, bool stored, size_t events) {
     struct core *core = context;
     const struct core_listener *listener = &core->instances.context.listener;
     if (stored) retention_note_events(&core->retention, events);
+    if (!stored) timers_back_off(&core->instances.context);
     instances_settle(&core->instances, stored);
     if (listener->commit_ended) listener->commit_ended(listener->context, stored);
 }
@@ -100,19 +103,25 @@ void core_count_request(struct core *core) {
 
 void core_end_request(struct core *core) {
     store_trim_tags(core->turn.store);
-    if (core->turn.events >= MOST_TURN_EVENTS) turn_commit(&core->turn);
+    if (core->turn.events >= MOST_TURN_EVENTS || store_uncommitted_bytes(core->turn.store) >= MOST_TURN_BYTES)
+        turn_commit(&core->turn);
 }
 
 void core_end_turn(struct core *core) {
     struct turn *turn = &core->turn;
+    timers_work(&core->instances.context);
     turn_commit(turn);
     if (retention_deadline(&core->retention) <= turn->now.steady_us) retention_work(&core->retention);
     if (!store_end_turn(turn->store, turn->now.steady_us)) turn_note_failure(turn);
 }
 
 int64_t core_deadline(const struct core *core) {
-    int64_t retention_us = retention_deadline(&core->retention), store_us = store_deadline(core->turn.store);
-    return retention_us < store_us ? retention_us : store_us;
+    int64_t deadlines[] = {retention_deadline(&core->retention), store_deadline(core->turn.store),
+                           timers_deadline(&core->instances.context)};
+    int64_t earliest_us = INT64_MAX;
+    for (size_t i = 0; i < COUNT_OF(deadlines); i++)
+        if (deadlines[i] < earliest_us) earliest_us = deadlines[i];
+    return earliest_us;
 }
 
 struct core_figures core_figures(const struct core *core) {

@@ -7,7 +7,7 @@
  * - by core_settle, before something that must see only what is stored, or could not be undone: a method
  *   whose row asks for it, a slice of a job or of a subscriber's catching up, a dismissal, the host's
  *   configuration;
- * - by core_end_request, once a turn has gathered 4096 events;
+ * - by core_end_request, once a turn has gathered 4096 events, or 4 MiB of their stacks and data;
  * - by an operation that must know its outcome before it changes memory or answers: making an instance
  *   (before and after) or deleting one, putting a configuration in force, pruning, a replay, an import. */
 #ifndef SERVICE_CORE_H
@@ -52,7 +52,7 @@ void core_count_request(struct core *core);
 /* Ends the life of the tags that were read, and bounds the memory that uncommitted events take. */
 void core_end_request(struct core *core);
 
-/* Commits, and does one slice of the work that is due. */
+/* Fires timeouts, commits, and does one slice of the work that is due. */
 void core_end_turn(struct core *core);
 /* The steady time by which to end another turn, or INT64_MAX. */
 int64_t core_deadline(const struct core *core);

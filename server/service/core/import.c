@@ -43,7 +43,7 @@ static bool comes_next(const struct timeline *timeline, const struct event *even
     if (event->seq != head->seq + 1 || event->run < head->run) return false;
     if (!import_number_fits(event->run) || !import_number_fits(event->time_us)) return false;
     if (event->seq != timeline->first_seq && event->time_us < head->time_us) return false;
-    return !event->batch || (event->batch <= event->seq && event->batch > event->seq - LIMIT_BATCH);
+    return !event->batch || (event->batch <= event->seq && event->batch > event->seq - LIMIT_MOVE_EVENTS);
 }
 
 bool import_event(struct turn *turn, const struct event *event, const struct amends *amends) {
@@ -51,7 +51,7 @@ bool import_event(struct turn *turn, const struct event *event, const struct ame
     struct timeline *timeline = store_timelines(turn->store);
     if (event->kind == KIND_OTHER || !comes_next(timeline, event)) return false;
     store_append(turn->store, timeline, event);
-    if (!amends->channels) return true;
+    if (!amends_any(amends)) return true;
     store_amend(turn->store, timeline, amends);
     return turn_commit(turn) == 0;
 }

@@ -19,10 +19,33 @@ int64_t instance_time(const struct instance *instance) {
     return time_us > latest_us ? time_us : latest_us;
 }
 
+static int64_t pending_jump_us(const struct instance *instance) {
+    return instance->jump_seq == instance->timeline->head.seq ? instance->jump_us : 0;
+}
+
+int64_t instance_clock_time(const struct instance *instance) {
+    if (instance->context->turn->mode != STORE_SERVE) return instance->timeline->head.time_us;
+    return instance_time(instance) - far_behind_us(instance) - pending_jump_us(instance);
+}
+
+static void schedule_at(struct instance *instance, int64_t deadline_us) {
+    if (instance->context->turn->mode != STORE_SERVE) deadline_us = NO_DEADLINE;
+    if (deadline_us != NO_DEADLINE) deadline_us += pending_jump_us(instance) - instance->anchor_us;
+    if (deadline_us != NO_DEADLINE || instance->timer.place)
+        deadlines_set(&instance->context->timers, &instance->timer, deadline_us);
+}
+
+void instance_schedule(struct instance *instance) {
+    unsigned channels = ALL_CHANNELS & ~instance->refused_timeouts;
+    schedule_at(instance, timeouts_deadline(instance->context->rules, &instance->timeline->head, channels));
+}
+
 void instance_check_clock(struct instance *instance) {
     int64_t behind_us = far_behind_us(instance);
     if (!behind_us) return;
     instance->anchor_us += behind_us;
+    instance->jump_us = pending_jump_us(instance) + behind_us;
+    instance->jump_seq = instance->timeline->head.seq;
     if (instance->misdated_last == instance->timeline->head.seq) return;
     instance->misdated_first = instance->misdated_last + 1;
     instance->misdated_last = instance->timeline->head.seq;
@@ -33,13 +56,14 @@ void instance_check_clock(struct instance *instance) {
                  behind_us / DAY_US, instance->name.text, instance->misdated_first, instance->misdated_last);
 }
 
-const struct step *instance_step(struct instance *instance, const struct flow_command *command) {
+enum step_status instance_step(struct instance *instance, struct flow_command *command,
+                               const struct step **step) {
     struct instance_context *context = instance->context;
     instance_check_clock(instance);
-    if (flow_step(context->rules, &instance->timeline->head, command, instance_time(instance),
-                  &context->step))
-        return NULL;
-    return &context->step;
+    command->jump_us = pending_jump_us(instance);
+    *step = &context->step;
+    return flow_step(context->rules, &instance->timeline->head, command, instance_time(instance),
+                     &context->step);
 }
 
 static void append_step(struct instance_context *context, struct timeline *timeline) {
@@ -54,7 +78,13 @@ static void append_step(struct instance_context *context, struct timeline *timel
 void instance_take_step(struct instance *instance) {
     struct instance_context *context = instance->context;
     append_step(context, instance->timeline);
-    if (step_event_count(&context->step)) chain_add(&context->changed, &instance->in_changed);
+    const struct step *step = &context->step;
+    if (!step_event_count(step)) return;
+    chain_add(&context->changed, &instance->in_changed);
+    for (size_t i = 0; instance->reported_timeouts && i < step_event_count(step); i++)
+        instance->reported_timeouts &= ~(1U << step_events(step)[i].channel);
+    instance->refused_timeouts = 0;
+    schedule_at(instance, step->deadline_us);
 }
 
 int instance_start_run(struct instance *instance, const struct flow_command *command, slice label) {
@@ -100,7 +130,10 @@ void instance_append(struct instance *instance, struct event *event) {
     instance_check_clock(instance);
     event->run = instance->timeline->head.run;
     event->time_us = instance_time(instance);
+    event->details.jump_us = pending_jump_us(instance);
     store_append(turn->store, instance->timeline, event);
+    instance->refused_timeouts = instance->reported_timeouts = 0;
+    instance_schedule(instance);
     chain_add(&instance->context->changed, &instance->in_changed);
     turn->events++;
 }

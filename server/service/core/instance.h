@@ -5,6 +5,7 @@
 
 #include "proto/base/chain.h"
 #include "server/flow/step.h"
+#include "server/service/core/deadlines.h"
 #include "server/service/core/listener.h"
 #include "server/service/core/refusals.h"
 #include "server/store/markers.h"
@@ -16,8 +17,11 @@ struct instance_context {
     struct turn *turn;
     const struct rules *rules; /* in force */
     struct core_listener listener;
-    struct chain changed; /* the instances with events that wait for the commit */
-    struct step step;     /* kept, so that a steady stream of changes allocates nothing */
+    struct chain changed;    /* the instances with events that wait for the commit */
+    struct step step;        /* kept, so that a steady stream of changes allocates nothing */
+    struct buffer message;   /* likewise */
+    struct deadlines timers; /* of the instances with a timeout to come, by the steady clock */
+    int64_t retry_at_us;     /* no turn fires one before this */
 };
 
 struct instance {
@@ -29,6 +33,11 @@ struct instance {
     int64_t oldest_us;  /* the time of its first kept event, or 0 if that is not known */
     /* The events that a clock which was far behind has dated too early, and by how much. */
     int64_t misdated_first, misdated_last, misdated_by_us;
+    int64_t jump_us, jump_seq; /* how far its clock has leapt since that event */
+    struct deadline timer;
+    /* Channels whose timeout was refused: since the latest move, and since the channel's own latest change.
+     */
+    unsigned refused_timeouts, reported_timeouts;
     struct refusals refusals;
     void *user_data; /* the listener's */
     struct chain in_all, in_changed;
@@ -36,13 +45,21 @@ struct instance {
 
 int64_t instance_time(const struct instance *instance);
 
+/* The time at which to read the times in state: that, less any leap of the clock since the last event. In a
+ * file that is only read, time stands at the last event. */
+int64_t instance_clock_time(const struct instance *instance);
+
+/* Queues the instance for its next timeout. Adding a step or an event does so; call it when anything else has
+ * changed the states or the rules. */
+void instance_schedule(struct instance *instance);
+
 /* Moves the run's clock forward if the system's is more than a day ahead of it, as when that has just been
  * set. */
 void instance_check_clock(struct instance *instance);
 
-/* Works out what a command would do. The step lasts until the next one of any instance. NULL if memory ran
- * out. */
-const struct step *instance_step(struct instance *instance, const struct flow_command *command);
+/* Works out what a command would do. The step lasts until the next one of any instance. */
+enum step_status instance_step(struct instance *instance, struct flow_command *command,
+                               const struct step **step);
 /* Adds that step to the turn. */
 void instance_take_step(struct instance *instance);
 /* Both at once, for a command that starts a run. Fails if memory ran out. */
@@ -65,7 +82,7 @@ struct buffer *instance_add_refusal(struct instance *instance);
 int instance_event(const struct instance *instance, const struct block *block, const struct record *record,
                    struct event *event);
 
-/* The last event of the parallel batch that holds `seq`, or `seq`. -1 on failure. */
+/* The last event of the move that holds `seq`, or `seq`. -1 on failure. */
 int64_t instance_batch_end(const struct instance *instance, int64_t seq);
 
 #endif

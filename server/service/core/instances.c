@@ -28,6 +28,7 @@ static void anchor_clock(struct instance *instance) {
 
 /* Wraps a committed timeline. NULL if memory ran out. */
 static struct instance *adopt(struct instances *instances, struct timeline *timeline) {
+    if (!deadlines_reserve(&instances->context.timers, instances->index.count + 1)) return NULL;
     struct instance *instance = malloc(sizeof *instance);
     if (!instance) return NULL;
     *instance = (struct instance){.name = timeline->name,
@@ -54,6 +55,7 @@ int instances_load(struct instances *instances) {
 static void free_instance(struct instance *instance) {
     const struct core_listener *listener = &instance->context->listener;
     if (listener->instance_ending) listener->instance_ending(listener->context, instance);
+    deadlines_set(&instance->context->timers, &instance->timer, NO_DEADLINE);
     chain_remove(&instance->in_all);
     chain_remove(&instance->in_changed);
     refusals_free(&instance->refusals);
@@ -64,6 +66,16 @@ void instances_free(struct instances *instances) {
     CHAIN_EACH (link, &instances->all) free_instance(CHAIN_ITEM(link, struct instance, in_all));
     table_free(&instances->index);
     step_free(&instances->context.step);
+    buffer_free(&instances->context.message);
+    deadlines_free(&instances->context.timers);
+}
+
+void instances_schedule(struct instances *instances) {
+    CHAIN_EACH (link, &instances->all) {
+        struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
+        instance->refused_timeouts = 0;
+        instance_schedule(instance);
+    }
 }
 
 struct instance *instances_find(const struct instances *instances, slice name) {
@@ -86,6 +98,7 @@ enum create_status instances_create(struct instances *instances, slice name, sli
     *instance = adopt(instances, timeline);
     if (!*instance) return CREATE_NO_MEMORY;
     (*instance)->misdated_last = 0; /* its first events too are dated by today's clock */
+    instance_schedule(*instance);
     return CREATE_DONE;
 }
 
@@ -106,6 +119,10 @@ void instances_settle(struct instances *instances, bool stored) {
         int64_t seq = instance->stored_seq;
         instance->stored_seq = instance->timeline->head.seq;
         refusals_settle(&instance->refusals, stored);
+        if (!stored) {
+            instance->refused_timeouts = instance->reported_timeouts = 0;
+            instance_schedule(instance);
+        }
         if (stored && listener->events_stored) listener->events_stored(listener->context, instance, seq);
     }
 }

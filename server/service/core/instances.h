@@ -16,6 +16,9 @@ void instances_init(struct instances *instances, struct turn *turn, const struct
 int instances_load(struct instances *instances);
 void instances_free(struct instances *instances);
 
+/* When other rules have come into force: queues each for its next timeout. */
+void instances_schedule(struct instances *instances);
+
 struct instance *instances_find(const struct instances *instances, slice name);
 
 enum create_status { CREATE_DONE, CREATE_TOO_MANY, CREATE_NOT_STORED, CREATE_NO_MEMORY };

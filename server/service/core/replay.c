@@ -20,12 +20,17 @@ int replay_add(struct replay *replay, struct event event, const struct amends *a
     event.batch = replay->batch;
     event.replayed = true;
     instance_append(instance, &event);
-    if (!amends->channels) return 0;
+    if (!amends_any(amends)) return 0;
     store_amend(context->turn->store, instance->timeline, amends);
     if (turn_commit(context->turn)) return -1;
     if (context->listener.instance_amended)
         context->listener.instance_amended(context->listener.context, instance);
     return 0;
+}
+
+void replay_abandon(struct replay *replay) {
+    store_fail_memory(replay->instance->context->turn->store);
+    replay_finish(replay);
 }
 
 int replay_finish(struct replay *replay) {

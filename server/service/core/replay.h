@@ -14,6 +14,9 @@ struct replay {
  * fails, the replay is over. */
 int replay_add(struct replay *replay, struct event event, const struct amends *amends);
 
+/* For a caller that ran out of memory: takes back what is not committed. */
+void replay_abandon(struct replay *replay);
+
 /* Commits. */
 int replay_finish(struct replay *replay);
 

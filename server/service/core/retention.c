@@ -6,7 +6,7 @@
 /* A burst of so many events is pruned at once; a trickle waits a second, to share one commit. */
 #define PRUNE_AT_ONCE 8192
 #define BLOCKS_IN_A_SLICE 32
-/* Enough to get past a parallel batch, which is kept whole. */
+/* Enough to get past most moves, which are kept whole. */
 #define FEWEST_BLOCKS 8
 
 static bool is_enabled(const struct retention *retention) {
@@ -63,9 +63,13 @@ static int prune_older(struct instance *instance, int64_t mark_us, int64_t *bloc
         found = store_pass_older(instance->context->turn->store, timeline, stretches[i].mark_us, last, &seq,
                                  blocks_left);
     }
+    int64_t first_before = timeline->first_seq;
     if (found < 0 || prune(instance, seq)) return -1;
-    if (!found && seq <= timeline->head.seq) return 1;
-    return 0;
+    if (found || seq > timeline->head.seq) return 0;
+    if (timeline->first_seq > first_before || seq == first_before) return 1;
+    /* All that was read belongs to one long move, whose events are of one age. */
+    int64_t last = instance_batch_end(instance, seq);
+    return last < 0 || prune(instance, last + 1) ? -1 : 1;
 }
 
 static int find_oldest(struct instance *instance) {

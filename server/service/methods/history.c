@@ -74,7 +74,7 @@ static int scan_block(struct scan *scan, struct call *call) {
         if (instance_event(call->instance, block, record, &event)) return -1;
         if (*cursor == high) {
             if (store_amends(call->store, &amends)) return -1;
-            if (amends.channels) event.amends = &amends;
+            if (amends_any(&amends)) event.amends = &amends;
         }
         if (filter_matches(&scan->filter, &call->config->rules, &event) ||
             tag_is_under(event.to, renamed[event.channel]) ||

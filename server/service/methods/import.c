@@ -1,14 +1,19 @@
 /* Reads what another service's queries gave, for the core to fill a new recording with. Only a service on a
  * draft file has this method. */
 #include "server/service/core/import.h"
+#include "proto/wire/event_codec.h"
 #include "proto/wire/keys.h"
 #include "proto/wire/state_codec.h"
 #include "server/service/core/core.h"
-#include "server/service/methods/amends.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/sessions.h"
 
-typedef bool part_reader(struct turn *turn, const msgpack_object *content);
+struct target {
+    struct turn *turn;
+    struct blobs *blobs;
+};
+
+typedef bool part_reader(const struct target *target, const msgpack_object *content);
 
 static int64_t number_of(const msgpack_object *map, const char *key) {
     return object_int(object_get(map, key));
@@ -19,7 +24,7 @@ static slice text_of(const msgpack_object *map, const char *key) {
 }
 
 /* {opening: snapshot, run: as `runs` gives it} */
-static bool read_start(struct turn *turn, const msgpack_object *content) {
+static bool read_start(const struct target *target, const msgpack_object *content) {
     const msgpack_object *opening = object_get(content, KEY_OPENING), *stated = object_get(content, KEY_RUN);
     struct state state;
     struct run run = {.run = number_of(stated, KEY_RUN),
@@ -27,56 +32,57 @@ static bool read_start(struct turn *turn, const msgpack_object *content) {
                       .pruned = object_bool(object_get(stated, KEY_PRUNED)),
                       .label = text_of(stated, KEY_LABEL),
                       .source = text_of(stated, KEY_SOURCE)};
-    if (!state_unpack(opening, &state)) return false;
-    return import_start(turn, text_of(opening, KEY_INSTANCE), &state, run);
+    if (!state_unpack(opening, target->blobs, &state)) return false;
+    return import_start(target->turn, text_of(opening, KEY_INSTANCE), &state, run);
 }
 
 /* As `config_get` gives it. */
-static bool read_config(struct turn *turn, const msgpack_object *content) {
+static bool read_config(const struct target *target, const msgpack_object *content) {
     const msgpack_object *files = object_get(content, KEY_FILES);
     int64_t revision = number_of(content, KEY_REVISION);
     if (!import_number_fits(revision)) return false;
     for (size_t i = 0; i < object_count(files); i++) {
         const msgpack_object *file = object_at(files, i);
-        import_config_file(turn, revision, text_of(file, KEY_NAME), text_of(file, KEY_TEXT));
+        import_config_file(target->turn, revision, text_of(file, KEY_NAME), text_of(file, KEY_TEXT));
     }
     return true;
 }
 
-static bool read_event(struct turn *turn, const msgpack_object *item) {
+static bool read_event(const struct target *target, const msgpack_object *item) {
     struct event event;
     struct amends amends;
-    if (!event_unpack(item, &event)) return false;
-    if (!amends_read(item, &amends)) return false;
-    return import_event(turn, &event, &amends);
+    blobs_clear(target->blobs);
+    if (!event_unpack(item, &event) || !event_unpack_details(&event, target->blobs)) return false;
+    if (!event_unpack_amends(&event, target->blobs, &amends) || target->blobs->kept.failed) return false;
+    return import_event(target->turn, &event, &amends);
 }
 
-static bool read_marker(struct turn *turn, const msgpack_object *item) {
+static bool read_marker(const struct target *target, const msgpack_object *item) {
     struct marker marker = {.seq = number_of(item, KEY_SEQ),
                             .run = number_of(item, KEY_RUN),
                             .time_us = number_of(item, KEY_TIME_US),
                             .text = text_of(item, KEY_TEXT),
                             .source = text_of(item, KEY_SOURCE)};
-    return import_marker(turn, &marker);
+    return import_marker(target->turn, &marker);
 }
 
-static bool read_revision(struct turn *turn, const msgpack_object *item) {
-    return import_adoption(turn, number_of(item, KEY_AFTER), number_of(item, KEY_REVISION));
+static bool read_revision(const struct target *target, const msgpack_object *item) {
+    return import_adoption(target->turn, number_of(item, KEY_AFTER), number_of(item, KEY_REVISION));
 }
 
-static bool read_list(struct turn *turn, const msgpack_object *list, part_reader *read_item) {
-    if (!import_is_started(turn)) return false;
+static bool read_list(const struct target *target, const msgpack_object *list, part_reader *read_item) {
+    if (!import_is_started(target->turn)) return false;
     for (size_t i = 0; i < object_count(list); i++)
-        if (!read_item(turn, object_at(list, i))) return false;
+        if (!read_item(target, object_at(list, i))) return false;
     return true;
 }
 
-static bool read_part(struct turn *turn, slice part, const msgpack_object *content) {
-    if (slice_is(part, "start")) return read_start(turn, content);
-    if (slice_is(part, "config")) return read_config(turn, content);
-    if (slice_is(part, "events")) return read_list(turn, content, read_event);
-    if (slice_is(part, "markers")) return read_list(turn, content, read_marker);
-    if (slice_is(part, "revisions")) return read_list(turn, content, read_revision);
+static bool read_part(const struct target *target, slice part, const msgpack_object *content) {
+    if (slice_is(part, "start")) return read_start(target, content);
+    if (slice_is(part, "config")) return read_config(target, content);
+    if (slice_is(part, "events")) return read_list(target, content, read_event);
+    if (slice_is(part, "markers")) return read_list(target, content, read_marker);
+    if (slice_is(part, "revisions")) return read_list(target, content, read_revision);
     return false;
 }
 
@@ -85,7 +91,7 @@ enum rpc_error method_import(struct call *call) {
         return REFUSE(call, RPC_UNKNOWN_METHOD, "There is no method 'import'.");
     struct turn *turn = core_turn(call->sessions->core);
     slice part = object_text(&call->arguments[0]);
-    bool fits = read_part(turn, part, &call->arguments[1]);
+    bool fits = read_part(&(struct target){turn, call->blobs}, part, &call->arguments[1]);
     if (import_finish(turn)) return call_storage_error(call);
     if (!fits)
         return REFUSE(call, RPC_BAD_REQUEST,

@@ -13,13 +13,17 @@ typedef enum rpc_error method_function(struct call *call);
 /* hello.c */
 method_function method_hello;
 /* changes.c */
-method_function method_set, method_revert, method_batch, method_reset, method_refusals;
+method_function method_set, method_revert, method_back, method_batch, method_restore, method_reset;
+/* refusals.c */
+method_function method_refusals;
 /* replay.c */
 method_function method_replay;
 /* states.c */
-method_function method_status, method_get, method_samples;
+method_function method_status, method_get, method_save, method_samples;
+/* allowed.c */
+method_function method_allowed;
 /* rule_queries.c */
-method_function method_allowed, method_rules, method_graph, method_check_states;
+method_function method_rules, method_graph, method_check_states;
 /* history.c */
 method_function method_history;
 /* runs.c */

@@ -1,20 +1,39 @@
 /* Checks recorded events, and has the core play them into an instance. */
 #include "server/service/core/replay.h"
 #include "proto/base/utf8.h"
+#include "proto/wire/event_codec.h"
 #include "proto/wire/keys.h"
-#include "server/service/methods/amends.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/snapshot.h"
 
-static const char *read_event(const msgpack_object *object, struct event *event, struct name *to) {
+/* It lasts until the next is read. */
+struct recorded {
+    struct event event;
+    struct amends amends;
+    struct name to;
+};
+
+static bool may_go_to_none(const struct event *event) {
+    return event->kind == KIND_INITIAL || event->kind == KIND_RENAME || event->via == VIA_BACK ||
+           event->via == VIA_RESTORE;
+}
+
+static const char *read_event(const msgpack_object *object, struct blobs *blobs, struct recorded *recorded) {
+    struct event *event = &recorded->event;
+    blobs_clear(blobs);
     if (!event_unpack(object, event) || event->kind == KIND_OTHER)
         return "needs a channel, a known kind, and texts of at most 255 bytes";
     if (!utf8_is_text(event->source)) return "has a source that is not UTF-8";
-    if (!event->to.len)
-        return event->kind == KIND_INITIAL || event->kind == KIND_RENAME ? NULL : "has no 'to'";
-    if (tag_normalize(event->to, to)) return "has a malformed tag";
-    event->to = name_slice(to);
+    if (!event_unpack_details(event, blobs))
+        return "has a stack, data or a time in state that is not well formed";
+    if (!event_unpack_amends(event, blobs, &recorded->amends))
+        return "has 'amends' that are not channels with their previous states, or 'amended' that is not well "
+               "formed";
+    if (blobs->kept.failed) return "cannot be read, as the daemon is out of memory";
+    if (!event->to.len) return may_go_to_none(event) ? NULL : "has no 'to'";
+    if (tag_normalize(event->to, &recorded->to)) return "has a malformed tag";
+    event->to = name_slice(&recorded->to);
     return NULL;
 }
 
@@ -24,19 +43,15 @@ static enum rpc_error check_events(struct call *call, const msgpack_object *even
                       LIMIT_PAGE_EVENTS);
     int64_t batch = 0;
     for (size_t i = 0, steps = 0; i < object_count(events); i++) {
-        struct event event;
-        struct name to;
-        const char *problem = read_event(object_at(events, i), &event, &to);
-        struct amends amends;
-        if (!problem && !amends_read(object_at(events, i), &amends))
-            problem = "has 'amends' that are not channels with their previous states";
+        struct recorded recorded;
+        const char *problem = read_event(object_at(events, i), call->blobs, &recorded);
         if (problem)
             return REFUSE(call, RPC_BAD_REQUEST, "Event %zu %s. Pass events as history gives them.", i,
                           problem);
-        steps = event.batch && event.batch == batch ? steps + 1 : 1;
-        batch = event.batch;
-        if (steps > LIMIT_BATCH)
-            return REFUSE(call, RPC_LIMIT, "A batch passes the limit of %d steps.", LIMIT_BATCH);
+        steps = recorded.event.batch && recorded.event.batch == batch ? steps + 1 : 1;
+        batch = recorded.event.batch;
+        if (steps > LIMIT_MOVE_EVENTS)
+            return REFUSE(call, RPC_LIMIT, "A batch passes the limit of %d events.", LIMIT_MOVE_EVENTS);
     }
     return RPC_OK;
 }
@@ -52,12 +67,12 @@ enum rpc_error method_replay(struct call *call) {
         return REFUSE_NO_MEMORY(call);
     struct replay replay = {.instance = instance};
     for (size_t i = 0; i < object_count(events); i++) {
-        struct event event;
-        struct name to;
-        struct amends amends;
-        read_event(object_at(events, i), &event, &to);
-        amends_read(object_at(events, i), &amends);
-        if (replay_add(&replay, event, &amends)) return call_storage_error(call);
+        struct recorded recorded;
+        if (read_event(object_at(events, i), call->blobs, &recorded)) {
+            replay_abandon(&replay);
+            return REFUSE_NO_MEMORY(call);
+        }
+        if (replay_add(&replay, recorded.event, &recorded.amends)) return call_storage_error(call);
     }
     call->effort += object_count(events);
     if (replay_finish(&replay)) return call_storage_error(call);

@@ -11,80 +11,50 @@
 #define RULE_COST 4
 #define BYTES_IN_A_STEP 64
 
-static void add_tags(struct items *items, const struct tag_set *set) {
-    for (size_t i = 0; i < set->tags.count; i++)
-        pack_slice(items_next(items), ((const struct known_tag *)set->tags.items[i])->name);
-}
-
 static void pack_set(struct buffer *out, const struct tag_set *set) {
-    struct items items = items_open(out);
-    if (set) add_tags(&items, set);
+    pack_array(out, set->tags.count);
+    for (size_t i = 0; i < set->tags.count; i++)
+        pack_slice(out, ((const struct known_tag *)set->tags.items[i])->name);
 }
 
-static void pack_denied(struct buffer *out, const struct policy *policy) {
-    struct items items = items_open(out);
-    for (size_t i = 0; i < policy->count; i++) {
-        const struct list *tags = &policy->rules[i]->deny.tags;
-        for (size_t j = 0; j < tags->count; j++) {
-            const struct known_tag *tag = tags->items[j];
-            size_t nearer = 0;
-            while (nearer < i && !tag_set_covers(&policy->rules[nearer]->deny, tag)) nearer++;
-            if (nearer == i) pack_slice(items_next(&items), tag->name);
-        }
+/* Those that exclude, or the others; no key if there are none. */
+static void pack_conditions(struct map map, const char *key, const struct list *conditions, bool excludes) {
+    struct items items = {0};
+    for (size_t i = 0; i < conditions->count; i++) {
+        const struct condition *condition = conditions->items[i];
+        if (condition->excludes != excludes) continue;
+        if (!items.out) items = items_open(map_key(map, key));
+        struct map entry = map_open(items_next(&items));
+        map_text(entry, KEY_CHANNEL, channel_words[condition->channel]);
+        pack_set(map_key(entry, KEY_TAGS), &condition->tags);
     }
 }
 
-static enum rpc_error pack_allowed(struct call *call, struct config_query *query) {
-    const struct rules *rules = &call->config->rules;
-    int channel = object_channel(call->arguments);
-    slice from = name_slice(&query->subject);
-    struct policy policy;
-    policy_of(rules, from, &policy);
-    bool terminal = policy_is_terminal(&policy);
-    struct map result = map_open(call->out);
-    map_optional(result, KEY_FROM, from);
-    map_bool(result, KEY_OPEN, !policy.allow && !terminal);
-    map_bool(result, KEY_TERMINAL, terminal);
-    pack_set(map_key(result, KEY_ALLOW), policy.allow && !terminal ? &policy.allow->allow : NULL);
-    pack_denied(map_key(result, KEY_DENY), &policy);
-    map_bool(result, KEY_REVERT, policy_may_revert(&policy));
-    struct items passing = items_open(map_key(result, KEY_STATES));
-    const struct list *states = &rules->channels[channel].states;
-    for (size_t i = 0; i < states->count; i++) {
-        const struct known_tag *state = states->items[i];
-        if (!slice_equal_fold(state->name, from) && !policy_check(&policy, state))
-            pack_slice(items_next(&passing), state->name);
+static void pack_effects(struct map map, const struct rule *rule) {
+    if (rule->always_allow.tags.count) pack_set(map_key(map, KEY_ALWAYS_ALLOW), &rule->always_allow);
+    if (rule->closed) map_bool(map, KEY_CLOSED, rule->closed == SETTING_TRUE);
+    if (rule->default_state) map_slice(map, KEY_DEFAULT, rule->default_state->name);
+    pack_conditions(map, KEY_REQUIRES, &rule->conditions, false);
+    pack_conditions(map, KEY_EXCLUDES, &rule->conditions, true);
+    if (rule->sets.count) pack_array(map_key(map, KEY_SETS), rule->sets.count);
+    for (size_t i = 0; i < rule->sets.count; i++) {
+        const struct follow_up *follow_up = rule->sets.items[i];
+        pack_array(map.out, 2);
+        pack_text(map.out, channel_words[follow_up->channel]);
+        pack_slice(map.out, follow_up->to->name);
     }
-    return RPC_OK;
+    if (rule->stack) map_text(map, KEY_STACK, rule->stack == STACK_PUSH ? "push" : "clear");
+    if (!rule->timeout) return;
+    struct map timeout = map_open(map_key(map, KEY_TIMEOUT));
+    map_int(timeout, KEY_AFTER_US, rule->timeout->after_us);
+    map_slice(timeout, KEY_GO, rule->timeout->go->name);
 }
 
-static enum rpc_error read_from(struct call *call, int channel, struct name *from) {
-    const struct rules *rules = &call->config->rules;
-    slice given = object_text(OPTION(call, from));
-    if (!OPTION(call, from)) {
-        name_set(from, rules_spell(rules, call->instance->timeline->head.channels[channel].state));
-    } else if (given.len) {
-        const char *problem = judge_resolve(rules, channel, given, from);
-        if (problem) return REFUSE(call, RPC_BAD_REQUEST, "'from' must be a tag, but it %s.", problem);
-        if (!tag_is_below(name_slice(from), name_slice(&rules->roots[channel])))
-            return REFUSE(call, RPC_BAD_REQUEST, "%s is not a state of %s.", from->text,
-                          channel_words[channel]);
-    }
-    return RPC_OK;
-}
-
-enum rpc_error method_allowed(struct call *call) {
-    const struct rules *rules = &call->config->rules;
-    int channel = object_channel(call->arguments);
-    struct config_query query = {.work = pack_allowed};
-    enum rpc_error error = read_from(call, channel, &query.subject);
-    if (error) return error;
-    struct policy policy;
-    policy_of(rules, name_slice(&query.subject), &policy);
-    size_t tags = rules->channels[channel].states.count + (policy.allow ? policy.allow->allow.tags.count : 0);
-    for (size_t i = 0; i < policy.count; i++) tags += policy.rules[i]->deny.tags.count;
-    size_t cost = tags * (policy.count + 1);
-    return config_query_run(call, &query, cost);
+static size_t cost_of_conditions(const struct list *conditions) {
+    size_t cost = 0;
+    for (size_t i = 0; i < conditions->count; i++)
+        cost += ((const struct condition *)conditions->items[i])->tags.tags.count;
+    return cost;
 }
 
 static void pack_rule(struct call *call, const struct rule *rule) {
@@ -101,6 +71,7 @@ static void pack_rule(struct call *call, const struct rule *rule) {
     for (size_t i = 0; i < rule->parts.count; i++)
         pack_text(items_next(&origins),
                   explain_place(&((const struct rule_part *)rule->parts.items[i])->origin).text);
+    pack_effects(map, rule);
 }
 
 static enum rpc_error pack_rules(struct call *call, struct config_query *query) {
@@ -114,16 +85,19 @@ static enum rpc_error pack_rules(struct call *call, struct config_query *query) 
     map_bool(result, KEY_STRICT, own->strict);
     pack_array(map_key(result, KEY_RULES), own->rules.count);
     for (size_t i = 0; i < own->rules.count; i++) pack_rule(call, own->rules.items[i]);
+    pack_conditions(result, KEY_HOLD_WHILE, &own->holds, false);
     return RPC_OK;
 }
 
 enum rpc_error method_rules(struct call *call) {
-    const struct list *rules = &call->config->rules.channels[object_channel(call->arguments)].rules;
-    size_t cost = 0;
+    const struct channel_rules *own = &call->config->rules.channels[object_channel(call->arguments)];
+    const struct list *rules = &own->rules;
+    size_t cost = cost_of_conditions(&own->holds);
     for (size_t i = 0; i < rules->count && !config_query_would_wait(call, cost); i++) {
         const struct rule *rule = rules->items[i];
         cost += RULE_COST * rule->parts.count + rule->allow.tags.count + rule->deny.tags.count +
                 rule->description.len / BYTES_IN_A_STEP;
+        cost += rule->always_allow.tags.count + cost_of_conditions(&rule->conditions);
     }
     return config_query_run(call, &(struct config_query){.work = pack_rules}, cost);
 }

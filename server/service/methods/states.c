@@ -3,6 +3,7 @@
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/snapshot.h"
 #include "server/store/revisions.h"
+#include "server/store/saves.h"
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -10,8 +11,8 @@
 #define TRAVEL_EFFORT 16
 
 enum rpc_error method_get(struct call *call) {
-    snapshot_pack_channel(&call->config->rules, &call->instance->timeline->head,
-                          object_channel(call->arguments), call->out);
+    struct view view = snapshot_live_view(call->instance);
+    snapshot_pack_channel(&view, object_channel(call->arguments), call->out);
     return RPC_OK;
 }
 
@@ -40,22 +41,53 @@ static enum rpc_error find_state(struct call *call, struct state *state) {
     return RPC_OK;
 }
 
-enum rpc_error method_status(struct call *call) {
-    const struct timeline *timeline = call->instance->timeline;
+/* Of the moment that the call asks for, or the live one. `past` is room for the state. */
+static enum rpc_error find_view(struct call *call, struct state *past, struct view *view) {
+    *view = snapshot_live_view(call->instance);
+    if (!OPTION(call, at) && !OPTION(call, at_time_us)) return RPC_OK;
     if (OPTION(call, at) && OPTION(call, at_time_us))
         return REFUSE(call, RPC_BAD_REQUEST, "Give 'at' or 'at_time_us', not both.");
-    if (OPTION(call, at) || OPTION(call, at_time_us)) {
-        struct state state = {0};
-        enum rpc_error error = find_state(call, &state);
-        if (error) return error;
-        if (state.seq != timeline->head.seq) {
-            int64_t revision = revisions_at(call->store, timeline, state.seq);
-            if (revision < 0) return call_storage_error(call);
-            snapshot_fill_at(&call->config->rules, call->instance, &state, revision, map_open(call->out));
-            return RPC_OK;
-        }
+    enum rpc_error error = find_state(call, past);
+    if (error) return error;
+    int64_t time_us = OPTION(call, at) ? past->time_us : object_int(OPTION(call, at_time_us));
+    bool is_live = past->seq == view->state->seq;
+    if (is_live && time_us > view->time_us) time_us = view->time_us;
+    if (!is_live) view->state = past;
+    view->time_us = time_us > past->time_us && event_time_fits(time_us) ? time_us : past->time_us;
+    return RPC_OK;
+}
+
+enum rpc_error method_status(struct call *call) {
+    const struct timeline *timeline = call->instance->timeline;
+    struct state past;
+    struct view view;
+    enum rpc_error error = find_view(call, &past, &view);
+    if (error) return error;
+    if (view.state == &timeline->head) {
+        snapshot_fill(call->configuration, call->instance, view.time_us, map_open(call->out));
+        return RPC_OK;
     }
-    snapshot_fill(call->configuration, call->instance, map_open(call->out));
+    int64_t revision = revisions_at(call->store, timeline, past.seq);
+    if (revision < 0) return call_storage_error(call);
+    snapshot_fill_at(&view, call->instance, revision, map_open(call->out));
+    return RPC_OK;
+}
+
+enum rpc_error method_save(struct call *call) {
+    struct state past;
+    struct view view;
+    enum rpc_error error = find_view(call, &past, &view);
+    if (error) return error;
+    struct state spelled = *view.state;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        struct channel_state *own = &spelled.channels[channel];
+        own->state = rules_spell(view.rules, own->state);
+        own->previous = rules_spell(view.rules, own->previous);
+    }
+    buffer_clear(call->text);
+    save_write(&spelled, view.time_us, call->text);
+    if (call->text->failed) return REFUSE_NO_MEMORY(call);
+    map_slice(map_open(call->out), KEY_SAVE, buffer_slice(call->text));
     return RPC_OK;
 }
 

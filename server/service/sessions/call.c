@@ -145,6 +145,16 @@ slice call_source(const struct call *call) {
     return OPTION(call, source) ? object_text(OPTION(call, source)) : name_slice(&call->session->name);
 }
 
+enum rpc_error call_channels(struct call *call, unsigned *channels) {
+    *channels = 0;
+    for (size_t i = 0; i < object_count(OPTION(call, channels)); i++) {
+        const msgpack_object *channel = object_at(OPTION(call, channels), i);
+        if (call_check(call, "Each channel", WIRE_CHANNEL, channel)) return RPC_BAD_REQUEST;
+        *channels |= 1U << object_channel(channel);
+    }
+    return RPC_OK;
+}
+
 enum rpc_error call_page_limit(struct call *call, size_t *limit) {
     int64_t asked = OPTION(call, limit) ? object_int(OPTION(call, limit)) : DEFAULT_PAGE;
     *limit = (size_t)asked;

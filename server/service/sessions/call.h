@@ -17,6 +17,7 @@ struct call {
     const struct config *config; /* in force when the call began */
     struct buffer *text;         /* scratch, for a message */
     struct change *changes;      /* scratch, for LIMIT_BATCH of them */
+    struct blobs *blobs;         /* for data and stacks that last as long as the arguments */
     msgpack_zone *zone;          /* for memory that lasts as long as the arguments */
     slice frame;
     const struct method *method;
@@ -49,6 +50,9 @@ enum rpc_error call_storage_error(struct call *call);
 
 /* The `source` option, or the client's name. */
 slice call_source(const struct call *call);
+
+/* The `channels` option as a mask, which is 0 without it. */
+enum rpc_error call_channels(struct call *call, unsigned *channels);
 
 /* The `limit` option of a paged method. */
 enum rpc_error call_page_limit(struct call *call, size_t *limit);

@@ -24,6 +24,7 @@ struct config_task {
 };
 
 static void clear_query(struct config_query *query) {
+    state_texts_free(&query->texts);
     buffer_free(&query->lines);
     config_free(query->loaded);
     diagnostics_free(&query->diagnostics);
@@ -121,7 +122,11 @@ bool config_query_would_wait(const struct call *call, size_t cost) {
 }
 
 enum rpc_error config_query_run(struct call *call, struct config_query *query, size_t cost) {
-    if (config_query_would_wait(call, cost)) return send_away(call, query);
+    if (config_query_would_wait(call, cost)) {
+        enum rpc_error refused = send_away(call, query);
+        if (refused) clear_query(query);
+        return refused;
+    }
     enum rpc_error error = query->work(call, query);
     if (!error && query->finish) error = query->finish(call, query);
     clear_query(query);

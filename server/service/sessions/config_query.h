@@ -29,6 +29,8 @@ struct config_query {
     /* What the work must know of the service. */
     struct name subject;
     int64_t revision;
+    struct state state; /* if the query would wait, it must borrow from `texts` */
+    struct state_texts texts;
 
     /* From the work to the finish. They are freed afterwards. */
     struct buffer lines; /* texts that each end in NUL */
@@ -39,7 +41,7 @@ struct config_query {
 /* Whether a query of this cost would be answered in a later turn. */
 bool config_query_would_wait(const struct call *call, size_t cost);
 
-/* Answers the call, now or as a job. */
+/* Answers the call, now or as a job. It takes the query over. */
 enum rpc_error config_query_run(struct call *call, struct config_query *query, size_t cost);
 
 #endif

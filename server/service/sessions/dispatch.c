@@ -5,6 +5,7 @@
 #include "proto/wire/keys.h"
 #include "proto/wire/pack.h"
 #include "server/service/core/core.h"
+#include "server/service/core/timers.h"
 #include "server/service/sessions/access.h"
 #include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/output.h"
@@ -26,6 +27,7 @@ int dispatcher_init(struct dispatcher *dispatcher, const struct method *methods)
 void dispatcher_free(struct dispatcher *dispatcher) {
     buffer_free(&dispatcher->result);
     buffer_free(&dispatcher->text);
+    blobs_free(&dispatcher->blobs);
     msgpack_zone_destroy(&dispatcher->zone);
 }
 
@@ -39,6 +41,7 @@ static void begin_call(struct call *call, struct session *session, struct fault 
                           .config = configuration->config,
                           .text = &sessions->dispatcher->text,
                           .changes = sessions->dispatcher->changes,
+                          .blobs = &sessions->dispatcher->blobs,
                           .out = &sessions->dispatcher->result,
                           .error = error};
 }
@@ -66,13 +69,16 @@ static enum rpc_error find_method(struct call *call, slice name) {
 static enum rpc_error prepare(struct call *call) {
     unsigned traits = call->method->traits;
     bool asks_for_past = (traits & AFTER_COMMIT_IF_PAST) && (OPTION(call, at) || OPTION(call, at_time_us));
-    if ((traits & AFTER_COMMIT) || asks_for_past) {
+    bool sees_stored = (traits & AFTER_COMMIT) || asks_for_past;
+    if (sees_stored) {
         core_settle(call->sessions->core);
         call->effort += COMMIT_EFFORT;
     }
     if (!(traits & ON_INSTANCE)) return RPC_OK;
     enum rpc_error error = access_attach(call);
     if (error) return error;
+    /* However busy the turn, a request does not overtake a timeout that was due before it. */
+    if (!sees_stored && call->instance->timer.place) timers_fire(call->instance);
     const struct session *replayer = instance_users(call->instance)->replayer;
     if ((traits & CHANGES_STATES) && replayer && replayer != call->session)
         return REFUSE(
@@ -200,6 +206,7 @@ size_t dispatch_frame(struct session *session, slice frame) {
         if (session->failed_tokens >= MOST_FAILED_TOKENS) session_dismiss(session, "Too many wrong tokens.");
     }
     msgpack_zone_clear(call.zone);
+    if (call.blobs->bytes || call.blobs->kept.failed) blobs_clear(call.blobs);
     buffer_release(call.out, KEPT_RESULT);
     core_end_request(core);
     return call.effort;

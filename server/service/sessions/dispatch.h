@@ -9,6 +9,7 @@ struct dispatcher {
     /* Scratch, kept so that a steady stream of requests allocates nothing. */
     msgpack_zone zone;
     struct buffer result, text;
+    struct blobs blobs;
     struct change changes[LIMIT_BATCH];
 };
 

@@ -2,13 +2,8 @@
 
 enum rpc_error filter_read(struct call *call, struct filter *filter) {
     *filter = (struct filter){0};
-    if (OPTION(call, channel)) filter->channels = 1U << (unsigned)object_channel(OPTION(call, channel));
-    for (size_t i = 0; i < object_count(OPTION(call, channels)); i++) {
-        const msgpack_object *item = object_at(OPTION(call, channels), i);
-        int channel = object_channel(item);
-        if (channel < 0) return call_check(call, KEY_CHANNELS, WIRE_CHANNEL, item);
-        filter->channels |= 1U << channel;
-    }
+    if (call_channels(call, &filter->channels)) return RPC_BAD_REQUEST;
+    if (OPTION(call, channel)) filter->channels |= 1U << (unsigned)object_channel(OPTION(call, channel));
     if (!filter->channels) filter->channels = ALL_CHANNELS;
     if (!OPTION(call, under)) return RPC_OK;
     const char *problem = tag_normalize(object_text(OPTION(call, under)), &filter->under);

@@ -38,7 +38,7 @@ void event_page_free(struct event_page *page) {
     buffer_free(&page->index);
 }
 
-/* Encodes events after `after`, to the end of a parallel batch. Returns the last one's seq, or -1. */
+/* Encodes events after `after`, to the end of a move. Returns the last one's seq, or -1. */
 static int64_t fill_page(struct sessions *sessions, const struct instance *instance, int64_t after) {
     const struct timeline *timeline = instance->timeline;
     struct store *store = core_store(sessions->core);
@@ -54,8 +54,8 @@ static int64_t fill_page(struct sessions *sessions, const struct instance *insta
              i++, seq++) {
             const struct record *record = &block->records[i];
             bool inside_batch =
-                record->batch && record->batch <= seq && seq - after < PAGE_EVENTS + LIMIT_BATCH;
-            bool full = seq - after >= PAGE_EVENTS ||
+                record->batch && record->batch <= seq && seq - after < PAGE_EVENTS + LIMIT_MOVE_EVENTS;
+            bool full = seq - after >= PAGE_EVENTS || page->events.len >= EVENT_ROOM ||
                         (seq > after && store_effort(store) - effort_before >= SLICE_EFFORT);
             if (full && !inside_batch) return seq;
             struct event event;

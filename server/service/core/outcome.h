@@ -1,0 +1,17 @@
+/* The verdict of an instance's latest step, as the protocol has it. */
+#ifndef SERVICE_OUTCOME_H
+#define SERVICE_OUTCOME_H
+
+#include "proto/wire/pack.h"
+#include "server/service/core/instance.h"
+
+/* Adds the verdict's keys. Returns how many tags it weighed to word a refusal. */
+size_t outcome_pack(const struct instance *instance, struct map outcome);
+
+/* Keeps a refusal that outcome_pack has just put in a map, with who asked for what. */
+void outcome_keep_refusal(struct instance *instance, const struct flow_command *command, struct map outcome);
+
+/* Both, for a refusal that answers no request. */
+void outcome_note_refusal(struct instance *instance, const struct flow_command *command);
+
+#endif
