@@ -3,7 +3,7 @@
 -- An event may go on after `replayed` with
 --   via, details
 -- `via` is 0 for none, or back, restore, reenter, follow and timeout from 1. `details` is an object with some of
---   data, previous, previous_data, stack, elapsed_us, jump_us, held
+--   data, previous, previous_data, stack, elapsed_us, jump_us, held, push
 -- in that order. Its tags are spelled out, and "" is none. A stack is a list of [state, elapsed_us, data], without
 -- the last if there is none. `held` has a bit for each channel whose time stands still from this event on.
 --

@@ -37,10 +37,12 @@ struct event_details {
     int64_t jump_us;               /* the run's clock leapt so far just before, which is no time in state */
     unsigned held;                 /* if has_held: the channels whose time stands still from here on */
     bool has_previous, has_stack, has_held;
+    bool asked_to_push; /* the set had `push`; no state depends on this, but a check under other rules does */
 };
 
 static inline bool details_any(const struct event_details *details) {
-    if (details->has_previous || details->has_stack || details->has_held) return true;
+    if (details->has_previous || details->has_stack || details->has_held || details->asked_to_push)
+        return true;
     return details->data.len || details->elapsed_us || details->jump_us;
 }
 

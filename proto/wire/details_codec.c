@@ -131,12 +131,21 @@ void details_pack_keys(struct map event, const struct event_details *details) {
     if (details->elapsed_us) map_int(event, KEY_ELAPSED_US, details->elapsed_us);
     if (details->jump_us) map_int(event, KEY_JUMP_US, details->jump_us);
     if (details->has_held) pack_channels(map_key(event, KEY_HELD), details->held);
+    if (details->asked_to_push) map_bool(event, KEY_PUSH, true);
 }
 
 bool details_have_key(slice key) {
-    static const char *const keys[] = {
-        KEY_DATA,       KEY_PREVIOUS, KEY_PREVIOUS_DATA, KEY_STACK, KEY_STACK_DATA, KEY_STACK_ELAPSED_US,
-        KEY_ELAPSED_US, KEY_JUMP_US,  KEY_HELD,          NULL};
+    static const char *const keys[] = {KEY_DATA,
+                                       KEY_PREVIOUS,
+                                       KEY_PREVIOUS_DATA,
+                                       KEY_STACK,
+                                       KEY_STACK_DATA,
+                                       KEY_STACK_ELAPSED_US,
+                                       KEY_ELAPSED_US,
+                                       KEY_JUMP_US,
+                                       KEY_HELD,
+                                       KEY_PUSH,
+                                       NULL};
     return word_index(keys, key) >= 0;
 }
 
@@ -148,6 +157,7 @@ bool details_unpack(const msgpack_object *event, struct blobs *blobs, struct eve
                                                       slice_is(via, via_words[VIA_RESTORE]),
                                       .has_stack = object_get(event, KEY_STACK) != NULL,
                                       .has_held = held != NULL,
+                                      .asked_to_push = object_bool(object_get(event, KEY_PUSH)),
                                       .held = unpack_channels(held)};
     if (held && !object_is_array(held)) return false;
     if (data_unpack(object_get(event, KEY_DATA), blobs, &details->data)) return false;

@@ -90,6 +90,7 @@ static bool fill_details(struct stepping *stepping, const struct arrival *arriva
         stepping_give_stack(stepping, event, step->verdict.below);
         return true;
     }
+    event->details.asked_to_push = arrival->push;
     return change_stack(stepping, event, nearest_stack_rule(keys), arrival->push);
 }
 

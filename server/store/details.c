@@ -70,6 +70,7 @@ void details_add_json(struct buffer *out, const struct event_details *details) {
     if (details->elapsed_us) row_add_number(add_key(out, "elapsed_us"), details->elapsed_us);
     if (details->jump_us) row_add_number(add_key(out, "jump_us"), details->jump_us);
     if (details->has_held) row_add_number(add_key(out, "held"), details->held);
+    if (details->asked_to_push) buffer_add_text(add_key(out, "push"), "true");
     if (out->len == start)
         buffer_add_char(out, '{');
     else
@@ -130,5 +131,6 @@ bool details_take_json(slice *text, struct blobs *blobs, struct event_details *d
     if (details->has_held && !(row_take_number(text, &held) && row_in_range(held, ALL_CHANNELS + 1)))
         return false;
     details->held = (unsigned)held;
+    details->asked_to_push = take_key(text, "push") && row_take_word(text, "true");
     return row_take(text, '}');
 }
