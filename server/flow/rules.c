@@ -184,6 +184,8 @@ struct origin rule_origin_of_entry(const struct rule *rule, const struct known_t
         part = rule->parts.items[i];
         for (size_t j = 0; j < part->allow.count; j++)
             if (part->allow.items[j] == entry) return part->origin;
+        for (size_t j = 0; j < part->always_allow.count; j++)
+            if (part->always_allow.items[j] == entry) return part->origin;
     }
     return part->origin;
 }

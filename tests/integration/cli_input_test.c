@@ -82,7 +82,7 @@ TEST(one_file_will_do_where_a_folder_is_asked_for) {
     assert_contains(run(0, "gameflow check rules/flow.yaml"), "No problems in 1 file");
     assert_contains(run(0, "cd rules && gameflow codegen flow.yaml"), "TAG_AI_IDLE");
     run(0, "gameflow tags rules/flow.yaml && gameflow graph rules/flow.yaml AI");
-    run(0, "gameflow verify --config rules/flow.yaml story");
+    assert_contains(run(1, "gameflow verify --config rules/flow.yaml story"), "AI would be in Idle");
     assert_string_equal(run(0, "gameflow run --config rules/flow.yaml -- gameflow get AI"),
                         "PGX.Flow.AI.Idle\n");
     write_file("rules/bad.yaml", "chanels: {}");

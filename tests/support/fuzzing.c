@@ -1,7 +1,9 @@
 #include "tests/support/fuzzing.h"
 
 #include "proto/base/utf8.h"
+#include "proto/os/clock.h"
 #include "server/config/audit.h"
+#include "server/config/config.h"
 #include "server/config/graph.h"
 #include <stdlib.h>
 
@@ -12,21 +14,31 @@ const char fuzz_request_config[] =
     "construction: {assets: {Hero: {type: Pawn, components: [{class: A, capability: "
     "B}]}}, profiles: {vr: [B]}, levels: {Sky: {Pawn: Hero}}}\n";
 
-static void ignore_entry(const struct audit_entry *entry, void *unused) {
+static void ignore_entry(const struct coverage_entry *entry, void *unused) {
     (void)entry, (void)unused;
+}
+
+static void check_finding(const struct finding *finding, void *unused) {
+    (void)unused;
+    if (!utf8_is_text(finding->message)) abort();
 }
 
 static void exercise(const struct rules *rules) {
     struct buffer out = {0};
-    struct audit audit = {.rules = rules};
+    struct audit audit = {.rules = rules, .report = check_finding};
+    audit_begin(&audit, &(struct state){0});
     for (size_t i = 1; i < rules->tags.count && i < 64; i++) {
         const struct known_tag *from = rules->tags.items[i - 1], *to = rules->tags.items[i];
         if (to->channel < 0) continue;
         graph_draw(rules, to->channel, i % 2 ? GRAPH_DOT : GRAPH_MERMAID, 64 * KIB, &out);
         buffer_clear(&out);
-        audit_event(&audit, &(struct event){.channel = to->channel, .from = from->name, .to = to->name});
+        audit_event(&audit, &(struct event){.channel = to->channel,
+                                            .from = from->name,
+                                            .to = to->name,
+                                            .time_us = (int64_t)i * SECOND_US});
     }
-    audit_each_entry(&audit, ignore_entry, NULL);
+    audit_end(&audit);
+    coverage_each(&audit.coverage, ignore_entry, NULL);
     audit_free(&audit);
     buffer_free(&out);
 }
