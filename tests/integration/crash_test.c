@@ -23,11 +23,19 @@ static void assert_sound(void) {
     assert_string_equal(query_file("db", "PRAGMA integrity_check"), "ok");
 }
 
-/* A batch moves three channels to one state, so a torn one shows. */
-static void send_batch(struct peer *peer, int number) {
-    send_call(peer, "batch",
-              text("[parallel, [[Global, N%d], [UI, N%d], [AI, N%d]], {frame: %d}]", number, number, number,
-                   number));
+/* Each move has three events, so a torn one shows. */
+static const char linked_rules[] =
+    "channels: {Global: {rules: {Linked: {sets: {UI: Left}}}}, UI: {rules: {Left: {sets: {AI: Left}}}}}";
+
+/* A batch of three, or a set that pushes, has data, and has two follow-ups. */
+static void send_move(struct peer *peer, int number) {
+    if (pick(2))
+        send_call(peer, "set",
+                  text("[Global, Linked, {frame: %d, push: true, data: {n: %d}}]", number, number));
+    else
+        send_call(peer, "batch",
+                  text("[parallel, [[Global, N%d], [UI, N%d], [AI, N%d]], {frame: %d}]", number % 8, number,
+                       number, number));
 }
 
 struct told {
@@ -51,7 +59,7 @@ static struct told drain(struct peer *peer, int first_number) {
         doc events = at(message, "2.1"), last = object_at(events, object_count(events) - 1);
         if (last)
             told = (struct told){int_at(last, "seq"), int_at(last, "frame")};
-        else if (at(message, "3.applied"))
+        else if (strcmp(text_at(message, "3.code"), "success") == 0)
             told = (struct told){int_at(message, "3.seq"), first_number + int_at(message, "1")};
     }
     peer_close(peer);
@@ -63,17 +71,20 @@ static void crash_once(int round) {
                                  *admin = peers[WRITERS + 1] = peer_connect("socket");
     struct peer *pacer = peer_connect("socket");
     call(peers[0], "subscribe", "[]");
+    if (!round)
+        call(admin, "config_apply",
+             text("[[{name: a.yaml, text: '%s'}, {name: b.yaml, text: '%s'}]]", linked_rules, linked_rules));
     int64_t seq = int_at(call(admin, "status", "[]"), "seq");
     for (int i = 1; i <= WRITERS; i++) peers[i] = peer_connect("socket");
     /* Half the rounds die inside a write, and half wherever the signal finds the daemon. */
     faults->countdown = round % 2 ? 1 + (int)pick(40) : 0;
     for (unsigned burst = 1 + pick(400); burst; burst--) {
         int writer = 1 + (int)pick(WRITERS);
-        send_batch(peers[writer], (round * 4 + writer) * 1000 + (int)peers[writer]->last_id + 1);
+        send_move(peers[writer], (round * 4 + writer) * 1000 + (int)peers[writer]->last_id + 1);
         if (!pick(150))
             send_call(admin, "config_apply",
-                      text("[[{name: a.yaml, text: '# %d %u'}, {name: b.yaml, text: '# %d %u'}]]", round,
-                           burst, round, burst));
+                      text("[[{name: a.yaml, text: '%s # %d %u'}, {name: b.yaml, text: '%s # %d %u'}]]",
+                           linked_rules, round, burst, linked_rules, round, burst));
         if (!pick(150)) send_call(admin, "prune", text("[{before: %" PRId64 "}]", seq / 2));
     }
     /* The moment is after some of the work has been answered, with the rest in flight. */
@@ -100,7 +111,7 @@ static void crash_once(int round) {
     process_end(server, SIGKILL);
 }
 
-TEST(nothing_acknowledged_or_broadcast_is_lost_and_no_batch_is_torn) {
+TEST(nothing_acknowledged_or_broadcast_is_lost_and_no_move_is_torn) {
     const char *asked = getenv("CRASH_ROUNDS");
     int rounds = asked ? (int)strtol(asked, NULL, 10) : 24;
     for (int round = 0; round < rounds; round++) crash_once(round);
@@ -110,6 +121,7 @@ TEST(nothing_acknowledged_or_broadcast_is_lost_and_no_batch_is_torn) {
     assert_string_equal(query_file("db", "SELECT count(*) FROM (SELECT 1 FROM history GROUP BY batch HAVING "
                                          "count(*) <> 3 OR min(frame) <> max(frame))"),
                         "0");
+    assert_string_not_equal(query_file("db", "SELECT count(*) FROM history WHERE via = 'follow'"), "0");
     printf("%d kills; the last event has seq %s\n", rounds, query_file("db", "SELECT max(seq) FROM history"));
 }
 
@@ -123,6 +135,22 @@ TEST(a_kill_at_each_write_of_a_migration_leaves_a_file_that_opens) {
         assert_int_equal(status, faults->struck ? 128 + SIGKILL : 2);
         struct process *next = daemon_start("");
         run(0, "gameflow set AI Works");
+        assert_sound();
+        process_end(next, SIGKILL);
+    }
+}
+
+TEST(a_kill_at_each_write_of_the_migration_from_format_1_loses_nothing) {
+    faults = faults_start();
+    for (int point = 1; point == 1 || faults->struck; point++) {
+        run(0, text("rm -f db*; cp '%s'/* . && mv database.db db", source_path("tests/fixtures/format-1")));
+        *faults = (struct faults){.countdown = point};
+        int status = process_end(spawn("--config missing"), 0);
+        assert_int_equal(status, faults->struck ? 128 + SIGKILL : 2);
+        assert_true(faults->struck || point > 1);
+        struct process *next = daemon_start("");
+        run(0, "gameflow history --json | cmp - history.jsonl");
+        assert_string_equal(query_file("db", "PRAGMA user_version"), "2");
         assert_sound();
         process_end(next, SIGKILL);
     }
@@ -147,6 +175,10 @@ TEST(a_commit_larger_than_the_page_cache_survives_a_kill) {
 static const char *const writes[][5] = {
     {"set", "[AI, New]", "get", "[AI]", "{state: PGX.Flow.AI.New}"},
     {"batch", "[parallel, [[UI, One], [AI, Two]]]", "status", "[]", "{seq: 4097}"},
+    {"restore",
+     "['{\"format\": \"gameflow-save\", \"version\": 1, \"channels\": {\"AI\": {}, "
+     "\"UI\": {\"state\": \"PGX.Flow.UI.Saved\", \"stack\": [{}]}}}']",
+     "status", "[]", "{seq: 4097, channels: [{}, {stack: [null]}, {}, {state: null}, {}, {}, {}, {}]}"},
     {"reset", "[]", "runs", "[]", "{runs: [{}, {events: 8}]}"},
     {"mark", "[note]", "markers", "[]", "{markers: [{text: note}]}"},
     {"config_apply", "[[{name: a.yaml, text: 'channels: {AI: {redirects: {A: Renamed, B: Also}}}'}]]", "get",
@@ -249,8 +281,9 @@ TEST(every_request_since_a_failed_turns_first_write_gets_the_error) {
     assert_matches(call(peer, "get", "[AI]"), "{state: PGX.Flow.AI.lost, previous: PGX.Flow.AI.Stored}");
 }
 
-RUN_TESTS(CASE(nothing_acknowledged_or_broadcast_is_lost_and_no_batch_is_torn),
+RUN_TESTS(CASE(nothing_acknowledged_or_broadcast_is_lost_and_no_move_is_torn),
           CASE(a_kill_at_each_write_of_a_migration_leaves_a_file_that_opens),
+          CASE(a_kill_at_each_write_of_the_migration_from_format_1_loses_nothing),
           CASE(a_commit_larger_than_the_page_cache_survives_a_kill),
           CASE(a_kill_at_each_write_of_each_kind_of_commit_leaves_all_of_it_or_none),
           CASE(a_full_or_failing_disk_at_each_point_of_a_commit_changes_nothing_and_is_got_over),

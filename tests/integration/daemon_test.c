@@ -82,6 +82,27 @@ TEST(a_database_and_a_recording_of_format_1_open_whole) {
     assert_contains(run(0, "gameflow config export c --revision 1 --db recording.gfrec"), "3 files");
 }
 
+TEST(a_file_of_format_1_is_changed_only_by_serving_it_and_then_takes_what_is_new) {
+    run(0, text("cp '%s'/* . && cp database.db db && cp recording.gfrec copy",
+                source_path("tests/fixtures/format-1")));
+    run(0, "for file in db copy; do gameflow status --db $file && gameflow history --db $file && "
+           "gameflow export $file.gfrec --db $file || exit; done; cmp db database.db && cmp copy "
+           "recording.gfrec");
+    assert_string_equal(query_file("db.gfrec", "PRAGMA user_version"), "2");
+    struct process *daemon = daemon_start("");
+    struct peer *peer = peer_connect("socket");
+    const char *before = text_at(call(peer, "get", "[Actors]"), "state");
+    call(peer, "set", "[Actors, Pushed, {push: true, data: {n: 1}}]");
+    process_end(daemon, SIGKILL);
+    assert_string_equal(query_file("db", "PRAGMA user_version"), "2");
+    assert_string_equal(query_file("db", "SELECT data FROM history WHERE to_state LIKE '%.Pushed'"),
+                        "{\"n\":1}");
+    daemon_start("");
+    peer = peer_connect("socket");
+    assert_matches(call(peer, "back", "[Actors]"), "{code: success}");
+    assert_string_equal(text_at(call(peer, "get", "[Actors]"), "state"), before);
+}
+
 TEST(the_default_socket_its_folder_and_the_files_are_for_their_owner_alone) {
     process_await(process_start("umask 0; XDG_RUNTIME_DIR=$PWD/run exec gameflowd"), "ready\n");
     run(0, "umask 0; GAMEFLOW_ADDRESS= XDG_RUNTIME_DIR=$PWD/run gameflow export saved");
@@ -225,6 +246,7 @@ RUN_TESTS(CASE(states_history_and_rules_are_all_there_after_kill_9),
           CASE(wrong_flags_and_a_wrong_config_exit_2),
           CASE(a_file_that_is_not_ours_is_damaged_or_is_newer_is_refused_untouched),
           CASE(a_database_and_a_recording_of_format_1_open_whole),
+          CASE(a_file_of_format_1_is_changed_only_by_serving_it_and_then_takes_what_is_new),
           CASE(the_default_socket_its_folder_and_the_files_are_for_their_owner_alone),
           CASE(the_python_client_in_the_manual_sets_and_subscribes),
           CASE(a_client_that_closes_its_sending_side_still_gets_its_replies),
