@@ -7,11 +7,8 @@
 static const struct {
     const char *name;
     void (*run)(void);
-} suites[] = {{"redis", bench_redis},
-              {"client", bench_client},
-              {"construct", bench_construct},
-              {"config", bench_config},
-              {"history", bench_history}};
+} suites[] = {{"redis", bench_redis},   {"client", bench_client},   {"construct", bench_construct},
+              {"config", bench_config}, {"history", bench_history}, {"timers", bench_timers}};
 
 int main(int argc, char **argv) {
     const char *chart = NULL, *against = NULL;

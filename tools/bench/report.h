@@ -48,5 +48,6 @@ void bench_client(void);
 void bench_construct(void);
 void bench_history(void);
 void bench_config(void);
+void bench_timers(void);
 
 #endif

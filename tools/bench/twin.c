@@ -44,6 +44,10 @@ const char *twin_join(void) {
     return folder;
 }
 
+bool twin_is_self(void) {
+    return is_twin;
+}
+
 void twin_rest(bool resting) {
     is_resting = resting;
 }

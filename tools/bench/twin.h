@@ -10,7 +10,8 @@ void twin_start(const char *folder, char **arguments);
 const char *twin_join(void);
 /* Waits for it to clear up. */
 void twin_end(void);
-/* For rows that the other build cannot run. Both sides must make the same calls. */
+/* For rows that the other build cannot run: the twin leaves them out, and this side rests meanwhile. */
+bool twin_is_self(void);
 void twin_rest(bool resting);
 
 /* Lets the other side come as far as this, and gives what it passed. That is empty if there is no twin. */
