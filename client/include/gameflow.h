@@ -27,7 +27,7 @@
  *             while it is away. No other call waits.
  * Growth.     Structs may gain fields at their end. Each inline function here passes sizeof to an
  *             exported `_sized` function, which is the one for other languages to call. What a newer daemon
- *             adds is passed on: a kind, code, reason or error as `_OTHER`, and keys in gf_value and
+ *             adds is passed on: a kind, via, code, reason or error as `_OTHER`, and keys in gf_value and
  *             gf_event.raw. Only events of an unknown channel are passed over.
  */
 #ifndef GAMEFLOW_H
@@ -96,14 +96,71 @@ typedef enum gf_kind {
     GF_KIND_RENAME
 } gf_kind;
 
-/* Static text: "Global", "outcome unknown", "revert", "0.1.0". An unknown number gives "". */
+/* How an event of one of those kinds came about. */
+typedef enum gf_via {
+    GF_VIA_OTHER = -1, /* see the key "via" of gf_event.raw */
+    GF_VIA_NONE,       /* just as its kind says */
+    GF_VIA_BACK,
+    GF_VIA_RESTORE, /* `from` may equal `to` */
+    GF_VIA_REENTER, /* `from` equals `to` */
+    GF_VIA_FOLLOW,  /* a rule's `sets` */
+    GF_VIA_TIMEOUT
+} gf_via;
+
+/* Static text: "Global", "outcome unknown", "revert", "timeout", "0.1.0". GF_VIA_NONE and an unknown number
+ * give "". */
 GF_API const char *gf_channel_name(gf_channel channel);
 GF_API const char *gf_result_name(gf_result result);
 GF_API const char *gf_kind_name(gf_kind kind);
+GF_API const char *gf_via_name(gf_via via);
 GF_API const char *gf_version(void);
 
 /* By name, in any case. False if there is no such channel. */
 GF_API bool gf_channel_find(const char *name, gf_channel *channel);
+
+/* Frees a text from gf_save or gf_value_json, whichever C library your program uses. NULL is fine. */
+GF_API void gf_free(void *text);
+
+/* ==== Data =========================================================================================== */
+
+typedef enum gf_value_type { GF_NIL, GF_BOOL, GF_INT, GF_FLOAT, GF_STRING, GF_LIST, GF_MAP } gf_value_type;
+
+/* One entry of the data that a set carries along. It never grows.
+ *
+ *     gf_datum race[] = {gf_datum_string("track", "Dunes"), gf_datum_int("laps", 3)};
+ *     gf_set(flow, GF_GLOBAL, "Race", &(gf_change_options){.data = race, .data_count = 2}, NULL);
+ *
+ * A set takes up to 16, with different keys, in 1 KiB: keys and strings count their bytes, and any other
+ * value 8. Texts are UTF-8 and numbers finite. A whole float of at most 2^53 comes back as a GF_INT. */
+typedef struct gf_datum {
+    const char *key;
+    const char *string;
+    int64_t integer;
+    double real;
+    gf_value_type type; /* GF_STRING, GF_INT, GF_FLOAT or GF_BOOL: which one field holds the value */
+    bool boolean;
+} gf_datum;
+
+/* They borrow the texts. Other languages fill the struct themselves. */
+static inline gf_datum gf_datum_string(const char *key, const char *value) {
+    gf_datum datum = {key, value, 0, 0, GF_STRING, false};
+    return datum;
+}
+
+static inline gf_datum gf_datum_int(const char *key, int64_t value) {
+    gf_datum datum = {key, "", value, 0, GF_INT, false};
+    return datum;
+}
+
+static inline gf_datum gf_datum_float(const char *key, double value) {
+    gf_datum datum = {key, "", 0, value, GF_FLOAT, false};
+    return datum;
+}
+
+static inline gf_datum gf_datum_bool(const char *key, bool value) {
+    gf_datum datum = {key, "", 0, 0, GF_BOOL, value};
+    return datum;
+}
 
 /* ==== Opening and closing ============================================================================ */
 
@@ -191,8 +248,9 @@ GF_API int gf_next_poll_ms(const gf_client *client);
 /* ==== Reading ======================================================================================== */
 
 /* These read the local mirror, with no system call or allocation. The mirror moves only inside calls that
- * poll, wait or block, a whole parallel batch at a time, so it may be ahead of the callbacks; returned text
- * lasts until it moves. While the daemon is away it keeps the last states. */
+ * poll, wait or block, a whole move at a time (a parallel batch, or a change with its follow-ups), so it may
+ * be ahead of the callbacks; returned text lasts until it moves. While the daemon is away it keeps the last
+ * states. */
 GF_API const char *gf_current(const gf_client *client, gf_channel channel);
 GF_API const char *gf_previous(const gf_client *client, gf_channel channel);
 GF_API bool gf_is_current(const gf_client *client, gf_channel channel, const char *tag);
@@ -205,6 +263,29 @@ GF_API int64_t gf_since_us(const gf_client *client, gf_channel channel);
 /* The latest event that the mirror shows, and its run. */
 GF_API int64_t gf_seq(const gf_client *client);
 GF_API int64_t gf_run(const gf_client *client);
+
+/* The states that gf_back can return to, oldest first, so the last is the next. An entry is "" if the channel
+ * had no state then, as is any index past the depth. */
+GF_API size_t gf_stack_depth(const gf_client *client, gf_channel channel);
+GF_API const char *gf_stack_at(const gf_client *client, gf_channel channel, size_t index);
+
+/* The current state's data, in the order given. Keys match exactly. Without such an entry these are false,
+ * and the datum is a GF_NIL with empty texts. */
+GF_API size_t gf_data_count(const gf_client *client, gf_channel channel);
+GF_API bool gf_data_at(const gf_client *client, gf_channel channel, size_t index, gf_datum *datum);
+GF_API bool gf_data_find(const gf_client *client, gf_channel channel, const char *key, gf_datum *datum);
+/* "", 0 or false if the key is absent or has another type. gf_data_float also reads an integer. */
+GF_API const char *gf_data_string(const gf_client *client, gf_channel channel, const char *key);
+GF_API int64_t gf_data_int(const gf_client *client, gf_channel channel, const char *key);
+GF_API double gf_data_float(const gf_client *client, gf_channel channel, const char *key);
+GF_API bool gf_data_bool(const gf_client *client, gf_channel channel, const char *key);
+
+/* The channel's time in state, which is what its timeout counts; 0 with no state. This reads the steady
+ * clock, so it runs on between polls and while the daemon is away. It stands still while the channel's
+ * `hold_while` holds, which gf_is_held tells, and in a file that is only read. After gf_back or gf_restore it
+ * goes on from the time that the state had. */
+GF_API int64_t gf_elapsed_us(const gf_client *client, gf_channel channel);
+GF_API bool gf_is_held(const gf_client *client, gf_channel channel);
 
 /* ==== Changing ======================================================================================= */
 
@@ -255,20 +336,42 @@ typedef struct gf_outcome {
     char code_name[64], reason_name[64];
 } gf_outcome;
 
+/* An option that the call does not take is an error, and so is bad data; nothing is changed. Only a set and a
+ * revert pass over skip_redundant. */
 typedef struct gf_change_options {
     const char *source; /* who asks. Default: the client's name */
-    const char *expect; /* change only from exactly this state; "" for none. Not for batches. */
+    const char *expect; /* change only from exactly this state; "" for none. Not for a batch or restore. */
     int64_t frame;      /* your own frame number, stored with the event if has_frame is set */
     bool has_frame;
-    bool force;          /* skip the rules. Not for revert. */
+    bool force;          /* skip the rules. Not for revert or back; of a batch, for its sets. */
     bool skip_redundant; /* a batch passes over steps that are already so */
+    const char *to;      /* back unwinds to the nearest entry under this tag, not just to the top one */
+    /* A set's data, which is in its event, and is the channel's until the next change. */
+    const gf_datum *data;
+    size_t data_count;
+    unsigned channels; /* restore only these: GF_BIT of each; 0 for all that the save has */
+    bool push;         /* a set remembers the state that it leaves, for gf_back */
+    bool reenter;      /* a set to the current state leaves it and enters it again */
 } gf_change_options;
 
-/* One step of a batch. It never grows. */
+/* One step of a batch of plain sets. It never grows. */
 typedef struct gf_step {
     gf_channel channel;
     const char *tag;
 } gf_step;
+
+typedef enum gf_op { GF_OP_SET, GF_OP_REVERT, GF_OP_BACK } gf_op;
+
+/* One step of a batch of any changes. The fields after `tag` are as in gf_change_options. */
+typedef struct gf_change {
+    gf_op op;
+    gf_channel channel;
+    const char *tag; /* of a set */
+    const char *to, *expect;
+    const gf_datum *data;
+    size_t data_count;
+    bool push, reenter;
+} gf_change;
 
 typedef enum gf_batch_mode {
     GF_PARALLEL,  /* all or nothing; no one ever sees a part of it */
@@ -298,6 +401,19 @@ GF_API gf_result gf_revert_async_sized(gf_client *client, gf_channel channel,
 GF_API gf_result gf_batch_async_sized(gf_client *client, gf_batch_mode mode, const gf_step *steps,
                                       size_t count, const gf_change_options *options, size_t options_size,
                                       gf_outcome_fn on_outcome, void *user);
+GF_API gf_result gf_back_sized(gf_client *client, gf_channel channel, bool only_ask,
+                               const gf_change_options *options, size_t options_size, gf_outcome *outcome,
+                               size_t outcome_size);
+GF_API gf_result gf_back_async_sized(gf_client *client, gf_channel channel, const gf_change_options *options,
+                                     size_t options_size, gf_outcome_fn on_outcome, void *user);
+GF_API gf_result gf_batch_changes_sized(gf_client *client, gf_batch_mode mode, const gf_change *changes,
+                                        size_t change_size, size_t count, bool only_ask,
+                                        const gf_change_options *options, size_t options_size,
+                                        gf_outcome *outcome, size_t outcome_size);
+GF_API gf_result gf_batch_changes_async_sized(gf_client *client, gf_batch_mode mode, const gf_change *changes,
+                                              size_t change_size, size_t count,
+                                              const gf_change_options *options, size_t options_size,
+                                              gf_outcome_fn on_outcome, void *user);
 
 /* Blocks. On GF_OK the change is stored and the mirror shows it; its callbacks run in the next gf_poll. */
 static inline gf_result gf_set(gf_client *client, gf_channel channel, const char *tag,
@@ -311,11 +427,26 @@ static inline gf_result gf_revert(gf_client *client, gf_channel channel, const g
     return gf_revert_sized(client, channel, false, options, sizeof *options, outcome, sizeof *outcome);
 }
 
+/* Blocks. Goes to the top entry of the channel's stack and removes it; the state gets its data and its time
+ * back. With no such entry, the reason is GF_REASON_EMPTY_STACK. */
+static inline gf_result gf_back(gf_client *client, gf_channel channel, const gf_change_options *options,
+                                gf_outcome *outcome) {
+    return gf_back_sized(client, channel, false, options, sizeof *options, outcome, sizeof *outcome);
+}
+
 /* Blocks. At most 256 steps, each checked against what the steps before it leave. */
 static inline gf_result gf_batch(gf_client *client, gf_batch_mode mode, const gf_step *steps, size_t count,
                                  const gf_change_options *options, gf_outcome *outcome) {
     return gf_batch_sized(client, mode, steps, count, false, options, sizeof *options, outcome,
                           sizeof *outcome);
+}
+
+/* Blocks. The same, with steps that may revert, go back, and have options of their own. */
+static inline gf_result gf_batch_changes(gf_client *client, gf_batch_mode mode, const gf_change *changes,
+                                         size_t count, const gf_change_options *options,
+                                         gf_outcome *outcome) {
+    return gf_batch_changes_sized(client, mode, changes, sizeof *changes, count, false, options,
+                                  sizeof *options, outcome, sizeof *outcome);
 }
 
 /* Each blocks, gives the very outcome that the change would, and changes nothing. */
@@ -335,9 +466,21 @@ static inline gf_result gf_can_batch(gf_client *client, gf_batch_mode mode, cons
                           sizeof *outcome);
 }
 
-/* These never wait or allocate. On GF_OK the write is queued in order with all others, and `on_outcome`,
- * which may be NULL, runs exactly once unless you close first; `user` must last until then. On any other
- * result it does not. */
+static inline gf_result gf_can_back(gf_client *client, gf_channel channel, const gf_change_options *options,
+                                    gf_outcome *outcome) {
+    return gf_back_sized(client, channel, true, options, sizeof *options, outcome, sizeof *outcome);
+}
+
+static inline gf_result gf_can_batch_changes(gf_client *client, gf_batch_mode mode, const gf_change *changes,
+                                             size_t count, const gf_change_options *options,
+                                             gf_outcome *outcome) {
+    return gf_batch_changes_sized(client, mode, changes, sizeof *changes, count, true, options,
+                                  sizeof *options, outcome, sizeof *outcome);
+}
+
+/* These never wait, and allocate only to grow a buffer for more than 16 KiB of unsent requests. On GF_OK the
+ * write is queued in order with all others, and `on_outcome`, which may be NULL, runs exactly once unless you
+ * close first; `user` must last until then. On any other result it does not. */
 static inline gf_result gf_set_async(gf_client *client, gf_channel channel, const char *tag,
                                      const gf_change_options *options, gf_outcome_fn on_outcome, void *user) {
     return gf_set_async_sized(client, channel, tag, options, sizeof *options, on_outcome, user);
@@ -355,8 +498,49 @@ static inline gf_result gf_batch_async(gf_client *client, gf_batch_mode mode, co
     return gf_batch_async_sized(client, mode, steps, count, options, sizeof *options, on_outcome, user);
 }
 
+static inline gf_result gf_back_async(gf_client *client, gf_channel channel, const gf_change_options *options,
+                                      gf_outcome_fn on_outcome, void *user) {
+    return gf_back_async_sized(client, channel, options, sizeof *options, on_outcome, user);
+}
+
+static inline gf_result gf_batch_changes_async(gf_client *client, gf_batch_mode mode,
+                                               const gf_change *changes, size_t count,
+                                               const gf_change_options *options, gf_outcome_fn on_outcome,
+                                               void *user) {
+    return gf_batch_changes_async_sized(client, mode, changes, sizeof *changes, count, options,
+                                        sizeof *options, on_outcome, user);
+}
+
 /* Blocks. Starts the next run: each channel goes to its initial state or to none. `label` may be NULL. */
 GF_API gf_result gf_reset(gf_client *client, const char *label);
+
+/* ==== Saved games ==================================================================================== */
+
+/* Each blocks. A JSON text for your own save file, with each channel's state, previous state, stack, data and
+ * time in state: now, or after an event. It is mostly short, and 2 MiB at most. Free it with gf_free; on
+ * failure it is NULL. */
+GF_API gf_result gf_save(gf_client *client, char **save);
+GF_API gf_result gf_save_at(gf_client *client, int64_t seq, char **save);
+
+GF_API gf_result gf_restore_sized(gf_client *client, const char *save, const gf_change_options *options,
+                                  size_t options_size, gf_outcome *outcome, size_t outcome_size);
+GF_API gf_result gf_restore_async_sized(gf_client *client, const char *save, const gf_change_options *options,
+                                        size_t options_size, gf_outcome_fn on_outcome, void *user);
+
+/* Blocks. Puts a save back, in any instance of this or a later release, as one move with an event for each
+ * channel, even if its state is the same. It obeys no `allow`, `deny` or `terminal`, and with `force` no
+ * condition. A text that is no save is GF_ERR_BAD_REQUEST. */
+static inline gf_result gf_restore(gf_client *client, const char *save, const gf_change_options *options,
+                                   gf_outcome *outcome) {
+    return gf_restore_sized(client, save, options, sizeof *options, outcome, sizeof *outcome);
+}
+
+/* On the terms of gf_set_async. */
+static inline gf_result gf_restore_async(gf_client *client, const char *save,
+                                         const gf_change_options *options, gf_outcome_fn on_outcome,
+                                         void *user) {
+    return gf_restore_async_sized(client, save, options, sizeof *options, on_outcome, user);
+}
 
 /* ==== Listening ====================================================================================== */
 
@@ -369,15 +553,18 @@ typedef struct gf_event {
     const char *source;
     int64_t seq, run;
     int64_t time_us; /* Unix time */
-    int64_t batch;   /* the first seq of its parallel batch, or 0 */
+    int64_t batch;   /* the first seq of its parallel batch or of its move of several events, or 0 */
     int64_t frame;
     gf_channel channel;
     gf_kind kind;
     bool has_frame;
     bool replayed;         /* from a replay, not from play: an autosave should pass it over */
-    const char *kind_name; /* the daemon's word, also of a GF_KIND_OTHER. gf_replay ignores it and `raw`. */
-    const gf_value
-        *raw; /* the event as it came, if it has keys that are not above (up to 64 KiB); else NULL */
+    const char *kind_name; /* the daemon's word, also of a GF_KIND_OTHER. gf_replay ignores it. */
+    /* The event as it came, or NULL if the fields above say it all. It has what gf_replay needs to be exact,
+     * such as "stack", "previous" and "elapsed_us", and a newer daemon's keys (up to 512 KiB). */
+    const gf_value *raw;
+    const gf_value *data; /* the new state's data, as a map; or NULL */
+    gf_via via;
 } gf_event;
 
 typedef void (*gf_event_fn)(const gf_event *event, void *user);
@@ -420,8 +607,6 @@ GF_API void gf_unsubscribe(gf_subscription *subscription);
  * gives. It does not depend on the client. Its parts last until you free its root. Every accessor takes NULL,
  * or a value of another type, and then gives NULL, 0, false or "", so that calls can be chained. */
 
-typedef enum gf_value_type { GF_NIL, GF_BOOL, GF_INT, GF_FLOAT, GF_STRING, GF_LIST, GF_MAP } gf_value_type;
-
 GF_API void gf_value_free(gf_value *root);
 GF_API gf_value_type gf_value_type_of(const gf_value *value);
 /* NULL if the key is absent or its value is nil. */
@@ -440,12 +625,12 @@ GF_API const char *gf_value_string(const gf_value *value);
 GF_API const char *gf_value_text(const gf_value *value, size_t *size);
 /* A root of your own, from any part of a value. NULL for NULL, or if memory ran out. */
 GF_API gf_value *gf_value_copy(const gf_value *value);
-/* One line of JSON, for you to free(). NULL if memory ran out. */
+/* One line of JSON, for you to free with gf_free. NULL if memory ran out. */
 GF_API char *gf_value_json(const gf_value *value);
 
 GF_API bool gf_value_event_sized(const gf_value *value, gf_event *event, size_t event_size);
 
-/* Reads one of gf_history's events. Its strings point into the value. */
+/* Reads one of gf_history's events. Its strings, `data` and `raw` point into the value. */
 static inline bool gf_value_event(const gf_value *value, gf_event *event) {
     return gf_value_event_sized(value, event, sizeof *event);
 }
@@ -453,7 +638,8 @@ static inline bool gf_value_event(const gf_value *value, gf_event *event) {
 /* ==== Asking the daemon. All of these block. ========================================================= */
 
 /* A snapshot: {instance, run, seq, time_us, config_revision, channels: [{channel, root, state, previous,
- * since_us}]}. Now, after an event, or at a Unix time. */
+ * since_us, stack, data, elapsed_us, held, timeout: {go, remaining_us}}]}. Now, after an event, or at a Unix
+ * time. */
 GF_API gf_result gf_status(gf_client *client, gf_value **snapshot);
 GF_API gf_result gf_status_at(gf_client *client, int64_t seq, gf_value **snapshot);
 GF_API gf_result gf_status_at_time(gf_client *client, int64_t time_us, gf_value **snapshot);
@@ -462,7 +648,7 @@ GF_API gf_result gf_get(gf_client *client, gf_channel channel, gf_value **entry)
 /* {samples: [{seq, states, since_us}]} for up to 256 times: enough to draw a long history. */
 GF_API gf_result gf_samples(gf_client *client, const int64_t *times_us, size_t count, gf_value **samples);
 
-/* {open, terminal, allow, deny, revert, states}, from a state, or with NULL from the current one. */
+/* {open, terminal, allow, deny, revert, back, states}, from a state, or with NULL from the current one. */
 GF_API gf_result gf_allowed(gf_client *client, gf_channel channel, const char *from, gf_value **allowed);
 /* {root, initial, strict, rules: [{key, allow, deny, revert, terminal, error_code, description, rule}]} */
 GF_API gf_result gf_rules(gf_client *client, gf_channel channel, gf_value **rules);
@@ -502,7 +688,8 @@ GF_API gf_result gf_replay_sized(gf_client *client, const gf_event *events, size
                                  bool new_run);
 
 /* Plays events in without asking the rules. Other writers are then forbidden until this client disconnects.
- */
+ * One call takes 10,000 events in 1 MiB. Those from gf_value_event give the same stacks, previous states,
+ * data and holds as they did. Where `data` or `via` is zero, that of `raw` counts. */
 static inline gf_result gf_replay(gf_client *client, const gf_event *events, size_t count, bool new_run) {
     return gf_replay_sized(client, events, sizeof *events, count, new_run);
 }

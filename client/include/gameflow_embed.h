@@ -40,7 +40,11 @@ GF_API gf_result gf_open_embedded_sized(const gf_options *options, size_t option
 
 /* Like gf_open; `address`, `token` and `connect_later` do not apply, and gf_fd is -1. The service works on
  * your thread: blocking calls commit before they return, and async writes share one commit in the next
- * gf_poll. Fails with GF_ERR_CONFIG or GF_ERR_STORAGE, and options->error says why. */
+ * gf_poll. Fails with GF_ERR_CONFIG or GF_ERR_STORAGE, and options->error says why.
+ *
+ * Timeouts fire in gf_poll, or in a call that waits or blocks if that comes first; with read_only, never.
+ * gf_next_poll_ms tells when the next is due, and gf_wait wakes for it. With none to come, a gf_wait that has
+ * no limit returns GF_ERR_TIMEOUT. */
 static inline gf_result gf_open_embedded(const gf_options *options, const gf_embed_options *embed,
                                          gf_client **client) {
     return gf_open_embedded_sized(options, sizeof *options, embed, sizeof *embed, client);

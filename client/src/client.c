@@ -39,6 +39,7 @@ static void join_parts(gf_client *client, const gf_options *options) {
     client->warnings.on_warning = options->on_warning;
     client->warnings.user = options->user;
     worlds_init(&client->worlds, &client->requests);
+    client->clock_check = (struct clock_check){.requests = &client->requests, .mirror = &client->mirror};
     subscriptions_init(&client->subscriptions, &client->mirror, &client->backlog);
     hook_checks_init(&client->hook_checks, &client->requests, &client->warnings);
     client->followed = (struct followed){.mirror = &client->mirror,
@@ -87,11 +88,16 @@ void client_free(gf_client *client) {
     free(client);
 }
 
+static int64_t earlier(int64_t one_us, int64_t other_us) {
+    return one_us < other_us ? one_us : other_us;
+}
+
 int64_t client_deadline(const gf_client *client) {
     if (client->connection.state == CONNECTION_DOWN) return client->connection.retry_us;
     if (client->connection.state == CONNECTION_GREETING) return client->greeting.deadline_us;
-    int64_t async_us = async_deadline(&client->async);
-    return async_us < client->worlds.due_us ? async_us : client->worlds.due_us;
+    const struct transport *transport = client->connection.transport;
+    int64_t deadline_us = earlier(async_deadline(&client->async), client->worlds.due_us);
+    return transport->deadline ? earlier(deadline_us, transport->deadline(transport)) : deadline_us;
 }
 
 bool client_has_work(const gf_client *client) {
@@ -122,6 +128,7 @@ static void meet_deadlines(gf_client *client) {
 
 static void send_what_is_due(gf_client *client) {
     if (connection_is_up(&client->connection)) {
+        clock_check_ask(&client->clock_check);
         if (backlog_needs_fetch(&client->backlog)) backlog_fetch(&client->backlog);
         hook_checks_ask(&client->hook_checks, client->mirror.config_revision);
     }
@@ -135,12 +142,17 @@ void client_service(gf_client *client) {
     send_what_is_due(client); /* the daemon prepares the next page while the game plays its frame */
 }
 
+void client_take_snapshot(gf_client *client, const msgpack_object *result) {
+    if (client->greeting.wants_events)
+        notifications_take_answer(&client->connection, &client->mirror, result, client->requests.asked_us);
+}
+
 gf_result client_ask(gf_client *client, enum request_kind kind, gf_value **value) {
     const msgpack_object *result;
     if (value) *value = NULL;
     gf_result error = requests_run(&client->requests, kind, &result);
     if (error) return error;
-    if (client->greeting.wants_events) mirror_load(&client->mirror, object_get(result, KEY_SNAPSHOT), false);
+    client_take_snapshot(client, result);
     if (!value) return GF_OK;
     *value = (gf_value *)object_copy(result);
     return *value ? GF_OK : CLIENT_FAIL(client, GF_ERR_MEMORY, "Out of memory.");

@@ -3,6 +3,7 @@
 #ifndef CLIENT_CLIENT_H
 #define CLIENT_CLIENT_H
 
+#include "client/src/events/clock_check.h"
 #include "client/src/greeting.h"
 #include "client/src/machines/followed.h"
 
@@ -15,6 +16,7 @@ struct gf_client {
     struct warnings warnings;
 
     struct mirror mirror;
+    struct clock_check clock_check;
     struct backlog backlog;
     struct subscriptions subscriptions;
 
@@ -42,6 +44,9 @@ void client_service(gf_client *client);
 /* The steady time by which it must be serviced, or NO_DEADLINE; and whether it has work to do at once. */
 int64_t client_deadline(const gf_client *client);
 bool client_has_work(const gf_client *client);
+
+/* Gives the mirror the snapshot in the latest blocking call's result, if there is one. */
+void client_take_snapshot(gf_client *client, const msgpack_object *result);
 
 /* Runs the request that was begun, and copies its result for the game. `value` may be NULL. */
 gf_result client_ask(gf_client *client, enum request_kind kind, gf_value **value);

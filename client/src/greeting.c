@@ -48,7 +48,8 @@ static void on_subscribed(void *context, const struct reply *reply) {
     struct greeting *greeting = context;
     struct connection *connection = greeting->requests->connection;
     if (!check_step(greeting, reply)) return;
-    notifications_resume(connection, greeting->mirror, greeting->backlog, reply->result);
+    notifications_resume(connection, greeting->mirror, greeting->backlog, reply->result,
+                         greeting->subscribed_us);
     if (connection_is_down(connection)) return;
     greeting->is_done = true;
     worlds_restore(greeting->worlds);
@@ -74,6 +75,7 @@ static void join_instance(struct greeting *greeting) {
         map_int(options, KEY_AFTER, mirror->state.seq);
         map_int(options, KEY_AFTER_TIME_US, mirror->state.time_us);
     }
+    greeting->subscribed_us = clock_steady_us();
     queue_step(greeting, &greeting->subscribe, on_subscribed);
 }
 

@@ -18,9 +18,10 @@ struct greeting {
     bool must_exist, wants_new_run, wants_events;
 
     struct request hello, reset, subscribe;
-    int64_t deadline_us; /* of the step under way */
-    bool is_done;        /* but for the worlds */
-    bool is_read_only;   /* as the daemon said */
+    int64_t deadline_us;   /* of the step under way */
+    int64_t subscribed_us; /* the steady time before that request */
+    bool is_done;          /* but for the worlds */
+    bool is_read_only;     /* as the daemon said */
 };
 
 /* Once the four pointers are set. Looks in the environment for what the options lack. False if memory ran

@@ -3,6 +3,7 @@
 #include "client/src/values/sized.h"
 #include "client/src/values/value.h"
 #include "proto/wire/keys.h"
+#include <stdlib.h>
 
 static gf_result ask_with_number(gf_client *client, const char *method, const char *option, int64_t number,
                                  gf_value **value) {
@@ -36,6 +37,30 @@ gf_result gf_status_at(gf_client *client, int64_t seq, gf_value **snapshot) {
 
 gf_result gf_status_at_time(gf_client *client, int64_t time_us, gf_value **snapshot) {
     return ask_with_number(client, METHOD_STATUS, KEY_AT_TIME_US, time_us, snapshot);
+}
+
+/* `seq` is NULL for the present. */
+static gf_result ask_for_save(gf_client *client, const int64_t *seq, char **save) {
+    if (save) *save = NULL;
+    if (!client) return GF_ERR_ARGUMENT;
+    struct map options = requests_begin_options(&client->requests, METHOD_SAVE);
+    if (seq) map_int(options, KEY_AT, *seq);
+    const msgpack_object *result;
+    gf_result error = requests_run(&client->requests, REQUEST_READ, &result);
+    if (error || !save) return error;
+    slice text = object_text(object_get(result, KEY_SAVE));
+    *save = calloc(1, text.len + 1);
+    if (!*save) return CLIENT_FAIL(client, GF_ERR_MEMORY, "Out of memory.");
+    if (text.len) memcpy(*save, text.ptr, text.len);
+    return GF_OK;
+}
+
+gf_result gf_save(gf_client *client, char **save) {
+    return ask_for_save(client, NULL, save);
+}
+
+gf_result gf_save_at(gf_client *client, int64_t seq, char **save) {
+    return ask_for_save(client, &seq, save);
 }
 
 gf_result gf_get(gf_client *client, gf_channel channel, gf_value **entry) {

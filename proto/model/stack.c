@@ -34,6 +34,13 @@ size_t stack_depth(slice stack) {
     return depth;
 }
 
+slice stack_state_at(slice stack, size_t index) {
+    struct stack_entry entry;
+    for (size_t i = 0; stack_next(&stack, &entry); i++)
+        if (i == index) return entry.state;
+    return (slice){"", 0};
+}
+
 bool stack_find(slice stack, slice state, struct stack_entry *entry, slice *below) {
     for (slice rest = stack;;) {
         *below = (slice){stack.ptr, stack.len - rest.len};

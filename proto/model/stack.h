@@ -21,6 +21,9 @@ bool stack_next(slice *rest, struct stack_entry *entry);
 
 size_t stack_depth(slice stack);
 
+/* The state of an entry, counted from the oldest; none past the depth. It ends in NUL. */
+slice stack_state_at(slice stack, size_t index);
+
 /* Finds the entry of a state, and the stack below it. */
 bool stack_find(slice stack, slice state, struct stack_entry *entry, slice *below);
 

@@ -107,7 +107,7 @@ bool stack_unpack_keys(const msgpack_object *map, struct blobs *blobs, slice *st
     return true;
 }
 
-static void pack_channels(struct buffer *out, unsigned channels) {
+void channels_pack(struct buffer *out, unsigned channels) {
     struct items items = items_open(out);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         if (channels >> channel & 1) pack_text(items_next(&items), channel_words[channel]);
@@ -130,7 +130,7 @@ void details_pack_keys(struct map event, const struct event_details *details) {
     if (details->has_stack) stack_pack_keys(event, details->stack);
     if (details->elapsed_us) map_int(event, KEY_ELAPSED_US, details->elapsed_us);
     if (details->jump_us) map_int(event, KEY_JUMP_US, details->jump_us);
-    if (details->has_held) pack_channels(map_key(event, KEY_HELD), details->held);
+    if (details->has_held) channels_pack(map_key(event, KEY_HELD), details->held);
     if (details->asked_to_push) map_bool(event, KEY_PUSH, true);
 }
 

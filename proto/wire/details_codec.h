@@ -23,6 +23,9 @@ bool tag_unpack(const msgpack_object *value, slice *tag);
 bool elapsed_unpack(const msgpack_object *value, int64_t *elapsed_us);
 bool details_unpack(const msgpack_object *event, struct blobs *blobs, struct event_details *details);
 
+/* A list of the names of the channels in a mask. */
+void channels_pack(struct buffer *out, unsigned channels);
+
 void details_pack_keys(struct map event, const struct event_details *details);
 bool details_have_key(slice key);
 

@@ -30,6 +30,11 @@ static bool has_work(const struct embedded *self) {
     return deadline_us != SERVICE_NO_DEADLINE && deadline_us <= clock_steady_us();
 }
 
+static int64_t next_deadline(const struct transport *transport) {
+    const struct embedded *self = (const struct embedded *)transport;
+    return session_output(self->session).len ? 0 : service_deadline(self->service);
+}
+
 static ptrdiff_t run_requests(struct transport *transport, slice bytes, struct fault *fault) {
     (void)fault;
     struct embedded *self = (struct embedded *)transport;
@@ -59,7 +64,8 @@ static enum wait_result wait_for(struct transport *transport, bool to_send, int 
     if (self->session && (to_send || has_work(self) || session_output(self->session).len ||
                           session_wish(self->session) != SESSION_READ))
         return WAIT_READY;
-    /* No one else can cause an event, so waiting without a limit would never end. */
+    /* The client waits no longer than next_deadline. Without one, nothing can cause an event, and waiting
+     * would never end. */
     return timeout_ms < 0 ? WAIT_INTERRUPTED : wait_asleep(timeout_ms);
 }
 
@@ -145,9 +151,17 @@ static gf_result open_transport(const gf_embed_options *options, bool draft, str
         fault_format(fault, "Out of memory.");
         return GF_ERR_MEMORY;
     }
-    self->base = (struct transport){open_session, run_requests,       take_output,
-                                    wait_for,     close_session,      free_transport,
-                                    .fd = -1,     .address_count = 1, .sending_is_work = true};
+    self->base = (struct transport){.connect = open_session,
+                                    .send = run_requests,
+                                    .receive = take_output,
+                                    .wait = wait_for,
+                                    .disconnect = close_session,
+                                    .free = free_transport,
+                                    .fd = -1,
+                                    .address_count = 1,
+                                    .sending_is_work = true,
+                                    .time_stands = options->read_only,
+                                    .deadline = next_deadline};
     self->options = *options;
     gf_result result = start_service(self, draft, fault);
     if (result)

@@ -19,6 +19,10 @@ struct transport {
     int fd;
     int address_count;
     bool sending_is_work; /* it runs the request, so async writes are kept for the next poll */
+    bool time_stands;     /* the service only reads a file, whose clock stays at its latest event */
+    /* The steady time by which to call `receive`, which does the service's timed work; INT64_MAX for never.
+     * It is NULL if the descriptor tells. */
+    int64_t (*deadline)(const struct transport *transport);
 };
 
 /* NULL `address` is $GAMEFLOW_ADDRESS or the default. Looks a host name up, and does not connect. */

@@ -16,8 +16,11 @@ void backlog_free(struct backlog *backlog) {
 
 bool backlog_read_event(const msgpack_object *object, struct event *event) {
     if (event_unpack(object, event)) return true;
-    *event = (struct event){
-        .seq = event->seq, .run = event->run, .time_us = event->time_us, .channel = NO_CHANNEL};
+    *event = (struct event){.seq = event->seq,
+                            .run = event->run,
+                            .time_us = event->time_us,
+                            .batch = event->batch,
+                            .channel = NO_CHANNEL};
     return event->seq > 0 && event->seq < INT64_MAX;
 }
 
@@ -32,6 +35,16 @@ void backlog_add(struct backlog *backlog, const struct event *event) {
         enqueue(backlog, event);
     else
         backlog->queued_seq = event->seq;
+}
+
+struct backlog_mark backlog_mark(const struct backlog *backlog) {
+    return (struct backlog_mark){backlog->queue.records.len, backlog->queued_seq, backlog->wire_seq};
+}
+
+void backlog_take_back(struct backlog *backlog, struct backlog_mark mark) {
+    backlog->queue.records.len = mark.queue_bytes;
+    backlog->queued_seq = mark.queued_seq;
+    backlog->wire_seq = mark.wire_seq;
 }
 
 static void end_fetch(struct backlog *backlog) {

@@ -38,6 +38,15 @@ bool backlog_read_event(const msgpack_object *object, struct event *event);
 void backlog_add(struct backlog *backlog, const struct event *event);
 void backlog_note_gap(struct backlog *backlog, enum gap gap, int64_t seq);
 
+/* Where the backlog is, to return to if only backlog_add is called meanwhile. */
+struct backlog_mark {
+    size_t queue_bytes;
+    int64_t queued_seq, wire_seq;
+};
+
+struct backlog_mark backlog_mark(const struct backlog *backlog);
+void backlog_take_back(struct backlog *backlog, struct backlog_mark mark);
+
 /* Goes on after the waiting gap. */
 void backlog_cross_gap(struct backlog *backlog);
 

@@ -10,12 +10,15 @@ struct event_queue {
     size_t head;           /* where the next record starts */
     size_t latest_size;    /* of the record that was last offered */
     struct buffer packed;  /* scratch, for an event's `raw` */
+    msgpack_zone zone;     /* likewise */
+    bool has_zone;
+    struct buffer taken_raw;
 };
 
-/* An event with its own memory, which no change to the queue touches. Each text ends in NUL. */
+/* An event that no change to the queue touches, but whose `raw` lasts only until the next is taken. Each text
+ * ends in NUL. */
 struct taken_event {
     struct event event;
-    msgpack_object *raw; /* for free() */
     char texts[4 * (LIMIT_NAME + 1)];
 };
 
@@ -31,12 +34,12 @@ static inline void event_queue_clear(struct event_queue *queue) {
     queue->head = 0;
 }
 
-/* False if there is no room. The event's `instance` is not kept. */
+/* False if there is no room or memory. The event's `instance` is not kept. */
 bool event_queue_add(struct event_queue *queue, const struct event *event);
 
-/* Both need an event to be there. */
+/* Both need an event to be there. If memory runs out, taking is false and leaves it there. */
 int64_t event_queue_next_seq(const struct event_queue *queue);
-void event_queue_take(struct event_queue *queue, struct taken_event *taken);
+bool event_queue_take(struct event_queue *queue, struct taken_event *taken);
 
 /* Gives the room of the events taken to new ones. */
 void event_queue_compact(struct event_queue *queue);

@@ -84,9 +84,8 @@ static void deliver_queued(struct subscriptions *subscriptions) {
     for (int count = 0; count < EVENTS_IN_A_POLL && queue->head < end && !event_queue_is_empty(queue);
          count++) {
         struct taken_event taken;
-        event_queue_take(queue, &taken);
+        if (!event_queue_take(queue, &taken)) break;
         deliver(subscriptions, &taken.event);
-        free(taken.raw);
         if (requests->blocking_calls - calls_before >= BLOCKING_CALLS_IN_A_POLL) break;
         if (requests->timeouts != timeouts_before) break;
     }

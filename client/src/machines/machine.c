@@ -199,7 +199,7 @@ static void on_client_closed(void *user) {
 static gf_result ask_for_state(gf_machine *machine, const char *tag) {
     const gf_machine_options *options = &machine->options;
     struct async *async = machine->followed->async;
-    struct change set = {.verb = VERB_SET, .steps = &(gf_step){options->channel, tag}, .count = 1};
+    struct change set = {.verb = VERB_SET, .channel = options->channel, .text = tag};
     struct async_callback callback = {
         .on_outcome = options->on_outcome, .user = options->user, .owner = machine};
     gf_result error = change_begin(async->requests, &set, false);

@@ -2,6 +2,7 @@
 
 #include "proto/base/limits.h"
 #include "proto/model/codes.h"
+#include "proto/model/data.h"
 #include "proto/os/clock.h"
 #include "proto/wire/protocol.h"
 #include <assert.h>
@@ -15,11 +16,12 @@ bool requests_init(struct requests *requests, struct connection *connection, int
     requests->connection = connection;
     requests->timeout_ms = timeout_ms;
     chain_init(&requests->waiting);
-    return buffer_reserve(&requests->begun, FIRST_BUFFER);
+    return buffer_reserve(&requests->begun, FIRST_BUFFER) && buffer_reserve(&requests->data, DATA_MOST_BYTES);
 }
 
 void requests_free(struct requests *requests) {
     buffer_free(&requests->begun);
+    buffer_free(&requests->data);
 }
 
 struct buffer *requests_begin(struct requests *requests, const char *method, size_t count) {
@@ -177,7 +179,8 @@ gf_result requests_run(struct requests *requests, enum request_kind kind, const 
     if (error) return error;
     requests->blocking_calls++;
     int64_t timeout_us = requests_timeout_us(requests, kind);
-    await_reply(&call, requests->begun.len, clock_steady_us() + timeout_us);
+    requests->asked_us = clock_steady_us();
+    await_reply(&call, requests->begun.len, requests->asked_us + timeout_us);
     if (call.is_answered) {
         if (!call.error) *result = &requests->result;
         return call.error;

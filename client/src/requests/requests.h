@@ -37,11 +37,13 @@ struct requests {
     struct fault error; /* of the latest call that failed */
 
     struct buffer begun; /* the request that is being packed */
+    struct buffer data;  /* scratch, with room for any set's data */
     const char *begun_method;
     uint32_t last_id;
     struct chain waiting; /* in the order sent, which is the order of the replies */
 
     msgpack_object result;             /* of the latest blocking call */
+    int64_t asked_us;                  /* the steady time at which that began */
     unsigned blocking_calls, timeouts; /* running counts */
 };
 

@@ -3,8 +3,9 @@
 #include "client/src/values/game_event.h"
 #include "client/src/values/sized.h"
 #include "client/src/values/value.h"
-#include "proto/wire/event_codec.h"
 #include "proto/wire/frame.h"
+#include "proto/wire/pack.h"
+#include "proto/wire/unpack.h"
 #include <stdlib.h>
 
 #define DEEPEST 24
@@ -117,14 +118,10 @@ void gf_build_event_sized(gf_builder *builder, const gf_event *event, size_t eve
     if (!admit(builder, false)) return;
     gf_event given;
     SIZED_READ(given, event, event_size);
-    bool has_kind = given.kind == GF_KIND_OTHER || (unsigned)given.kind < KIND_COUNT;
-    if (!event || (unsigned)given.channel >= CHANNEL_COUNT || !has_kind) {
-        builder->mistake = "an event is NULL, or has an unknown channel or kind";
-        return;
-    }
-    if (gf_value_type_of(given.raw) != GF_MAP) given.raw = NULL;
-    struct event read = event_from_game(&given);
-    event_pack(&builder->packed, &read);
+    if (event && game_event_is_sound(&given))
+        game_event_pack(&builder->packed, &given);
+    else
+        builder->mistake = "an event is NULL, or has an unknown channel or kind or via";
 }
 
 static void begin(gf_builder *builder, bool is_map) {

@@ -7,7 +7,7 @@
 _Static_assert(SAME(GF_CHANNEL_COUNT, CHANNEL_COUNT) && SAME(GF_KIND_RENAME, KIND_RENAME) &&
                    SAME(GF_KIND_OTHER, KIND_OTHER) && SAME(GF_CODE_REDUNDANT_STATE, CODE_REDUNDANT_STATE) &&
                    SAME(GF_REASON_EMPTY_STACK, REASON_EMPTY_STACK) && SAME(GF_ROLE_REMOTE, ROLE_REMOTE) &&
-                   SAME(GF_ERR_NOT_FOUND, 100 + RPC_NOT_FOUND),
+                   SAME(GF_VIA_TIMEOUT + 1, VIA_COUNT) && SAME(GF_ERR_NOT_FOUND, 100 + RPC_NOT_FOUND),
                "the public enums follow the protocol's");
 
 const char *gf_channel_name(gf_channel channel) {
@@ -16,6 +16,10 @@ const char *gf_channel_name(gf_channel channel) {
 
 const char *gf_kind_name(gf_kind kind) {
     return (unsigned)kind < KIND_COUNT ? kind_words[kind] : "";
+}
+
+const char *gf_via_name(gf_via via) {
+    return via > GF_VIA_NONE && (int)via < VIA_COUNT ? via_words[via] : "";
 }
 
 const char *gf_version(void) {

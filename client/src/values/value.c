@@ -62,14 +62,29 @@ static void move_in(msgpack_object *object, char *memory, struct layout *at) {
     }
 }
 
-msgpack_object *object_copy(const msgpack_object *object) {
+static struct layout layout_of(const msgpack_object *object) {
     struct layout size = {sizeof *object, 0};
     measure(object, &size);
-    msgpack_object *copy = malloc(size.objects + size.texts);
-    if (!copy) return NULL;
+    return size;
+}
+
+static msgpack_object *copy_to(void *memory, const msgpack_object *object, struct layout size) {
+    msgpack_object *copy = memory;
     *copy = *object;
-    move_in(copy, (char *)copy, &(struct layout){sizeof *object, size.objects});
+    move_in(copy, memory, &(struct layout){sizeof *object, size.objects});
     return copy;
+}
+
+msgpack_object *object_copy(const msgpack_object *object) {
+    struct layout size = layout_of(object);
+    void *memory = malloc(size.objects + size.texts);
+    return memory ? copy_to(memory, object, size) : NULL;
+}
+
+const msgpack_object *object_copy_into(struct buffer *memory, const msgpack_object *object) {
+    struct layout size = layout_of(object);
+    buffer_clear(memory);
+    return buffer_reserve(memory, size.objects + size.texts) ? copy_to(memory->data, object, size) : NULL;
 }
 
 msgpack_object *object_unpack_copy(slice bytes) {
@@ -87,6 +102,10 @@ gf_value *gf_value_copy(const gf_value *value) {
 
 void gf_value_free(gf_value *root) {
     free(root);
+}
+
+void gf_free(void *text) {
+    free(text);
 }
 
 gf_value_type gf_value_type_of(const gf_value *value) {
