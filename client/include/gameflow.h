@@ -870,17 +870,18 @@ static inline const char *gf_field_string(const gf_value *plan, const char *name
 
 /* A machine calls each state's own functions. It follows a channel, whoever changes it, or is local to one
  * actor and needs no client. Any hook may be NULL, and none of these calls waits; only gf_machine_new
- * allocates.
+ * allocates, and a local machine's stack as it grows.
  *
  *   A change  global_exit; exits from the old state outward; global_enter; enters inward to the new state.
  *             The first state has no exits, and a branch that holds both states is neither left nor entered.
- *   A new run Every state and branch is left, and the initial one is entered, even if it is the same.
- *   Redirects Hooks on an old name serve the new one, unless that has hooks of its own. A state that is
- *             renamed meanwhile is not left by them; only global_exit and global_enter run.
- *   Update    global_pre_update; the state's, outermost branch first; global_post_update. Fixed update
- *             likewise.
- *   Input     global_input, then the state's, innermost first; then the same for unhandled_input; then,
- *             for a key, for unhandled_key_input. It stops at the first hook that returns true. */
+ *   Re-entry  global_exit; the state's own exit; global_enter; its own enter. Its branches stay entered, and
+ * the last state stays. A restore to the same state does this too, so that `enter` sees the saved data. A new
+ * run Every state and branch is left, and the initial one is entered, even if it is the same. Redirects Hooks
+ * on an old name serve the new one, unless that has hooks of its own. A state that is renamed meanwhile is
+ * not left by them; only global_exit and global_enter run. Update    global_pre_update; the state's,
+ * outermost branch first; global_post_update. Fixed update likewise. Input     global_input, then the
+ * state's, innermost first; then the same for unhandled_input; then, for a key, for unhandled_key_input. It
+ * stops at the first hook that returns true. */
 typedef struct gf_machine gf_machine;
 
 typedef void (*gf_hook_fn)(gf_machine *machine, void *user);
@@ -911,7 +912,7 @@ typedef struct gf_machine_options {
     gf_hook_fn global_enter, global_exit;
     gf_update_fn global_pre_update, global_post_update, global_pre_fixed_update, global_post_fixed_update;
     gf_input_fn global_input, global_unhandled_input, global_unhandled_key_input;
-    gf_outcome_fn on_outcome; /* of each gf_machine_set of a following machine */
+    gf_outcome_fn on_outcome; /* of each change that a following machine asks for */
     gf_channel channel;
     unsigned disabled; /* GF_DISPATCH_ kinds that start switched off */
 } gf_machine_options;
@@ -926,7 +927,13 @@ static inline gf_result gf_machine_new(const gf_machine_options *options, gf_mac
     return gf_machine_new_sized(options, sizeof *options, sizeof(gf_state), machine);
 }
 
-/* Runs no exit hook. Safe inside a hook, and with NULL. */
+/* Leaves the state for good: global_exit, then the exits outward, at once even inside a hook. After it no
+ * hook or on_outcome runs, the machine has no state or stack, and asking it for a change is GF_ERR_ARGUMENT.
+ * Changes that wait are dropped. A followed channel is not changed. You still free the machine. Safe twice,
+ * and with NULL. */
+GF_API void gf_machine_stop(gf_machine *machine);
+
+/* Runs no exit hook; for those, stop it first. Safe inside a hook, and with NULL. */
 GF_API void gf_machine_free(gf_machine *machine);
 
 /* A local machine changes at once, or inside a hook when that dispatch ends (at most 8 may wait). A following
@@ -934,6 +941,35 @@ GF_API void gf_machine_free(gf_machine *machine);
  * nothing. After 64 changes in a row that were each asked for by the hooks of the one before, it is
  * GF_ERR_ENDLESS. */
 GF_API gf_result gf_machine_set(gf_machine *machine, const char *state);
+
+GF_API gf_result gf_machine_set_with_sized(gf_machine *machine, const char *state,
+                                           const gf_change_options *options, size_t options_size);
+GF_API gf_result gf_machine_back_sized(gf_machine *machine, const gf_change_options *options,
+                                       size_t options_size);
+
+/* gf_machine_set with the options of gf_set. A local machine takes only `push` and `reenter`; any other is
+ * GF_ERR_ARGUMENT. Its stack is like a channel's: going to a state that is on it unwinds it to there, and a
+ * push past 32 entries is GF_REFUSED. */
+static inline gf_result gf_machine_set_with(gf_machine *machine, const char *state,
+                                            const gf_change_options *options) {
+    return gf_machine_set_with_sized(machine, state, options, sizeof *options);
+}
+
+/* Goes back, on the terms of gf_machine_set and with the options of gf_back. A local machine takes only `to`,
+ * and is GF_REFUSED if its stack has no such entry. */
+static inline gf_result gf_machine_back(gf_machine *machine, const gf_change_options *options) {
+    return gf_machine_back_sized(machine, options, sizeof *options);
+}
+
+/* Like gf_stack_depth and gf_stack_at, with short names. A following machine reads the mirror, and a local
+ * one's stack moves when a change is asked for, so in a hook both may be ahead of gf_machine_current. */
+GF_API size_t gf_machine_stack_depth(const gf_machine *machine);
+GF_API const char *gf_machine_stack_at(const gf_machine *machine, size_t index);
+
+/* Your frame number, for hooks to read; 0 until it is set. From then on, it is stored with each change that a
+ * following machine asks for, unless the options have a frame of their own. */
+GF_API void gf_machine_set_frame(gf_machine *machine, int64_t frame);
+GF_API int64_t gf_machine_frame(const gf_machine *machine);
 
 /* Short names, or "". They last until the next change. There is no last state before the first change, or
  * after a new run. */

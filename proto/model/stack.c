@@ -48,3 +48,11 @@ bool stack_find(slice stack, slice state, struct stack_entry *entry, slice *belo
         if (slice_equal_fold(entry->state, state)) return true;
     }
 }
+
+bool stack_unwind(struct buffer *stack, slice state) {
+    struct stack_entry entry;
+    slice below;
+    if (stack->failed || !stack_find(buffer_slice(stack), state, &entry, &below)) return false;
+    stack->len = below.len;
+    return true;
+}

@@ -24,6 +24,9 @@ size_t stack_depth(slice stack);
 /* The state of an entry, counted from the oldest; none past the depth. It ends in NUL. */
 slice stack_state_at(slice stack, size_t index);
 
+/* Removes the entry of a state and those above it, if it is there. */
+bool stack_unwind(struct buffer *stack, slice state);
+
 /* Finds the entry of a state, and the stack below it. */
 bool stack_find(slice stack, slice state, struct stack_entry *entry, slice *below);
 

@@ -4,12 +4,6 @@ static slice carry_tag(struct stepping *stepping, int channel, slice tag) {
     return stepping_keep_tag(stepping, judge_carry_over(stepping->rules, channel, tag));
 }
 
-static void unwind(struct buffer *stack, slice state) {
-    struct stack_entry entry;
-    slice below;
-    if (!stack->failed && stack_find(buffer_slice(stack), state, &entry, &below)) stack->len = below.len;
-}
-
 /* Without what now lies outside the channel. Where redirects have made two states one, it is unwound, as if
  * the game had gone the same way under these rules. */
 static slice carry_stack(struct stepping *stepping, int channel, slice stack, slice current) {
@@ -18,10 +12,10 @@ static slice carry_stack(struct stepping *stepping, int channel, slice stack, sl
         slice state = rules_spell(stepping->rules, judge_carry_over(stepping->rules, channel, entry.state));
         if (entry.state.len && !state.len) continue;
         entry.state = state;
-        unwind(&blobs->stack, state);
+        stack_unwind(&blobs->stack, state);
         stack_add(&blobs->stack, &entry);
     }
-    unwind(&blobs->stack, current);
+    stack_unwind(&blobs->stack, current);
     return blobs_take(blobs, &blobs->stack);
 }
 

@@ -116,6 +116,79 @@ TEST(changing_hearing_and_calling_allocate_nothing_once_under_way) {
     assert_int_equal(heard, 900);
 }
 
-RUN_TESTS(CASE(changing_hearing_and_calling_allocate_nothing_once_under_way),
+static void read_details(const gf_event *event, void *laps) {
+    *(int64_t *)laps += gf_value_int(gf_value_get(event->data, "laps"));
+}
+
+TEST(stacks_data_and_time_allocate_nothing_once_under_way) {
+    daemon_start("");
+    gf_client *flow;
+    gf_machine *follower, *local;
+    int64_t laps = 0;
+    assert_int_equal(gf_open(&(gf_options){.timeout_ms = 30000}, &flow), GF_OK);
+    gf_subscribe(flow, &(gf_subscribe_options){.on_change = read_details, .user = &laps}, NULL);
+    gf_machine_new(&(gf_machine_options){.client = flow, .channel = GF_UI}, &follower);
+    gf_machine_new(&(gf_machine_options){.initial = "A"}, &local);
+    const gf_datum data[] = {gf_datum_string("track", "Dunes"), gf_datum_int("laps", 1)};
+    const gf_change_options push = {.push = true, .data = data, .data_count = 2};
+    const gf_change steps[] = {{GF_OP_BACK, .channel = GF_UI}, {GF_OP_SET, GF_AI, "A", .reenter = true}};
+    for (int round = 1; round <= 300; round++) {
+        if (round == 2) countdown = 1000;
+        gf_set_async(flow, GF_UI, "A", &push, NULL, NULL);
+        gf_machine_set_with(follower, "B", &push);
+        gf_set(flow, GF_UI, "C", &push, NULL);
+        laps += gf_data_int(flow, GF_UI, "laps") + (int64_t)gf_stack_depth(flow, GF_UI);
+        assert_true(gf_elapsed_us(flow, GF_UI) >= 0);
+        gf_back_async(flow, GF_UI, NULL, NULL, NULL);
+        gf_batch_changes_async(flow, GF_PARALLEL, steps, 2, NULL, NULL, NULL);
+        gf_back(flow, GF_UI, NULL, NULL);
+        gf_poll(flow);
+        gf_machine_set_with(local, "B", &(gf_change_options){.push = true});
+        gf_machine_back(local, NULL);
+    }
+    int allocations = 1000 - countdown;
+    countdown = 0;
+    gf_machine_free(follower);
+    gf_machine_free(local);
+    gf_close(flow);
+    assert_int_equal(allocations, 0);
+    assert_int_equal(laps, 300 * (5 + 1 + 3));
+}
+
+TEST(a_failed_allocation_loses_no_event_and_leaves_no_wrong_mirror) {
+    daemon_start("");
+    gf_client *writer;
+    assert_int_equal(gf_open(&(gf_options){.timeout_ms = 30000, .no_mirror = true}, &writer), GF_OK);
+    const gf_datum data[] = {gf_datum_string("note", repeat("x", 1000)), gf_datum_int("laps", 1)};
+    gf_change steps[20];
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        steps[i] =
+            (gf_change){GF_OP_SET, GF_UI, text("S%zu", i), .data = data, .data_count = 2, .push = true};
+    bool struck = true;
+    int point;
+    for (point = 1; struck; point++) {
+        gf_client *flow;
+        int64_t laps = 0;
+        assert_int_equal(gf_open(&(gf_options){.timeout_ms = 30000, .new_run = true}, &flow), GF_OK);
+        gf_subscribe(flow, &(gf_subscribe_options){.on_change = read_details, .user = &laps}, NULL);
+        assert_int_equal(gf_batch_changes(writer, GF_PARALLEL, steps, COUNT_OF(steps), NULL, NULL), GF_OK);
+        countdown = point;
+        UNTIL(laps == 20) {
+            gf_wait(flow, 50);
+            gf_poll(flow);
+            assert_int_equal(gf_stack_depth(flow, GF_UI) % 20, 0);
+        }
+        struck = countdown == 0;
+        countdown = 0;
+        assert_int_equal(gf_stack_depth(flow, GF_UI), 20);
+        gf_close(flow);
+    }
+    gf_close(writer);
+    assert_true(point > 10);
+}
+
+RUN_TESTS(CASE(stacks_data_and_time_allocate_nothing_once_under_way),
+          CASE(a_failed_allocation_loses_no_event_and_leaves_no_wrong_mirror),
+          CASE(changing_hearing_and_calling_allocate_nothing_once_under_way),
           CASE(each_failed_allocation_on_a_daemon_is_an_error),
           CASE(each_failed_allocation_embedded_is_survived))

@@ -152,7 +152,144 @@ TEST(an_endless_chain_of_changes_is_cut_off) {
     assert_null(machine);
 }
 
-RUN_TESTS(CASE(a_change_exits_outward_and_enters_inward_and_spares_a_shared_branch),
+static const gf_change_options push = {.push = true}, reenter = {.reenter = true};
+
+static const char *stack_of(const gf_machine *machine) {
+    const char *all = "";
+    for (size_t i = 0; i < gf_machine_stack_depth(machine); i++)
+        all = text("%s[%s]", all, gf_machine_stack_at(machine, i));
+    return all;
+}
+
+TEST(a_local_machine_goes_back_the_way_it_pushed) {
+    gf_machine *machine = start_in(NULL);
+    assert_int_equal(gf_machine_back(machine, NULL), GF_REFUSED);
+    static const char *const way[] = {"Game.Play", "Game.Pause", "Menu", "Options", "Options", "Audio"};
+    for (size_t i = 0; i < COUNT_OF(way); i++)
+        assert_int_equal(gf_machine_set_with(machine, way[i], &push), GF_OK);
+    assert_string_equal(stack_of(machine), "[][Game.Play][Game.Pause][Menu][Options]");
+    gf_machine_set(machine, "Video");
+    assert_int_equal(gf_machine_back(machine, NULL), GF_OK);
+    assert_string_equal(gf_machine_current(machine), "Options");
+    assert_string_equal(gf_machine_last(machine), "Video");
+    assert_int_equal(gf_machine_back(machine, &(gf_change_options){.to = "Gam"}), GF_REFUSED);
+    *trail = '\0';
+    assert_int_equal(gf_machine_back(machine, &(gf_change_options){.to = "game"}), GF_OK);
+    assert_trail("global_exit global_enter game_enter pause_enter");
+    gf_machine_set_with(machine, "GAME.play", &push);
+    assert_string_equal(stack_of(machine), "[]");
+    *trail = '\0';
+    assert_int_equal(gf_machine_back(machine, NULL), GF_OK);
+    assert_trail("global_exit play_exit game_exit");
+    assert_string_equal(gf_machine_current(machine), "");
+    assert_string_equal(gf_machine_stack_at(machine, 0), "");
+}
+
+TEST(a_local_stack_is_32_deep_and_other_options_are_refused) {
+    gf_machine *machine = start_in("S0");
+    for (int i = 1; i <= 32; i++)
+        assert_int_equal(gf_machine_set_with(machine, text("S%d", i), &push), GF_OK);
+    assert_int_equal(gf_machine_set_with(machine, "S33", &push), GF_REFUSED);
+    assert_int_equal(gf_machine_set_with(machine, "A", &(gf_change_options){.expect = "S32"}),
+                     GF_ERR_ARGUMENT);
+    assert_int_equal(gf_machine_back(machine, &push), GF_ERR_ARGUMENT);
+    assert_int_equal(gf_machine_back(machine, &(gf_change_options){.to = "A..B"}), GF_ERR_ARGUMENT);
+    assert_string_equal(gf_machine_current(machine), "S32");
+    assert_int_equal(gf_machine_stack_depth(machine), 32);
+    assert_int_equal(gf_machine_set_with(machine, "S1", &push), GF_OK);
+    assert_string_equal(stack_of(machine), "[S0]");
+}
+
+static void wander(gf_machine *machine, float dt, void *user) {
+    (void)dt, (void)user;
+    assert_int_equal(gf_machine_set_with(machine, "B", &push), GF_OK);
+    assert_int_equal(gf_machine_set_with(machine, "C", &push), GF_OK);
+    assert_int_equal(gf_machine_back(machine, &(gf_change_options){.to = "A"}), GF_OK);
+    assert_int_equal(gf_machine_back(machine, NULL), GF_REFUSED);
+    assert_string_equal(gf_machine_current(machine), "A");
+}
+
+static void note_state(gf_machine *machine, void *user) {
+    (void)user;
+    note(text("%s@%" PRId64, gf_machine_current(machine), gf_machine_frame(machine)));
+}
+
+TEST(a_back_in_a_hook_counts_the_changes_that_wait) {
+    gf_machine *machine;
+    *trail = '\0';
+    gf_machine_new(
+        &(gf_machine_options){.initial = "A", .global_enter = note_state, .global_pre_update = wander},
+        &machine);
+    defer(free_machine, machine);
+    gf_machine_set_frame(machine, 7);
+    assert_int_equal(gf_machine_update(machine, 0), GF_OK);
+    assert_trail("A@0 B@7 C@7 A@7");
+}
+
+TEST(a_re_entry_runs_the_states_own_hooks_and_keeps_the_last_state_and_the_stack) {
+    gf_machine *machine = start_in("Menu");
+    gf_machine_set_with(machine, "Game.Play", &(gf_change_options){.push = true, .reenter = true});
+    *trail = '\0';
+    gf_machine_set_with(machine, "Game.Play", &(gf_change_options){.push = true, .reenter = true});
+    assert_trail("global_exit play_exit global_enter play_enter");
+    assert_string_equal(gf_machine_last(machine), "Menu");
+    assert_string_equal(stack_of(machine), "[Menu]");
+    gf_machine_set(machine, "Game.Shop");
+    *trail = '\0';
+    gf_machine_set_with(machine, "Game.Shop", &reenter);
+    assert_trail("global_exit global_enter");
+}
+
+TEST(stopping_runs_the_exit_hooks_once_and_then_no_hook) {
+    gf_machine *machine = start_in("Menu");
+    gf_machine_set_with(machine, "Game.Play", &push);
+    *trail = '\0';
+    gf_machine_stop(machine);
+    assert_trail("global_exit play_exit game_exit");
+    gf_machine_stop(machine);
+    gf_machine_stop(NULL);
+    assert_int_equal(gf_machine_update(machine, 0), GF_OK);
+    assert_int_equal(gf_machine_input(machine, NULL, true, NULL), GF_OK);
+    assert_int_equal(gf_machine_set(machine, "Menu"), GF_ERR_ARGUMENT);
+    assert_int_equal(gf_machine_back(machine, NULL), GF_ERR_ARGUMENT);
+    assert_trail("");
+    assert_string_equal(gf_machine_current(machine), "");
+    assert_string_equal(gf_machine_last(machine), "Game.Play");
+    assert_string_equal(stack_of(machine), "");
+}
+
+static void stop_and_free(gf_machine *machine, void *user) {
+    (void)user;
+    gf_machine_set(machine, "Menu");
+    gf_machine_stop(machine);
+    gf_machine_free(machine);
+    note("freed");
+}
+
+static void change_and_end(gf_state game, gf_state play, const char *from, const char *to) {
+    gf_machine *machine;
+    const gf_state states[] = {game, play, STATE("Menu", menu)};
+    gf_machine_new(&(gf_machine_options){states, 3, .initial = from, .global_exit = global_exit}, &machine);
+    *trail = '\0';
+    assert_int_equal(gf_machine_set(machine, to), GF_OK);
+}
+
+TEST(a_hook_may_stop_its_machine_and_free_it) {
+    change_and_end((gf_state){"Game", stop_and_free, .exit = game_exit}, (gf_state)STATE("Game.Play", play),
+                   "Menu", "Game.Play");
+    assert_trail("global_exit menu_exit global_exit game_exit freed");
+    change_and_end((gf_state)STATE("Game", game), (gf_state){"Game.Play", .exit = stop_and_free}, "Game.Play",
+                   "Game.Pause");
+    assert_trail("global_exit game_exit freed");
+}
+
+RUN_TESTS(CASE(a_local_machine_goes_back_the_way_it_pushed),
+          CASE(a_local_stack_is_32_deep_and_other_options_are_refused),
+          CASE(a_back_in_a_hook_counts_the_changes_that_wait),
+          CASE(a_re_entry_runs_the_states_own_hooks_and_keeps_the_last_state_and_the_stack),
+          CASE(stopping_runs_the_exit_hooks_once_and_then_no_hook),
+          CASE(a_hook_may_stop_its_machine_and_free_it),
+          CASE(a_change_exits_outward_and_enters_inward_and_spares_a_shared_branch),
           CASE(updates_run_outermost_first_between_the_global_hooks),
           CASE(input_goes_innermost_first_and_stops_when_handled),
           CASE(each_kind_of_dispatch_can_be_switched_off),

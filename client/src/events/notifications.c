@@ -64,7 +64,7 @@ static gf_result advance_mirror(struct intake *intake, const struct event *event
 
 static gf_result take_event(struct intake *intake, const msgpack_object *object) {
     struct event event;
-    if (!backlog_read_event(object, &event)) return GF_ERR_DISCONNECTED;
+    if (!backlog_read_event(object, &event) || !event.seq) return GF_ERR_DISCONNECTED;
     /* A snapshot may have put the mirror ahead of the events. */
     gf_result error = event.seq > intake->mirror->state.seq ? advance_mirror(intake, &event, object) : GF_OK;
     if (!error) backlog_add(intake->backlog, &event);

@@ -2,36 +2,35 @@
 #include "client/src/machines/machine.h"
 
 #include "client/src/machines/followed.h"
-#include "client/src/requests/change.h"
 #include "client/src/values/game_event.h"
 #include "client/src/values/sized.h"
 #include "proto/model/tag.h"
+#include "proto/wire/keys.h"
+#include <assert.h>
 #include <stdlib.h>
-
-#define LONGEST_CHAIN 64
 
 static int channel_of(const gf_machine *machine) {
     return (int)machine->options.channel;
 }
 
-static slice short_tag(const gf_machine *machine, slice tag) {
+slice machine_short_tag(const gf_machine *machine, slice tag) {
     if (!machine->followed || !tag.len) return tag;
     return mirror_short_tag(machine->followed->mirror, channel_of(machine), tag);
 }
 
 static slice short_name(const gf_machine *machine, const char *name) {
-    return short_tag(machine, slice_of(name));
+    return machine_short_tag(machine, slice_of(name));
 }
 
 static void run_hook(gf_machine *machine, gf_hook_fn hook) {
-    if (hook && !machine->freed) hook(machine, machine->options.user);
+    if (hook && machine_runs_hooks(machine)) hook(machine, machine->options.user);
 }
 
 /* What the name is redirected to, short; or nothing. */
 static slice new_name(const gf_machine *machine, const char *name) {
     if (!machine->followed) return NO_SLICE;
-    return short_tag(machine,
-                     mirror_new_name(machine->followed->mirror, channel_of(machine), slice_of(name)));
+    return machine_short_tag(machine,
+                             mirror_new_name(machine->followed->mirror, channel_of(machine), slice_of(name)));
 }
 
 static void want(gf_machine *machine, const gf_state *state, size_t *count) {
@@ -55,11 +54,14 @@ static void want_branch(gf_machine *machine, slice branch, size_t *count) {
     }
 }
 
-/* Lists the states that hold the tag as `wanted`, and returns how many there are. */
-static size_t want_states(gf_machine *machine, slice tag) {
+/* Lists the states that hold the tag as `wanted`, and returns how many there are. The first `*above` of them
+ * are branches above it. */
+static size_t want_states(gf_machine *machine, slice tag, size_t *above) {
     size_t count = 0;
-    for (size_t end = 1; end <= tag.len; end++)
-        if (end == tag.len || tag.ptr[end] == '.') want_branch(machine, (slice){tag.ptr, end}, &count);
+    for (size_t end = 1; end < tag.len; end++)
+        if (tag.ptr[end] == '.') want_branch(machine, (slice){tag.ptr, end}, &count);
+    *above = count;
+    if (tag.len) want_branch(machine, tag, &count);
     return count;
 }
 
@@ -74,45 +76,81 @@ static size_t count_shared(const gf_machine *machine, size_t wanted) {
 static void copy_last_from_mirror(gf_machine *machine) {
     if (!machine->followed) return;
     const struct state *state = &machine->followed->mirror->state;
-    name_set(&machine->last, short_tag(machine, state->channels[channel_of(machine)].previous));
+    name_set(&machine->last, machine_short_tag(machine, state->channels[channel_of(machine)].previous));
 }
 
-static void update_last(gf_machine *machine, const struct move *move, bool moves) {
+static void update_last(gf_machine *machine, const struct move *move, bool goes_elsewhere) {
     if (move->kind == MOVE_JOIN)
         copy_last_from_mirror(machine);
     else if (move->new_run)
         name_set(&machine->last, NO_SLICE);
-    else if (move->kind == MOVE_CHANGE && moves)
+    else if (move->is_restore)
+        machine->last = machine->restored_last;
+    else if (move->kind == MOVE_CHANGE && goes_elsewhere)
         machine->last = machine->current;
+}
+
+/* Each step is noted before its hook runs, as that may stop the machine, which then leaves what is left. */
+static void leave(gf_machine *machine, bool leaves_state, size_t kept) {
+    if (leaves_state && machine->is_inside) {
+        machine->is_inside = false;
+        run_hook(machine, machine->options.global_exit);
+    }
+    while (machine->depth > kept) run_hook(machine, machine->slots[--machine->depth].active->exit);
+}
+
+static void enter(gf_machine *machine, bool enters_state, size_t wanted) {
+    if (enters_state && machine->current.len) {
+        machine->is_inside = true;
+        run_hook(machine, machine->options.global_enter);
+    }
+    while (machine->depth < wanted && !machine->stopped) {
+        struct slot *slot = &machine->slots[machine->depth++];
+        slot->active = slot->wanted;
+        run_hook(machine, slot->active->enter);
+    }
 }
 
 /* A move to the same state still runs the hooks that a new or removed redirect has given it or taken away. */
 static void change(gf_machine *machine, const struct move *move) {
     slice to = name_slice(&move->state);
-    bool moves = move->new_run || !slice_equal_fold(to, name_slice(&machine->current));
-    size_t wanted = want_states(machine, to);
-    size_t shared = move->new_run ? 0 : count_shared(machine, wanted);
+    bool goes_elsewhere = !slice_equal_fold(to, name_slice(&machine->current));
+    bool reenters = move->reenters && !goes_elsewhere;
+    bool moves = goes_elsewhere || reenters || move->new_run;
+    size_t above;
+    size_t wanted = want_states(machine, to, &above);
+    size_t shared = move->new_run ? 0 : count_shared(machine, reenters ? above : wanted);
     machine->changing = true;
     machine->asked = false;
-    if (moves && machine->current.len) run_hook(machine, machine->options.global_exit);
-    while (machine->depth > shared) run_hook(machine, machine->slots[--machine->depth].active->exit);
-    update_last(machine, move, moves);
-    if (moves) machine->current = move->state;
-    if (moves && to.len) run_hook(machine, machine->options.global_enter);
-    while (machine->depth < wanted) {
-        struct slot *slot = &machine->slots[machine->depth++];
-        slot->active = slot->wanted;
-        run_hook(machine, slot->active->enter);
+    leave(machine, moves, shared);
+    if (!machine->stopped) {
+        update_last(machine, move, goes_elsewhere);
+        if (moves) machine->current = move->state;
+        enter(machine, moves, wanted);
     }
     machine->changing = false;
     if (moves) machine->chain = machine->asked ? machine->chain + 1 : 0;
 }
 
-static void destroy(gf_machine *machine) {
+static void stop_following(gf_machine *machine) {
     if (machine->followed) async_forget(machine->followed->async, machine);
     gf_unsubscribe(machine->subscription);
     chain_remove(&machine->in_checks);
+    machine->subscription = NULL;
+    machine->followed = NULL;
+}
+
+static void destroy(gf_machine *machine) {
+    stop_following(machine);
+    buffer_free(&machine->stack);
     free(machine);
+}
+
+/* The stack must not hold the state that the machine is left in. */
+static void drop_waiting_moves(gf_machine *machine) {
+    machine->waiting_count = 0;
+    machine->heading = machine->current;
+    stack_unwind(&machine->stack, name_slice(&machine->current));
 }
 
 gf_result machine_settle(gf_machine *machine) {
@@ -120,7 +158,7 @@ gf_result machine_settle(gf_machine *machine) {
     machine->dispatching = true;
     for (int made = 0; machine->waiting_count && !machine->freed; made++) {
         if (made > LONGEST_CHAIN) {
-            machine->waiting_count = 0;
+            drop_waiting_moves(machine);
             result = GF_ERR_ENDLESS;
             break;
         }
@@ -138,18 +176,22 @@ static struct move *waiting_at(gf_machine *machine, size_t index) {
     return &machine->waiting[(machine->first_waiting + index) % MOST_WAITING];
 }
 
-static gf_result move_to(gf_machine *machine, slice state, enum move_kind kind, bool new_run) {
+gf_result machine_move(gf_machine *machine, struct move move) {
     if (machine->waiting_count == MOST_WAITING) {
-        if (!machine->follows) return GF_ERR_QUEUE_FULL;
+        assert(machine->follows);
         /* A follower must at least end where its channel is. */
         machine->waiting_count--;
-        if (waiting_at(machine, machine->waiting_count)->new_run) new_run = true;
-        kind = MOVE_JOIN;
+        if (waiting_at(machine, machine->waiting_count)->new_run) move.new_run = true;
+        move.kind = MOVE_JOIN;
     }
-    struct move *move = waiting_at(machine, machine->waiting_count++);
-    *move = (struct move){.kind = kind, .new_run = new_run};
-    name_set(&move->state, state);
+    *waiting_at(machine, machine->waiting_count++) = move;
     return machine->dispatching ? GF_OK : machine_settle(machine);
+}
+
+static gf_result move_to(gf_machine *machine, slice state, enum move_kind kind, bool new_run) {
+    struct move move = {.kind = kind, .new_run = new_run};
+    name_set(&move.state, state);
+    return machine_move(machine, move);
 }
 
 static void on_change(const gf_event *event, void *user) {
@@ -157,8 +199,16 @@ static void on_change(const gf_event *event, void *user) {
     struct event read = event_from_game(event);
     if (!event_moves_channel(&read)) return;
     machine->run = event->run;
-    move_to(machine, short_name(machine, event->to),
-            event->kind == GF_KIND_RENAME ? MOVE_RENAME : MOVE_CHANGE, event->kind == GF_KIND_INITIAL);
+    bool is_restore = event->via == GF_VIA_RESTORE;
+    struct move move = {.kind = event->kind == GF_KIND_RENAME ? MOVE_RENAME : MOVE_CHANGE,
+                        .new_run = event->kind == GF_KIND_INITIAL,
+                        .reenters = is_restore || event->via == GF_VIA_REENTER,
+                        .is_restore = is_restore};
+    name_set(&move.state, short_name(machine, event->to));
+    if (is_restore)
+        name_set(&machine->restored_last,
+                 short_name(machine, gf_value_string(gf_value_get(event->raw, KEY_PREVIOUS))));
+    machine_move(machine, move);
 }
 
 static gf_result join_channel(gf_machine *machine, enum move_kind kind) {
@@ -167,7 +217,8 @@ static gf_result join_channel(gf_machine *machine, enum move_kind kind) {
     machine->run = state->run;
     machine->subscription->seen = state->seq;
     hook_checks_add(machine->followed->checks, machine);
-    return move_to(machine, short_tag(machine, state->channels[channel_of(machine)].state), kind, new_run);
+    return move_to(machine, machine_short_tag(machine, state->channels[channel_of(machine)].state), kind,
+                   new_run);
 }
 
 static void on_resync(void *user) {
@@ -196,28 +247,6 @@ static void on_client_closed(void *user) {
     machine->followed = NULL;
 }
 
-static gf_result ask_for_state(gf_machine *machine, const char *tag) {
-    const gf_machine_options *options = &machine->options;
-    struct async *async = machine->followed->async;
-    struct change set = {.verb = VERB_SET, .channel = options->channel, .text = tag};
-    struct async_callback callback = {
-        .on_outcome = options->on_outcome, .user = options->user, .owner = machine};
-    gf_result error = change_begin(async->requests, &set, false);
-    return error ? error : async_send(async, REQUEST_WRITE, callback);
-}
-
-gf_result gf_machine_set(gf_machine *machine, const char *state) {
-    struct name tag;
-    if (!machine || tag_normalize(slice_of(state), &tag)) return GF_ERR_ARGUMENT;
-    if (!machine->follows) return move_to(machine, name_slice(&tag), MOVE_CHANGE, false);
-    if (!machine->followed) return GF_ERR_DISCONNECTED;
-    if (machine->changing && machine->chain >= LONGEST_CHAIN) return GF_ERR_ENDLESS;
-    bool is_current = mirror_reads_as(machine->followed->mirror, channel_of(machine), tag.text, true);
-    if (is_current && !async_is_waiting(machine->followed->async)) return GF_OK;
-    if (machine->changing) machine->asked = true;
-    return ask_for_state(machine, tag.text);
-}
-
 static bool read_states(gf_machine *machine, size_t state_size) {
     const gf_machine_options *options = &machine->options;
     for (size_t i = 0; i < options->state_count; i++) {
@@ -234,9 +263,14 @@ static bool read_states(gf_machine *machine, size_t state_size) {
     return true;
 }
 
+static gf_result enter_initial(gf_machine *machine) {
+    if (tag_normalize(slice_of(machine->options.initial), &machine->heading)) return GF_ERR_ARGUMENT;
+    return move_to(machine, name_slice(&machine->heading), MOVE_CHANGE, false);
+}
+
 static gf_result start(gf_machine *machine) {
     const gf_machine_options *options = &machine->options;
-    if (!machine->follows) return options->initial ? gf_machine_set(machine, options->initial) : GF_OK;
+    if (!machine->follows) return options->initial ? enter_initial(machine) : GF_OK;
     gf_subscribe_options follow = {.on_change = on_change,
                                    .on_config = on_config,
                                    .user = machine,
@@ -266,6 +300,21 @@ gf_result machine_new(const gf_machine_options *options, size_t state_size, cons
     destroy(machine);
     *result = NULL;
     return error;
+}
+
+void gf_machine_stop(gf_machine *machine) {
+    if (!machine || !machine_runs_hooks(machine)) return;
+    bool is_in_hook = machine->dispatching;
+    machine->dispatching = true;
+    machine->stopping = true;
+    machine->waiting_count = 0;
+    leave(machine, true, 0);
+    if (machine->current.len) machine->last = machine->current;
+    name_set(&machine->current, NO_SLICE);
+    buffer_clear(&machine->stack);
+    stop_following(machine);
+    machine->stopped = true;
+    if (!is_in_hook) machine_settle(machine);
 }
 
 void gf_machine_free(gf_machine *machine) {

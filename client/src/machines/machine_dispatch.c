@@ -17,7 +17,7 @@ static gf_result begin_dispatch(gf_machine *machine) {
 }
 
 static void run_update(gf_machine *machine, gf_update_fn hook, float dt) {
-    if (hook && !machine->freed) hook(machine, dt, machine->options.user);
+    if (hook && machine_runs_hooks(machine)) hook(machine, dt, machine->options.user);
 }
 
 static gf_result update(gf_machine *machine, float dt, bool fixed) {
@@ -51,7 +51,7 @@ static gf_input_fn input_hook(const gf_state *state, unsigned kind) {
 static bool offer_input(gf_machine *machine, unsigned kind, gf_input_fn global, const void *input) {
     if (machine->options.disabled & kind) return false;
     gf_input_fn hook = global;
-    for (size_t depth = machine->depth; !machine->freed; depth--) {
+    for (size_t depth = machine->depth; machine_runs_hooks(machine); depth--) {
         if (hook && hook(machine, input, machine->options.user)) return true;
         if (!depth) break;
         hook = input_hook(machine->slots[depth - 1].active, kind);
