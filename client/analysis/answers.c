@@ -24,6 +24,7 @@ struct event event_from_library(const gf_event *event) {
         .replayed = event->replayed,
     };
     if (read.kind == KIND_OTHER) read.other_kind = slice_of(event->kind_name);
+    if (event->via != GF_VIA_OTHER) read.via = (enum via)event->via;
     return read;
 }
 
@@ -58,8 +59,15 @@ bool answer_event(const gf_value *value, struct event *event) {
     return true;
 }
 
-static const gf_value *channel_of(const gf_value *snapshot, int channel) {
+const gf_value *answer_entry(const gf_value *snapshot, int channel) {
     return gf_value_at(gf_value_get(snapshot, "channels"), (size_t)channel);
+}
+
+unsigned answer_held(const gf_value *snapshot) {
+    unsigned held = 0;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (BOOL_OF(answer_entry(snapshot, channel), "held")) held |= GF_BIT(channel);
+    return held;
 }
 
 struct state answer_state(const gf_value *snapshot) {
@@ -67,7 +75,7 @@ struct state answer_state(const gf_value *snapshot) {
                           .run = INT_OF(snapshot, "run"),
                           .time_us = INT_OF(snapshot, "time_us")};
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const gf_value *entry = channel_of(snapshot, channel);
+        const gf_value *entry = answer_entry(snapshot, channel);
         state.channels[channel] = (struct channel_state){.state = TEXT_OF(entry, "state"),
                                                          .previous = TEXT_OF(entry, "previous"),
                                                          .since_us = INT_OF(entry, "since_us")};
@@ -78,5 +86,5 @@ struct state answer_state(const gf_value *snapshot) {
 void answer_roots(const gf_value *snapshot, struct roots *roots) {
     *roots = (struct roots){0};
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        name_set(&roots->of[channel], TEXT_OF(channel_of(snapshot, channel), "root"));
+        name_set(&roots->of[channel], TEXT_OF(answer_entry(snapshot, channel), "root"));
 }

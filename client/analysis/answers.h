@@ -23,13 +23,19 @@ struct item_cursor {
     for (struct item_cursor item##_at = {list, 0}; item##_at.items; item##_at.items = NULL)                  \
         for (const gf_value *(item); ((item) = gf_value_at(item##_at.items, item##_at.next++));)
 
-/* `raw` is a gf_value in these events. */
+/* `raw` is a gf_value in these events, and their details are only there. */
 struct event event_from_library(const gf_event *event);
 /* The event's texts must end in NUL. */
 gf_event event_for_library(const struct event *event);
 /* False if it is no event, or one of an unknown channel. */
 bool answer_event(const gf_value *value, struct event *event);
 
+const gf_value *answer_entry(const gf_value *snapshot, int channel);
+
+/* A bit for each channel whose time stands still. */
+unsigned answer_held(const gf_value *snapshot);
+
+/* Without stacks, data and times in state. */
 struct state answer_state(const gf_value *snapshot);
 
 /* The channels' roots, for showing tags short. These are copies. */

@@ -1,15 +1,19 @@
-/* Where two runs first part. Only channels and states count, not times, sources, kinds or seq numbers. */
+/* Where two runs first part. Channels, states, data and stacks count, not times, sources, kinds or seq
+ * numbers. */
 #ifndef ANALYSIS_DIFF_H
 #define ANALYSIS_DIFF_H
 
+#include "client/analysis/held_details.h"
 #include "client/analysis/held_state.h"
 #include "client/analysis/pager.h"
 
 struct diff_side {
     struct run_summary run;
-    struct held_state start; /* after the run's `initial` events */
-    struct event event;      /* the next to compare */
+    struct held_state start;     /* after the run's `initial` events */
+    struct event event;          /* the next to compare */
+    struct held_details details; /* before `event`; with a diff's `only_details`, after it */
     bool has_event;
+    bool states_only; /* set it after opening, to let data and stacks differ */
     unsigned channels;
     struct pager pager;
 };
@@ -21,12 +25,13 @@ void diff_close(struct diff_side *side);
 
 struct diff {
     bool same;
+    bool only_details; /* the events where they part lead to one state, with other data or stacks */
     int64_t shared;    /* the transitions before they part */
-    int start_channel; /* one on which they start in different states, or NO_CHANNEL */
+    int start_channel; /* one on which they start differently, or NO_CHANNEL */
 };
 
-/* The sides have the same channels. If they start alike, each is left at the event where they part, or with
- * none if it ends there. */
+/* The sides have the same `channels` and `states_only`. If they start alike, each is left at the event where
+ * they part, or with none if it ends there. */
 gf_result diff_compare(struct diff_side *a, struct diff_side *b, struct diff *diff, struct failure *failure);
 
 #endif

@@ -1,12 +1,15 @@
 #include "client/analysis/held_state.h"
 
+gf_result held_state_take(struct held_state *held, const gf_value *snapshot, struct failure *failure) {
+    answer_roots(snapshot, &held->roots);
+    struct state borrowed = answer_state(snapshot);
+    return held_state_assign(held, &borrowed, failure);
+}
+
 gf_result held_state_load(struct held_state *held, gf_client *client, int64_t seq, struct failure *failure) {
     gf_value *snapshot;
     gf_result result = failure_check(failure, client, gf_status_at(client, seq, &snapshot));
-    if (result) return result;
-    answer_roots(snapshot, &held->roots);
-    struct state borrowed = answer_state(snapshot);
-    result = held_state_assign(held, &borrowed, failure);
+    if (!result) result = held_state_take(held, snapshot, failure);
     gf_value_free(snapshot);
     return result;
 }

@@ -1,5 +1,5 @@
 /* An instance as it stood after one event, in memory of its own, so that later events can be applied to it.
- * Zero-initialise one to start. */
+ * It follows each channel's `state` and `since_us`, and nothing else of it. Zero-initialise one to start. */
 #ifndef ANALYSIS_HELD_STATE_H
 #define ANALYSIS_HELD_STATE_H
 
@@ -13,9 +13,10 @@ struct held_state {
     struct state_texts texts;
 };
 
-/* A seq within a parallel batch stands for the batch's last. */
+/* A seq within a move stands for the move's last. */
 gf_result held_state_load(struct held_state *held, gf_client *client, int64_t seq, struct failure *failure);
 
+gf_result held_state_take(struct held_state *held, const gf_value *snapshot, struct failure *failure);
 gf_result held_state_assign(struct held_state *held, const struct state *state, struct failure *failure);
 gf_result held_state_apply(struct held_state *held, const struct event *event, struct failure *failure);
 

@@ -18,10 +18,7 @@ gf_result pager_ask(gf_client *client, const gf_history_options *filter, gf_valu
     if (filter->before_time_us) entry_int(options, "before_time_us", filter->before_time_us);
     if (filter->under) entry_text(options, "under", filter->under);
     if (filter->source) entry_text(options, "source", filter->source);
-    entry_list(options, "channels");
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (filter->channels & GF_BIT(channel)) gf_build_int(options, channel);
-    gf_build_end(options);
+    entry_channels(options, "channels", filter->channels);
     return query_send(client, "history", options, page, failure);
 }
 

@@ -1,5 +1,7 @@
 #include "client/analysis/query.h"
 
+#include "proto/model/codes.h"
+
 void entry_bool(gf_builder *map, const char *key, bool value) {
     gf_build_string(map, key);
     gf_build_bool(map, value);
@@ -26,6 +28,13 @@ void entry_optional(gf_builder *map, const char *key, slice text) {
         gf_build_text(map, text.ptr, text.len);
     else
         gf_build_nil(map);
+}
+
+void entry_channels(gf_builder *map, const char *key, unsigned channels) {
+    entry_list(map, key);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        if (channels & GF_BIT(channel)) gf_build_string(map, channel_words[channel]);
+    gf_build_end(map);
 }
 
 void entry_list(gf_builder *map, const char *key) {

@@ -11,6 +11,8 @@ void entry_text(gf_builder *map, const char *key, const char *text);
 void entry_value(gf_builder *map, const char *key, const gf_value *value);
 /* An empty text is nil. */
 void entry_optional(gf_builder *map, const char *key, slice text);
+/* The names of the channels in a bit mask. */
+void entry_channels(gf_builder *map, const char *key, unsigned channels);
 
 /* Each begins one, for gf_build_end to end. */
 void entry_list(gf_builder *map, const char *key);

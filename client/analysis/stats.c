@@ -31,6 +31,7 @@ static gf_result count_visit(const struct visit *visit, void *context, struct fa
     int64_t lasted_us = visit->end_us - visit->start_us;
     tally->count++;
     tally->total_us += lasted_us;
+    tally->held_us += visit->held_us;
     if (lasted_us > tally->longest_us) tally->longest_us = lasted_us;
     return GF_OK;
 }
@@ -41,6 +42,7 @@ static gf_result count_transition(const struct event *event, void *context, stru
     struct tally *tally = tally_of(stats, &stats->transitions[event->channel], event->from, event->to);
     if (!tally) return failure_no_memory(failure);
     tally->count++;
+    tally->by_via[event->via]++;
     return GF_OK;
 }
 

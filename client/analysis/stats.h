@@ -11,6 +11,8 @@
 struct tally {
     slice from, to;
     int64_t count, total_us, longest_us;
+    int64_t held_us;           /* the part of the total for which the time in state stood still */
+    int64_t by_via[VIA_COUNT]; /* of a transition: its count, by how it came about */
 };
 
 struct tallies {

@@ -7,9 +7,17 @@
 struct visit {
     int channel;
     slice state, source;
-    int64_t seq; /* of the event that began it; 0 if that was pruned */
+    int64_t seq;          /* of the event that began it; 0 if that was pruned */
+    enum via via;         /* of that event */
+    const gf_value *data; /* that it began with, or NULL */
     int64_t start_us, end_us;
+    int64_t held_us; /* for so much of it, the channel's time in state stood still */
 };
+
+/* Whether the event ends its channel's visit and begins the next. A re-entry does. A restore to the state
+ * that the channel is in does not, since every restore has such events for the channels that it has no news
+ * for. */
+bool visits_turn_at(const struct event *event);
 
 /* A run's last visits end with its last event, and the current run's at `now_us` if that is later. */
 struct visit_range {
@@ -21,7 +29,7 @@ struct visit_range {
 /* A callback's argument lasts until it returns. One that fails fills the failure, and that ends the walk. */
 struct visitor {
     gf_result (*on_visit)(const struct visit *visit, void *context, struct failure *failure);
-    /* Each event that moves a channel, after the visit that it ends. May be NULL. */
+    /* Each event at which visits turn, after the visit that it ends. May be NULL. */
     gf_result (*on_event)(const struct event *event, void *context, struct failure *failure);
     void *context;
     /* The walk fills these before its first call. */

@@ -688,7 +688,7 @@ GF_API gf_result gf_replay_sized(gf_client *client, const gf_event *events, size
                                  bool new_run);
 
 /* Plays events in without asking the rules. Other writers are then forbidden until this client disconnects.
- * One call takes 10,000 events in 1 MiB. Those from gf_value_event give the same stacks, previous states,
+ * One call takes 10,000 events in 16 MiB. Those from gf_value_event give the same stacks, previous states,
  * data and holds as they did. Where `data` or `via` is zero, that of `raw` counts. */
 static inline gf_result gf_replay(gf_client *client, const gf_event *events, size_t count, bool new_run) {
     return gf_replay_sized(client, events, sizeof *events, count, new_run);

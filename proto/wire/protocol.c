@@ -171,7 +171,7 @@ const struct wire_method wire_methods[] = {
     {METHOD_CHECK_STATES, 0, {{KEY_CHANNEL, CHANNEL}, {KEY_TAGS, LIST(TEXT)}}, 0,
      RESULT({KEY_WARNINGS, LIST(TEXT)})},
     {METHOD_RESET, WIRE_WRITES, NONE, O(label) | O(source) | O(snapshot), &position},
-    {METHOD_REPLAY, WIRE_WRITES, {{KEY_EVENTS, LIST(&event)}}, O(new_run) | O(label) | O(snapshot), &position},
+    {METHOD_REPLAY, WIRE_WRITES | WIRE_LARGE, {{KEY_EVENTS, LIST(&event)}}, O(new_run) | O(label) | O(snapshot), &position},
     {METHOD_HELLO, 0, NONE, O(name) | O(instance) | O(token) | O(protocol) | O(create),
      RESULT({KEY_PROTOCOL, INT}, {KEY_VERSION, TEXT}, {KEY_INSTANCE, TEXT}, {KEY_READ_ONLY, BOOL},
             {KEY_NEW_INSTANCE, MAYBE(BOOL)})},

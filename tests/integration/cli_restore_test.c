@@ -40,7 +40,7 @@ TEST(a_database_in_use_or_a_bad_backup_is_refused_and_left_alone) {
 
 TEST(help_and_completion_know_the_command) {
     assert_contains(run(0, "gameflow restore-backup --help"), "-wal");
-    assert_string_equal(run(0, "gameflow __complete resto"), "restore-backup\n");
+    assert_string_equal(run(0, "gameflow __complete resto"), "restore\nrestore-backup\n");
     assert_contains(run(0, "gameflow __complete restore-backup copy --t"), "--to\n");
     assert_string_equal(run(0, "gameflow __complete restore-backup copy --to ''"),
                         ""); /* the shell offers files */

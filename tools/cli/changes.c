@@ -1,67 +1,19 @@
-/* set, canchange, revert, batch, reset and mark. */
+/* set, canchange, revert, back, batch, reset and mark. */
 #include "tools/cli/commands.h"
-#include "tools/cli/session.h"
+#include "tools/cli/outcomes.h"
+#include "tools/cli/rehearsal.h"
 #include "tools/cli/terminal.h"
 
 static gf_client *session_for(const struct cli *cli, bool only_ask) {
     return only_ask ? session_for_reading(cli) : session_for_writing(cli);
 }
 
-/* The snapshot tells a person what the state became, after redirects. */
-static const gf_value *send_change(const struct cli *cli, gf_client *client, const char *method,
-                                   gf_builder *params, bool only_ask) {
-    gf_build_map(params);
-    forward_text(cli, FLAG_source, params);
-    forward_text(cli, FLAG_expect, params);
-    forward_integer(cli, FLAG_frame, params);
-    forward_switch(cli, FLAG_force, params);
-    forward_switch(cli, FLAG_skip_redundant, params);
-    if (FLAG(cli, snapshot) || !FLAG(cli, json)) entry_bool(params, "snapshot", true);
-    const gf_value *outcome = ask_with_options(client, method, params);
-    if (only_ask) outcome = session_amend(client, outcome);
-    slice warning = TEXT_OF(outcome, "warning");
-    if (warning.len) notice("warning: %.*s", SLICE_ARG(warning));
-    return outcome;
-}
-
-static bool succeeded(const gf_value *outcome) {
-    return slice_is(TEXT_OF(outcome, "code"), "success");
-}
-
-static int status_of(const gf_value *outcome) {
-    return succeeded(outcome) ? STATUS_DONE : STATUS_NO;
-}
-
-static void print_refusal(const gf_value *outcome, bool only_ask) {
-    print(STYLE_BAD, "%s", only_ask ? "no" : "refused");
-    print(STYLE_DIM, " (%.*s)",
-          SLICE_ARG(TEXT_OF(outcome, gf_value_get(outcome, "reason") ? "reason" : "code")));
-    print(STYLE_PLAIN, ": %.*s\n", SLICE_ARG(TEXT_OF(outcome, "message")));
-}
-
-static void print_state(const gf_value *outcome, int channel) {
-    const gf_value *snapshot = gf_value_get(outcome, "snapshot");
-    struct channel_state entry = answer_state(snapshot).channels[channel];
-    struct roots roots;
-    answer_roots(snapshot, &roots);
-    print(channel, "%s", channel_words[channel]);
-    print(STYLE_PLAIN, ": %.*s -> ", SLICE_ARG(short_state(&roots, channel, entry.previous)));
-    print(STYLE_BOLD, "%.*s\n", SLICE_ARG(short_state(&roots, channel, entry.state)));
-}
-
 static int change_one(const struct cli *cli, const char *method, bool only_ask) {
-    gf_client *client = session_for(cli, only_ask);
     gf_builder *params = new_builder();
     for (size_t i = 0; i < cli->count; i++) gf_build_string(params, cli->arguments[i]);
-    const gf_value *outcome = send_change(cli, client, method, params, only_ask);
-    if (answer_in_json(cli, outcome)) return status_of(outcome);
-    if (!succeeded(outcome))
-        print_refusal(outcome, only_ask);
-    else if (only_ask)
-        print(STYLE_GOOD, "yes\n");
-    else
-        print_state(outcome, channel_argument(cli->arguments[0]));
-    return status_of(outcome);
+    outcome_add_options(cli, params);
+    gf_client *client = session_for(cli, only_ask);
+    return outcome_report(cli, client, outcome_ask(client, method, params), only_ask);
 }
 
 int command_canchange(const struct cli *cli) {
@@ -76,12 +28,11 @@ int command_revert(const struct cli *cli) {
     return change_one(cli, FLAG(cli, dry_run) ? "can_revert" : "revert", FLAG(cli, dry_run) != NULL);
 }
 
-int command_batch(const struct cli *cli) {
-    bool only_ask = FLAG(cli, dry_run) != NULL;
-    for (size_t i = 0; i < cli->count; i++)
-        if (!strchr(cli->arguments[i], '='))
-            fail(STATUS_USAGE, "'%s' is not a step. Write CHANNEL=TAG, such as UI=HUD.", cli->arguments[i]);
-    gf_client *client = session_for(cli, only_ask);
+int command_back(const struct cli *cli) {
+    return change_one(cli, FLAG(cli, dry_run) ? "can_back" : "back", FLAG(cli, dry_run) != NULL);
+}
+
+static gf_builder *batch_params(const struct cli *cli) {
     gf_builder *params = new_builder();
     gf_build_string(params, FLAG(cli, sequential) ? "sequential" : "parallel");
     gf_build_list(params);
@@ -94,15 +45,43 @@ int command_batch(const struct cli *cli) {
         gf_build_end(params);
     }
     gf_build_end(params);
-    const gf_value *outcome = send_change(cli, client, only_ask ? "can_batch" : "batch", params, only_ask);
-    if (answer_in_json(cli, outcome)) return status_of(outcome);
+    outcome_add_options(cli, params);
+    return params;
+}
+
+/* The outcome counts events, among them follow-ups. Only the events tell which steps were redundant. */
+static int64_t count_applied_steps(const struct cli *cli, gf_client *client, const gf_value *outcome) {
+    if (!INT_OF(outcome, "applied")) return 0;
+    if (!FLAG(cli, skip_redundant))
+        return outcome_succeeded(outcome) ? (int64_t)cli->count : INT_OF(outcome, "failed_at");
+    if (FLAG(cli, dry_run)) {
+        client = rehearsal_open(cli, client, gf_value_get(outcome, "snapshot"));
+        outcome = ask(client, "batch", batch_params(cli));
+    }
+    return INT_OF(outcome, "applied") - outcome_count_follow_ups(client, outcome);
+}
+
+int command_batch(const struct cli *cli) {
+    bool only_ask = FLAG(cli, dry_run) != NULL;
+    for (size_t i = 0; i < cli->count; i++)
+        if (!strchr(cli->arguments[i], '='))
+            fail(STATUS_USAGE, "'%s' is not a step. Write CHANNEL=TAG, such as UI=HUD.", cli->arguments[i]);
+    gf_client *client = session_for(cli, only_ask);
+    const gf_value *outcome = outcome_ask(client, only_ask ? "can_batch" : "batch", batch_params(cli));
+    if (answer_in_json(cli, outcome)) return outcome_status(outcome);
+    if (!only_ask) outcome_print_batch(cli, client, outcome);
+    int64_t applied = count_applied_steps(cli, client, outcome);
+    bool succeeded = outcome_succeeded(outcome);
     size_t failed_at = (size_t)INT_OF(outcome, "failed_at");
-    if (!succeeded(outcome)) print_refusal(outcome, only_ask);
-    if (!succeeded(outcome) && failed_at < cli->count)
+    if (!succeeded) outcome_print_refusal(outcome, only_ask);
+    /* A condition is judged at the end of a parallel batch, and is no one step's fault. */
+    bool is_whole =
+        !FLAG(cli, sequential) && slice_is(TEXT_OF(outcome, "reason"), reason_words[REASON_CONDITION]);
+    if (!succeeded && !is_whole && failed_at < cli->count)
         print(STYLE_PLAIN, "The batch stops at %s. ", cli->arguments[failed_at]);
-    print(succeeded(outcome) ? STYLE_GOOD : STYLE_PLAIN, "%" PRId64 " of %zu steps %s.\n",
-          INT_OF(outcome, "applied"), cli->count, only_ask ? "would be applied" : "applied");
-    return status_of(outcome);
+    print(succeeded ? STYLE_GOOD : STYLE_PLAIN, "%" PRId64 " of %zu steps %s.\n", applied, cli->count,
+          only_ask ? "would be applied" : "applied");
+    return outcome_status(outcome);
 }
 
 int command_reset(const struct cli *cli) {

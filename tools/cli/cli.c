@@ -77,8 +77,12 @@ static noreturn void refuse_flag(slice name) {
 
 /* A list may be given in several flags; its parts stay for the life of the program. */
 static void store_flag(struct cli *cli, int flag, const char *value) {
-    static struct buffer lists[FLAG_COUNT];
-    if (flag == FLAG_has || flag == FLAG_capabilities) {
+    static struct buffer lists[FLAG_COUNT], given;
+    buffer_add(&given, &(struct given_flag){(enum flag)flag, value}, sizeof(struct given_flag));
+    if (given.failed) must_have(NULL);
+    cli->given = BUFFER_ITEMS(&given, struct given_flag);
+    cli->given_count = BUFFER_COUNT(&given, struct given_flag);
+    if (flag == FLAG_has || flag == FLAG_capabilities || flag == FLAG_channels) {
         buffer_printf(&lists[flag], "%s,", value);
         value = buffer_text(&lists[flag]);
     }

@@ -30,11 +30,16 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(force, NULL, "skip the rules; for a command that writes a file, overwrite it")                         \
     X(snapshot, NULL, "with --json, add a snapshot")                                                         \
     X(dry_run, NULL, "only say what would happen")                                                           \
+    X(push, NULL, "remember the state that is left, for 'back'")                                             \
+    X(reenter, NULL, "if it is in that state already, leave it and enter it again")                          \
+    X(data, "KEY=VALUE", "a number, true, false or text to carry along; may be repeated")                    \
+    X(data_text, "KEY=VALUE", "the same, but always as text")                                                \
     X(sequential, NULL, "stop at the first failure, and keep the steps before it")                           \
     X(skip_redundant, NULL, "pass over steps that are already so")                                           \
     X(from, "TAG", "from this state, not the current one")                                                   \
     X(label, "TEXT", "a name for the new run")                                                               \
     X(channel, "CHANNEL", "only this channel")                                                               \
+    X(channels, "CHANNEL,...", "only these channels")                                                        \
     X(run, "N", "this run")                                                                                  \
     X(all_runs, NULL, "every run, not only the current one")                                                 \
     X(after, "SEQ", "only after this event")                                                                 \
@@ -45,6 +50,8 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(limit, "N", "at most so many")                                                                         \
     X(newest, NULL, "take them from the end")                                                                \
     X(csv, NULL, "print CSV that is safe to open in a spreadsheet")                                          \
+    X(details, NULL, "also the stack, data and time in state; in history, as columns of --csv")              \
+    X(states_only, NULL, "let data and stacks differ")                                                       \
     X(delete, "NAME", "delete this instance and all its history")                                            \
     X(strict, NULL, "exit 1 on warnings too, but not on notes")                                              \
     X(revision, "N", "this stored revision, not the one in force")                                           \
@@ -63,7 +70,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(config, "DIR", "the folder of config files, or one file")                                              \
     X(keep_events, "N", "keep the latest N events")                                                          \
     X(keep_days, "N", "keep the last N days, or a duration such as 12h")                                     \
-    X(to, "DB", "the database to replace, as gameflowd's --db names it")                                     \
+    X(to, "TAG|DB", "the nearest entry under this tag; for restore-backup, the database to replace")         \
     X(record, "FILE", "export the command's last run to this recording")                                     \
     X(port, "N", "the loopback port (default: any free one)")                                                \
     X(no_open, NULL, "do not start a browser")
@@ -71,6 +78,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
 #define FLAG_ID(word, value, help) FLAG_##word,
 enum flag { FLAGS(FLAG_ID) FLAG_COUNT };
 
+_Static_assert(FLAG_COUNT <= 64, "A command's flags are the bits of a uint64_t.");
 #define FLAG_BIT(word) ((uint64_t)1 << FLAG_##word)
 #define GLOBAL_FLAGS (FLAG_BIT(at) - 1)
 
@@ -83,9 +91,16 @@ extern const struct flag_row flag_rows[FLAG_COUNT];
 /* "--dry-run". It lasts until the next call. */
 const char *flag_name(enum flag flag);
 
+struct given_flag {
+    enum flag flag;
+    const char *value;
+};
+
 struct cli {
-    const char *flags[FLAG_COUNT]; /* NULL if absent */
-    char **arguments;              /* after the command's name; ends with NULL */
+    const char *flags[FLAG_COUNT];  /* NULL if absent */
+    const struct given_flag *given; /* all in their order, with repeats */
+    size_t given_count;
+    char **arguments; /* after the command's name; ends with NULL */
     size_t count;
 };
 

@@ -4,27 +4,40 @@
 
 #define F FLAG_BIT
 #define STAMP (F(source) | F(frame) | F(snapshot))
+#define SET_OPTIONS (STAMP | F(expect) | F(force) | F(push) | F(reenter) | F(data) | F(data_text))
+#define DATA_REMARKS                                                                                         \
+    "A --data value is a number if JSON would read it as one: 3 and -0.5 are, 007 and +1 are not.\n"         \
+    "There may be 16 values, in 1 KiB."
 
 /* clang-format off */
 const struct command commands[] = {
     {"Debugging", "status", "", 0, 0, command_status, F(at) | F(at_time_us) | F(server),
      "Show all eight channels, now or at any moment", "status --at 14:32:05", NULL},
-    {NULL, "get", "CHANNEL", 1, 1, command_get, 0,
+    {NULL, "get", "CHANNEL", 1, 1, command_get, F(details),
      "Print one channel's state", "get Global", NULL},
-    {NULL, "set", "CHANNEL TAG", 2, 2, command_set, STAMP | F(expect) | F(force) | F(dry_run),
-     "Change a channel's state", "set Global InGame.Paused --expect InGame.Playing", NULL},
-    {NULL, "canchange", "CHANNEL TAG", 2, 2, command_canchange, STAMP | F(expect) | F(force),
-     "Say whether a change would be allowed", "canchange Global GameOver", NULL},
+    {NULL, "set", "CHANNEL TAG", 2, 2, command_set, SET_OPTIONS | F(dry_run),
+     "Change a channel's state", "set Global InGame.Paused --expect InGame.Playing --data by=player", DATA_REMARKS},
+    {NULL, "canchange", "CHANNEL TAG", 2, 2, command_canchange, SET_OPTIONS,
+     "Say whether a change would be allowed", "canchange Global GameOver", DATA_REMARKS},
     {NULL, "revert", "CHANNEL", 1, 1, command_revert, STAMP | F(expect) | F(dry_run),
      "Go back to a channel's previous state", "revert UI", NULL},
+    {NULL, "back", "CHANNEL", 1, 1, command_back, STAMP | F(to) | F(expect) | F(dry_run),
+     "Return to a state on a channel's stack", "back UI --to MainMenu",
+     "A state gets on the stack by a rule's 'stack: push', or by 'gameflow set --push'."},
     {NULL, "batch", "CHANNEL=TAG...", 1, MANY, command_batch,
      STAMP | F(sequential) | F(skip_redundant) | F(force) | F(dry_run),
      "Change several channels, all or none", "batch Global=InGame.Playing UI=HUD", NULL},
     {NULL, "reset", "", 0, 0, command_reset, F(label) | F(source) | F(snapshot),
      "Start the next run", "reset --label 'boss fight, take 2'", NULL},
+    {NULL, "save", "FILE", 1, 1, command_save, F(at) | F(force),
+     "Write the channels as a saved game", "save before-boss.json --at 120",
+     "A FILE of - is standard output."},
+    {NULL, "restore", "FILE", 1, 1, command_restore, STAMP | F(channels) | F(force) | F(dry_run),
+     "Put the channels back as a saved game has them", "restore before-boss.json --channels Global,UI",
+     "A FILE of - is standard input. For a copy of a whole database, see restore-backup."},
     {NULL, "history", "[CHANNEL]", 0, 1, command_history,
      F(channel) | F(run) | F(after) | F(before) | F(since) | F(until) | F(under) | F(source) | F(limit) |
-         F(newest) | F(csv),
+         F(newest) | F(csv) | F(details),
      "List changes, and how long each state lasted", "history Global --under InGame --newest --limit 20",
      "A short --under is a branch of CHANNEL, or with no channel, of Global."},
     {NULL, "watch", "[CHANNEL...]", 0, MANY, command_watch, F(under) | F(after) | F(limit),
@@ -79,7 +92,7 @@ const struct command commands[] = {
      "Play a run into another instance", "replay bug.gfrec --speed 4", NULL},
     {NULL, "verify", "--config DIR FILE...", 0, MANY, command_verify, F(config) | F(run),
      "Find the recorded changes that new rules would refuse", "verify --config rules playthroughs/*.gfrec", NULL},
-    {NULL, "diff", "A B", 2, 2, command_diff, F(channel),
+    {NULL, "diff", "A B", 2, 2, command_diff, F(channel) | F(states_only),
      "Show where two runs part: each is N, FILE or FILE@N", "diff good.gfrec bug.gfrec", NULL},
     {NULL, "stats", "[CHANNEL]", 0, 1, command_stats, F(channel) | F(run) | F(all_runs),
      "Count visits, time in state and transitions", "stats Global", NULL},

@@ -39,8 +39,31 @@ static void offer_tags(const struct completion *completion, const gf_value *tags
     EACH_ITEM (tag, tags) offer(completion, tag_short(answer_text(tag), root), "");
 }
 
-/* All that the configuration names, and the channel's current and previous states. The shells drop repeats.
- */
+/* Once the word has begun as a full tag does, the offers are full too. */
+static slice root_to_drop(const struct completion *completion, const gf_value *entry) {
+    slice root = TEXT_OF(entry, "root"), word = slice_from(completion->typed, completion->lead.len);
+    if (tag_is_below(word, root) || (tag_parent(word).len && tag_is_under(root, tag_parent(word))))
+        return NO_SLICE;
+    return root;
+}
+
+static void offer_stack(const struct completion *completion, slice channel_name) {
+    int channel = channel_find(channel_name);
+    gf_client *client = channel < 0 ? NULL : session_if_quick(&completion->cli, true);
+    gf_value *entry;
+    if (!client || gf_get(client, (gf_channel)channel, &entry) != GF_OK) return;
+    offer_tags(completion, gf_value_get(entry, "stack"), root_to_drop(completion, entry));
+    gf_value_free(entry);
+}
+
+static void offer_listed_channel(struct completion completion) {
+    const char *comma = strrchr(completion.typed.ptr, ',');
+    if (comma) completion.lead = (slice){completion.typed.ptr, (size_t)(comma + 1 - completion.typed.ptr)};
+    offer_words(&completion, channel_words, "");
+}
+
+/* All that the configuration names, and the channel's current, previous and stacked states. The shells drop
+ * repeats. */
 static void offer_states(const struct completion *completion, slice channel_name) {
     int channel = channel_find(channel_name);
     gf_client *client = channel < 0 ? NULL : session_if_quick(&completion->cli, true);
@@ -50,10 +73,8 @@ static void offer_states(const struct completion *completion, slice channel_name
     gf_get(client, (gf_channel)channel, &entry);
     gf_allowed(client, (gf_channel)channel, NULL, &from_here);
     gf_allowed(client, (gf_channel)channel, "", &from_nowhere);
-    /* Once the word has begun as a full tag does, the offers are full too. */
-    slice root = TEXT_OF(entry, "root"), word = slice_from(completion->typed, completion->lead.len);
-    if (tag_is_below(word, root) || (tag_parent(word).len && tag_is_under(root, tag_parent(word))))
-        root = NO_SLICE;
+    slice root = root_to_drop(completion, entry);
+    offer_tags(completion, gf_value_get(entry, "stack"), root);
     offer(completion, tag_short(TEXT_OF(entry, "state"), root), "");
     offer(completion, tag_short(TEXT_OF(entry, "previous"), root), "");
     offer_tags(completion, gf_value_get(from_here, "allow"), root);
@@ -75,6 +96,11 @@ static void offer_value(const struct completion *completion, int flag) {
     case FLAG_level: offer_listed(completion, "assets", "levels"); break;
     case FLAG_role: offer_words(completion, role_words, ""); break;
     case FLAG_channel: offer_words(completion, channel_words, ""); break;
+    case FLAG_channels: offer_listed_channel(*completion); break;
+    case FLAG_to:
+        if (cli->count > 1 && strcmp(cli->arguments[0], "back") == 0)
+            offer_stack(completion, slice_of(cli->arguments[1]));
+        break;
     case FLAG_format: offer_words(completion, graph_format_words, ""); break;
     case FLAG_expect:
     case FLAG_from:

@@ -1,8 +1,8 @@
 /* diff: where two runs first part. */
 #include "client/analysis/diff.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/details.h"
 #include "tools/cli/event_lines.h"
-
 #include "tools/cli/paths.h"
 #include "tools/cli/times.h"
 #include <stdio.h>
@@ -22,9 +22,22 @@ static void open_side(const struct cli *cli, const char *text, unsigned channels
     gf_client *client = is_number ? session_for_reading(cli) : session_on_file(cli, path);
     struct failure failure = {0};
     if (diff_open(side, client, run, channels, &failure)) fail_with(&failure);
+    side->states_only = FLAG(cli, states_only) != NULL;
 }
 
-static void add_side(struct grid *grid, const char *label, const struct diff_side *side, int start_channel) {
+static void add_details(struct grid *grid, const struct diff_side *side, const struct diff *diff) {
+    int channel = diff->only_details ? side->event.channel : diff->start_channel;
+    const char *words = "";
+    if (channel != NO_CHANNEL)
+        words = details_of_contents(&side->start.roots, channel, side->details.stacks[channel],
+                                    side->details.data[channel]);
+    if (!*words && diff->only_details) words = "no stack or data";
+    grid_text(grid, STYLE_PLAIN, slice_of(words));
+}
+
+static void add_side(struct grid *grid, const char *label, const struct diff_side *side,
+                     const struct diff *diff) {
+    int start_channel = diff->start_channel;
     const struct event *event = &side->event;
     const struct roots *roots = &side->start.roots;
     grid_cell(grid, STYLE_BOLD, "  %s", label);
@@ -35,12 +48,13 @@ static void add_side(struct grid *grid, const char *label, const struct diff_sid
         grid_cell(grid, STYLE_PLAIN, "ends here");
     } else {
         slice source = event->source.len ? event->source : slice_of("a nameless client");
-        grid_cell(grid, STYLE_PLAIN, "seq %" PRId64 ", %s in: %s %.*s -> %.*s (%.*s by %.*s)", event->seq,
+        grid_cell(grid, STYLE_PLAIN, "seq %" PRId64 ", %s in: %s %.*s -> %.*s (%s by %.*s)", event->seq,
                   show_duration(event->time_us - side->run.started_us).text, channel_words[event->channel],
                   SLICE_ARG(short_state(roots, event->channel, event->from)),
-                  SLICE_ARG(short_state(roots, event->channel, event->to)), SLICE_ARG(event_kind_word(event)),
+                  SLICE_ARG(short_state(roots, event->channel, event->to)), details_of_cause(event),
                   SLICE_ARG(source));
     }
+    add_details(grid, side, diff);
 }
 
 static void build_side(gf_builder *json, const char *key, const struct diff_side *side, int start_channel) {
@@ -49,6 +63,9 @@ static void build_side(gf_builder *json, const char *key, const struct diff_side
         gf_build_map(json);
         entry_text(json, "channel", channel_words[start_channel]);
         entry_optional(json, "starts_in", side->start.state.channels[start_channel].state);
+        if (side->details.stacks[start_channel])
+            entry_value(json, "stack", side->details.stacks[start_channel]);
+        if (side->details.data[start_channel]) entry_value(json, "data", side->details.data[start_channel]);
         gf_build_end(json);
     } else if (side->has_event) {
         event_build(json, &side->event);
@@ -77,10 +94,12 @@ int command_diff(const struct cli *cli) {
     } else {
         print(STYLE_PLAIN, "The runs part after %" PRId64 " shared transition%s:\n", diff.shared,
               diff.shared == 1 ? "" : "s");
-        struct grid grid = grid_begin("\t", false);
-        add_side(&grid, cli->arguments[0], &a, diff.start_channel);
-        add_side(&grid, cli->arguments[1], &b, diff.start_channel);
+        struct grid grid = grid_begin("\t\t", false);
+        add_side(&grid, cli->arguments[0], &a, &diff);
+        add_side(&grid, cli->arguments[1], &b, &diff);
         grid_end(&grid);
+        if (diff.only_details)
+            print(STYLE_DIM, "The state is the same. --states-only lets data and stacks differ.\n");
     }
     diff_close(&a);
     diff_close(&b);

@@ -1,6 +1,7 @@
 #include "tools/cli/event_lines.h"
 
 #include "proto/base/printable.h"
+#include "tools/cli/details.h"
 #include "tools/cli/times.h"
 #include <stdio.h>
 
@@ -13,15 +14,23 @@ struct grid event_grid(bool with_heading) {
     return grid;
 }
 
+/* It lasts until the next call. */
+static slice notes_of(const struct roots *roots, const struct event *event) {
+    static struct buffer notes;
+    buffer_clear(&notes);
+    const char *cause = details_of_cause(event);
+    if (strcmp(cause, kind_words[KIND_SET]) != 0) buffer_printf(&notes, "%s ", cause);
+    if (event->batch && event->kind != KIND_INITIAL && event->via != VIA_RESTORE)
+        buffer_add_text(&notes, "batch ");
+    if (event->has_frame) buffer_printf(&notes, "frame %" PRId64 " ", event->frame);
+    if (event->replayed) buffer_add_text(&notes, "replayed ");
+    const char *details = details_of_event(roots, event);
+    if (*details) buffer_printf(&notes, "(%s)", details);
+    return slice_trim(buffer_slice(&notes));
+}
+
 void event_add_row(struct grid *grid, const struct roots *roots, const struct event *event,
                    const char *lasted) {
-    char frame[32] = "";
-    if (event->has_frame) snprintf(frame, sizeof frame, "frame %" PRId64 " ", event->frame);
-    slice kind = event->kind == KIND_SET ? slice_of("") : event_kind_word(event);
-    char notes[LIMIT_NAME + 96];
-    snprintf(notes, sizeof notes, "%.*s %s%s%s", SLICE_ARG(kind),
-             event->batch && event->kind != KIND_INITIAL ? "batch " : "", frame,
-             event->replayed ? "replayed" : "");
     grid_cell(grid, STYLE_DIM, "%" PRId64, event->seq);
     grid_cell(grid, STYLE_DIM, "%s", show_clock(event->time_us).text);
     grid_cell(grid, event->channel, "%s", channel_words[event->channel]);
@@ -29,7 +38,7 @@ void event_add_row(struct grid *grid, const struct roots *roots, const struct ev
               SLICE_ARG(short_state(roots, event->channel, event->to)));
     grid_text(grid, STYLE_PLAIN, slice_of(lasted));
     grid_text(grid, STYLE_DIM, event->source);
-    grid_text(grid, event->kind == KIND_FORCE ? STYLE_WARNING : STYLE_DIM, slice_trim(slice_of(notes)));
+    grid_text(grid, event->kind == KIND_FORCE ? STYLE_WARNING : STYLE_DIM, notes_of(roots, event));
 }
 
 void event_build(gf_builder *out, const struct event *event) {
@@ -45,9 +54,10 @@ void event_print_json(const struct event *event) {
 }
 
 /* Without the byte-order mark, Excel reads the file in the system's legacy encoding. */
-void event_print_csv_heading(void) {
-    fputs("\xef\xbb\xbfseq,run,time,channel,from,to,kind,source,frame,batch,replayed,lasted_seconds\r\n",
-          stdout);
+void event_print_csv_heading(bool with_details) {
+    fputs("\xef\xbb\xbfseq,run,time,channel,from,to,kind,source,frame,batch,replayed,lasted_seconds", stdout);
+    if (with_details) fputs(",via,data,stack,held,elapsed_seconds", stdout);
+    fputs("\r\n", stdout);
 }
 
 /* A spreadsheet runs a cell that starts like a formula. One that expects semicolons also starts a cell after
@@ -68,7 +78,18 @@ static void print_field(slice text) {
     fputs("\",", stdout);
 }
 
-void event_print_csv(const struct event *event, int64_t lasted_us) {
+static void print_csv_details(const gf_value *keys) {
+    static const char *const in_json[] = {"data", "stack", "held"};
+    putchar(',');
+    print_field(TEXT_OF(keys, "via"));
+    for (size_t i = 0; i < COUNT_OF(in_json); i++) {
+        const gf_value *value = gf_value_get(keys, in_json[i]);
+        print_field(slice_of(value ? json_text(value) : ""));
+    }
+    printf("%.6f", (double)INT_OF(keys, "elapsed_us") / 1e6);
+}
+
+void event_print_csv(const struct event *event, int64_t lasted_us, bool with_details) {
     printf("%" PRId64 ",%" PRId64 ",%s,%s,", event->seq, event->run, show_utc(event->time_us).text,
            channel_words[event->channel]);
     print_field(event->from);
@@ -83,5 +104,6 @@ void event_print_csv(const struct event *event, int64_t lasted_us) {
     if (event->batch) printf("%" PRId64, event->batch);
     printf(",%s,", event->replayed ? "true" : "false");
     if (lasted_us >= 0) printf("%.6f", (double)lasted_us / 1e6);
+    if (with_details) print_csv_details(event->raw);
     fputs("\r\n", stdout);
 }

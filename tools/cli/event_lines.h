@@ -16,9 +16,9 @@ void event_add_row(struct grid *grid, const struct roots *roots, const struct ev
 void event_build(gf_builder *out, const struct event *event);
 void event_print_json(const struct event *event);
 
-void event_print_csv_heading(void);
+void event_print_csv_heading(bool with_details);
 
 /* `lasted_us` is negative if the state has not ended. */
-void event_print_csv(const struct event *event, int64_t lasted_us);
+void event_print_csv(const struct event *event, int64_t lasted_us, bool with_details);
 
 #endif

@@ -149,7 +149,7 @@ static bool goal_holds(const struct waiter *waiter, size_t goal) {
     return tag.len ? tag_is_under(state, tag) : !state.len;
 }
 
-/* Only between parallel batches, as no one may see a part of one. */
+/* Only between moves, as no one may see a part of one. */
 static void check_goals(struct waiter *waiter) {
     size_t goal = 0;
     while (goal < waiter->goal_count && goal_holds(waiter, goal)) goal++;

@@ -88,7 +88,8 @@ static void add_event(struct listing *listing, const struct event *event, int64_
     if (goes_on) end_us = listing->horizon_us;
     struct shown lasted = show_duration(end_us - event->time_us);
     if (goes_on) memcpy(lasted.text + strlen(lasted.text), "+", 2);
-    event_add_row(&listing->grid, &listing->roots, event, event->to.len ? lasted.text : NULL);
+    bool begins_visit = event->to.len && visits_turn_at(event);
+    event_add_row(&listing->grid, &listing->roots, event, begins_visit ? lasted.text : NULL);
 }
 
 static void print_page(struct listing *listing, const gf_value *events, size_t count) {
@@ -102,12 +103,12 @@ static void print_page(struct listing *listing, const gf_value *events, size_t c
     for (size_t i = 0; i < count; i++) {
         struct event event;
         if (pager_read_event(gf_value_at(events, i), &event, &failure)) fail_with(&failure);
-        if (!FLAG(listing->cli, csv))
-            add_event(listing, &event, ends_us[i]);
-        else if (ends_us[i] == NOT_ENDED)
-            event_print_csv(&event, NOT_ENDED);
+        bool has_ended = ends_us[i] != NOT_ENDED && visits_turn_at(&event);
+        if (FLAG(listing->cli, csv))
+            event_print_csv(&event, has_ended ? ends_us[i] - event.time_us : NOT_ENDED,
+                            FLAG(listing->cli, details) != NULL);
         else
-            event_print_csv(&event, ends_us[i] - event.time_us);
+            add_event(listing, &event, ends_us[i]);
     }
     free(ends_us);
     grid_print(&listing->grid);
@@ -129,7 +130,7 @@ int command_history(const struct cli *cli) {
     struct failure failure = {0};
     if (FLAG(cli, newest) && pager_keep_newest(&listing.pager, left, &failure)) fail_with(&failure);
     if (for_people) keep_markers(&listing);
-    if (FLAG(cli, csv)) event_print_csv_heading();
+    if (FLAG(cli, csv)) event_print_csv_heading(FLAG(cli, details) != NULL);
     while (left) {
         const gf_value *events = next_events(&listing.pager);
         if (!events) break;

@@ -16,6 +16,9 @@ static const struct command *find_or_fail(const char *name) {
 }
 
 static void check_usage(const struct command *command, const struct cli *cli) {
+    if (command->run == command_restore && FLAG(cli, to))
+        fail(STATUS_USAGE, "restore takes a saved game, and has no option --to. To replace a database with a "
+                           "backup: gameflow restore-backup FILE --to DB");
     for (int flag = 0; flag < FLAG_COUNT; flag++)
         if (cli->flags[flag] && !((command->flags | GLOBAL_FLAGS) >> flag & 1))
             fail(STATUS_USAGE, "%s has no option %s. See gameflow %s --help.", command->name,

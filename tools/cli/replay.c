@@ -1,4 +1,5 @@
 /* replay: plays a run into another instance, at its own pace or ours. */
+#include "client/analysis/opening.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/reading.h"
@@ -8,8 +9,9 @@
 #include <stdlib.h>
 #include <uv.h>
 
-/* With one more batch of the largest events, a request still stays under its limit. */
+/* With one more move of the largest kind, a request still stays under its limits. */
 #define SEND_AT_BYTES (256 * KIB)
+#define SEND_AT_EVENTS (LIMIT_PAGE_EVENTS - LIMIT_MOVE_EVENTS)
 #define BAR_WIDTH 30
 #define REDRAW_MS 100
 
@@ -20,6 +22,7 @@ struct player {
     struct roots roots;
     gf_builder *params; /* with the list of unsent events begun */
     size_t unsent;
+    unsigned inherited_holds;
     int64_t played, total, run, seq, drawn_us;
     int64_t first_us, started_us; /* the first event's recorded time, and ours */
     bool shows_bar;
@@ -55,45 +58,19 @@ static void send_events(struct player *player) {
     draw_bar(player, false);
 }
 
+/* An event names the held channels only when they change, so a run may inherit them from the one before. */
+static const gf_value *keys_with_holds(const gf_value *keys, unsigned held) {
+    if (!held || gf_value_get(keys, "held")) return keys;
+    gf_builder *map = new_map();
+    for (size_t i = 0; i < gf_value_count(keys); i++)
+        entry_value(map, gf_value_key(keys, i), gf_value_at(keys, i));
+    entry_channels(map, "held", held);
+    return keep_map(map);
+}
+
 static void add_event(struct player *player, const struct event *event) {
     event_build(player->params, event);
     player->unsent++;
-}
-
-/* The previous states, as the key that an event carries them in; NULL if there are none. */
-static const gf_value *amends_of(const struct state *state) {
-    gf_builder *keys = new_map();
-    bool any = false;
-    entry_map(keys, "amends");
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        slice previous = state->channels[channel].previous;
-        if (!previous.len) continue;
-        entry_optional(keys, channel_words[channel], previous);
-        any = true;
-    }
-    gf_build_end(keys);
-    gf_build_end(keys);
-    gf_value *amends = NULL;
-    if (any) gf_builder_value(keys, &amends);
-    gf_builder_free(keys);
-    return any ? keep(amends) : NULL;
-}
-
-/* A range that starts within a run first puts the channels as they were there. */
-static void add_opening(struct player *player, const gf_value *snapshot) {
-    struct state state = answer_state(snapshot);
-    int last = NO_CHANNEL;
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (state.channels[channel].state.len) last = channel;
-    for (int channel = 0; channel <= last; channel++) {
-        struct event event = {.channel = channel,
-                              .kind = KIND_INITIAL,
-                              .to = state.channels[channel].state,
-                              .batch = INT64_MAX,
-                              .source = slice_of("replay")};
-        if (channel == last) event.raw = amends_of(&state);
-        if (event.to.len) add_event(player, &event);
-    }
 }
 
 static bool wait_for_enter(struct player *player, const struct event *next) {
@@ -114,7 +91,8 @@ static void wait_for_time(struct player *player, const struct event *next) {
     double delay_us = player->speed > 0 ? (double)(next->time_us - player->first_us) / player->speed : 0;
     int64_t due_us = player->started_us + (int64_t)(delay_us < 1e18 ? delay_us : 1e18);
     bool must_wait = player->speed > 0 && due_us > clock_steady_us();
-    if (must_wait || gf_builder_size(player->params) >= SEND_AT_BYTES) send_events(player);
+    bool is_full = gf_builder_size(player->params) >= SEND_AT_BYTES || player->unsent >= SEND_AT_EVENTS;
+    if (must_wait || is_full) send_events(player);
     for (int left_ms; player->speed > 0 && (left_ms = clock_ms_until(due_us)) > 0; draw_bar(player, false))
         uv_sleep(left_ms < REDRAW_MS ? (unsigned)left_ms : REDRAW_MS);
 }
@@ -126,13 +104,14 @@ static void play(struct player *player, struct pager *pager) {
         bool starts_step = !event.batch || event.batch != batch;
         if (starts_step && FLAG(player->cli, step) && !wait_for_enter(player, &event)) break;
         if (starts_step && !FLAG(player->cli, step)) wait_for_time(player, &event);
+        if (!player->played) event.raw = keys_with_holds(event.raw, player->inherited_holds);
         add_event(player, &event);
     }
     send_events(player);
     draw_bar(player, true);
 }
 
-/* Each end moves to the end of a parallel batch that it falls in. */
+/* Each end goes to the end of the move that it falls in. */
 static void narrow(const struct cli *cli, struct pager *pager) {
     gf_history_options *range = &pager->filter;
     int64_t after = FLAG(cli, after) ? flag_count(cli, FLAG_after) : 0,
@@ -170,7 +149,11 @@ int command_replay(const struct cli *cli) {
     answer_roots(opening, &player.roots);
     player.params = new_builder();
     gf_build_list(player.params);
-    if (run.pruned || pager.filter.after >= run.first_seq) add_opening(&player, opening);
+    /* A range that starts within a run first puts the channels as they were there. */
+    if (run.pruned || pager.filter.after >= run.first_seq)
+        player.unsent = opening_build(player.params, opening);
+    else
+        player.inherited_holds = answer_held(opening);
     player.total = pager.filter.before - pager.filter.after - 1;
     const char *into = FLAG(cli, into) && *FLAG(cli, into) ? FLAG(cli, into) : "replay";
     player.target = session_on_daemon(cli, into);

@@ -75,6 +75,14 @@ const gf_value *keep(gf_value *value) {
     return value;
 }
 
+const gf_value *keep_map(gf_builder *map) {
+    gf_value *value;
+    gf_build_end(map);
+    gf_builder_value(map, &value);
+    gf_builder_free(map);
+    return keep(value);
+}
+
 gf_result try_ask(gf_client *client, const char *method, gf_builder *params, const gf_value **result) {
     gf_value *answer;
     gf_result error = gf_call(client, method, params, &answer);

@@ -60,6 +60,9 @@ void must_succeed(const gf_client *client, gf_result result);
 /* Takes a value over, to be freed with the sessions. Exits if it is NULL. */
 const gf_value *keep(gf_value *value);
 
+/* Ends the map of new_map, frees the builder, and keeps the value. */
+const gf_value *keep_map(gf_builder *map);
+
 /* Calls a method and frees the params, which may be NULL. The result is kept. */
 const gf_value *ask(gf_client *client, const char *method, gf_builder *params);
 

@@ -1,21 +1,29 @@
 /* status and get. */
 #include "tools/cli/commands.h"
-#include "tools/cli/extent.h"
+#include "tools/cli/details.h"
+#include "tools/cli/moment.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
+
+/* A daemon of version 0.1.0 tells only when the state began. */
+static struct shown show_time_in_state(const gf_value *entry, int64_t moment_us) {
+    if (!TEXT_OF(entry, "state").len) return (struct shown){""};
+    if (gf_value_get(entry, "elapsed_us")) return show_duration(INT_OF(entry, "elapsed_us"));
+    return show_duration(moment_us - INT_OF(entry, "since_us"));
+}
 
 static void print_channels(const gf_value *snapshot, int64_t moment_us) {
     struct roots roots;
     answer_roots(snapshot, &roots);
-    struct state states = answer_state(snapshot);
-    struct grid grid = grid_begin("CHANNEL\tSTATE\t>FOR\tPREVIOUS", true);
+    struct grid grid = grid_begin("CHANNEL\tSTATE\t>FOR\tPREVIOUS\t", true);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        const struct channel_state *entry = &states.channels[channel];
-        slice state = entry->state;
+        const gf_value *entry = answer_entry(snapshot, channel);
+        slice state = TEXT_OF(entry, "state");
         grid_cell(&grid, channel, "%s", channel_words[channel]);
         grid_text(&grid, state.len ? STYLE_BOLD : STYLE_DIM, short_state(&roots, channel, state));
-        grid_cell(&grid, STYLE_PLAIN, "%s", state.len ? show_duration(moment_us - entry->since_us).text : "");
-        grid_text(&grid, STYLE_DIM, short_state(&roots, channel, entry->previous));
+        grid_cell(&grid, STYLE_PLAIN, "%s", show_time_in_state(entry, moment_us).text);
+        grid_text(&grid, STYLE_DIM, short_state(&roots, channel, TEXT_OF(entry, "previous")));
+        grid_text(&grid, STYLE_PLAIN, slice_of(details_of_entry(&roots, channel, entry)));
     }
     grid_end(&grid);
 }
@@ -63,30 +71,52 @@ static int show_server(const struct cli *cli, gf_client *client) {
 int command_status(const struct cli *cli) {
     if (FLAG(cli, server)) return show_server(cli, session_for_server(cli));
     gf_client *client = session_for_reading(cli);
-    const gf_value *snapshot = ask(client, "status", NULL);
-    int64_t moment_us = time_horizon(cli, INT_OF(snapshot, "time_us")), seq;
-    if (FLAG(cli, at) && slice_to_int(slice_of(FLAG(cli, at)), &seq)) {
-        snapshot = snapshot_at(client, flag_count(cli, FLAG_at));
-        moment_us = INT_OF(snapshot, "time_us");
-    } else if (FLAG(cli, at) || FLAG(cli, at_time_us)) {
-        moment_us = FLAG(cli, at) ? flag_time(cli, FLAG_at, moment_us) : flag_count(cli, FLAG_at_time_us);
-        extent_tell_if_before(cli, client, moment_us);
-        int64_t asked_us = moment_us;
-        moment_us = extent_tell_if_after(cli, client, asked_us);
-        gf_value *past;
-        must_succeed(client, gf_status_at_time(client, asked_us, &past));
-        snapshot = keep(past);
-    }
-    snapshot = session_amend(client, snapshot);
+    struct moment_view moment = moment_chosen(cli, client);
+    const gf_value *snapshot = session_amend(client, moment.snapshot);
     if (answer_in_json(cli, snapshot)) return STATUS_DONE;
     print(STYLE_DIM, "instance %.*s, run %" PRId64 ", seq %" PRId64 ", config revision %" PRId64 ", %s\n",
           SLICE_ARG(TEXT_OF(snapshot, "instance")), INT_OF(snapshot, "run"), INT_OF(snapshot, "seq"),
-          INT_OF(snapshot, "config_revision"), show_date(moment_us).text);
-    print_channels(snapshot, moment_us);
+          INT_OF(snapshot, "config_revision"), show_date(moment.time_us).text);
+    print_channels(snapshot, moment.time_us);
     if (!gf_value_get(snapshot, "config_error")) return STATUS_DONE;
     print(STYLE_BAD, "The last save of the configuration was not applied, and the old rules are in force:\n");
     print(STYLE_PLAIN, "%.*s\n", SLICE_ARG(TEXT_OF(snapshot, "config_error")));
     return STATUS_DONE;
+}
+
+/* A state with its time, if that is given, and its data. */
+static void add_visit(struct grid *grid, const char *label, slice state, const gf_value *elapsed,
+                      const gf_value *data) {
+    add_figure(grid, label);
+    grid_text(grid, STYLE_BOLD, state);
+    grid_cell(grid, STYLE_PLAIN, "%s",
+              gf_value_int(elapsed) ? show_duration(gf_value_int(elapsed)).text : "");
+    grid_text(grid, STYLE_PLAIN, slice_of(gf_value_count(data) ? json_text(data) : ""));
+}
+
+static void print_entry(int channel, const gf_value *entry) {
+    struct roots roots = {0};
+    name_set(&roots.of[channel], TEXT_OF(entry, "root"));
+    struct grid grid = grid_begin("\t\t>\t", false);
+    add_visit(&grid, "state", short_state(&roots, channel, TEXT_OF(entry, "state")),
+              gf_value_get(entry, "elapsed_us"), gf_value_get(entry, "data"));
+    add_visit(&grid, "previous", short_state(&roots, channel, TEXT_OF(entry, "previous")), NULL,
+              gf_value_get(entry, "previous_data"));
+    const gf_value *stack = gf_value_get(entry, "stack"), *timer = gf_value_get(entry, "timeout");
+    for (size_t i = gf_value_count(stack); i-- > 0;)
+        add_visit(&grid, i + 1 == gf_value_count(stack) ? "back to" : "then to",
+                  short_state(&roots, channel, answer_text(gf_value_at(stack, i))),
+                  gf_value_at(gf_value_get(entry, "stack_elapsed_us"), i),
+                  gf_value_at(gf_value_get(entry, "stack_data"), i));
+    if (gf_value_count(timer)) {
+        add_figure(&grid, "timeout");
+        grid_note(&grid, STYLE_PLAIN, "%s", details_of_timer(&roots, channel, timer));
+    }
+    if (BOOL_OF(entry, "held")) {
+        add_figure(&grid, "held");
+        grid_note(&grid, STYLE_PLAIN, "its time in state stands still");
+    }
+    grid_end(&grid);
 }
 
 int command_get(const struct cli *cli) {
@@ -95,6 +125,10 @@ int command_get(const struct cli *cli) {
     gf_value *answer;
     must_succeed(client, gf_get(client, (gf_channel)channel, &answer));
     const gf_value *entry = keep(answer);
-    if (!answer_in_json(cli, entry)) print(channel, "%.*s\n", SLICE_ARG(TEXT_OF(entry, "state")));
+    if (answer_in_json(cli, entry)) return STATUS_DONE;
+    if (FLAG(cli, details))
+        print_entry(channel, entry);
+    else
+        print(channel, "%.*s\n", SLICE_ARG(TEXT_OF(entry, "state")));
     return STATUS_DONE;
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #define BAR_WIDTH 20
+#define STATE_TITLES "  STATE\t>VISITS\t>TOTAL\t>MEAN\t>LONGEST\t"
 
 static void add_bar(struct grid *grid, int channel, const struct tally *tally, const struct list *all) {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
@@ -18,12 +19,29 @@ static void add_bar(struct grid *grid, int channel, const struct tally *tally, c
     buffer_free(&bar);
 }
 
+static bool was_held(const struct list *states) {
+    for (size_t i = 0; i < states->count; i++)
+        if (((const struct tally *)states->items[i])->held_us) return true;
+    return false;
+}
+
+static void add_ways(struct grid *grid, const struct tally *tally) {
+    struct buffer ways = {0};
+    for (int via = VIA_NONE + 1; via < VIA_COUNT; via++)
+        if (tally->by_via[via])
+            buffer_printf(&ways, "%s%" PRId64 " via %s", ways.len ? ", " : "", tally->by_via[via],
+                          via_words[via]);
+    grid_text(grid, STYLE_DIM, buffer_slice(&ways));
+    buffer_free(&ways);
+}
+
 static void print_channel(const struct stats *stats, int channel) {
     const struct roots *roots = &stats->roots;
     const struct list *states = &stats->states[channel].items,
                       *transitions = &stats->transitions[channel].items;
     print(channel, "%s\n", channel_words[channel]);
-    struct grid grid = grid_begin("  STATE\t>VISITS\t>TOTAL\t>MEAN\t>LONGEST\t", true);
+    bool shows_held = was_held(states);
+    struct grid grid = grid_begin(shows_held ? STATE_TITLES ">HELD\t" : STATE_TITLES, true);
     for (size_t i = 0; i < states->count; i++) {
         const struct tally *tally = states->items[i];
         grid_cell(&grid, STYLE_PLAIN, "  %.*s", SLICE_ARG(short_state(roots, channel, tally->to)));
@@ -31,16 +49,19 @@ static void print_channel(const struct stats *stats, int channel) {
         grid_cell(&grid, STYLE_PLAIN, "%s", show_duration(tally->total_us).text);
         grid_cell(&grid, STYLE_PLAIN, "%s", show_duration(tally->total_us / tally->count).text);
         grid_cell(&grid, STYLE_PLAIN, "%s", show_duration(tally->longest_us).text);
+        if (shows_held)
+            grid_cell(&grid, STYLE_PLAIN, "%s", tally->held_us ? show_duration(tally->held_us).text : "-");
         add_bar(&grid, channel, tally, states);
     }
     grid_end(&grid);
-    grid = grid_begin("  TRANSITION\t>COUNT\t", transitions->count > 0);
+    grid = grid_begin("  TRANSITION\t>COUNT\t\t", transitions->count > 0);
     for (size_t i = 0; i < transitions->count; i++) {
         const struct tally *tally = transitions->items[i];
         grid_cell(&grid, STYLE_PLAIN, "  %.*s -> %.*s", SLICE_ARG(short_state(roots, channel, tally->from)),
                   SLICE_ARG(short_state(roots, channel, tally->to)));
         grid_cell(&grid, STYLE_PLAIN, "%" PRId64, tally->count);
         add_bar(&grid, channel, tally, transitions);
+        add_ways(&grid, tally);
     }
     grid_end(&grid);
 }
@@ -63,12 +84,18 @@ static void build_state(gf_builder *map, const struct tally *tally) {
     entry_int(map, "total_us", tally->total_us);
     entry_int(map, "mean_us", tally->total_us / tally->count);
     entry_int(map, "longest_us", tally->longest_us);
+    if (tally->held_us) entry_int(map, "held_us", tally->held_us);
 }
 
 static void build_transition(gf_builder *map, const struct tally *tally) {
     entry_optional(map, "from", tally->from);
     entry_optional(map, "to", tally->to);
     entry_int(map, "count", tally->count);
+    if (tally->by_via[VIA_NONE] == tally->count) return;
+    entry_map(map, "via");
+    for (int via = VIA_NONE + 1; via < VIA_COUNT; via++)
+        if (tally->by_via[via]) entry_int(map, via_words[via], tally->by_via[via]);
+    gf_build_end(map);
 }
 
 static void build_tallies(gf_builder *json, const char *key, const struct tallies *by_channel,

@@ -71,10 +71,15 @@ size_t terminal_width(slice text) {
     return width;
 }
 
-static void put_json(const gf_value *value) {
-    char *json = must_have(gf_value_json(value));
-    fputs(json, stdout);
+const char *json_text(const gf_value *value) {
+    static char *json;
     free(json);
+    json = must_have(gf_value_json(value));
+    return json;
+}
+
+static void put_json(const gf_value *value) {
+    fputs(json_text(value), stdout);
 }
 
 void print_json(const gf_value *value) {

@@ -22,6 +22,9 @@ void print(int style, const char *format, ...) PRINTF_LIKE(2, 3);
 /* The columns that text takes once printed. */
 size_t terminal_width(slice text);
 
+/* It lasts until the next call. */
+const char *json_text(const gf_value *value);
+
 void print_json(const gf_value *value);
 
 /* Prints the one value that was built, with no newline, and frees the builder. */

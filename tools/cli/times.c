@@ -68,6 +68,21 @@ struct shown show_duration(int64_t span_us) {
     return shown;
 }
 
+struct shown show_exact_duration(int64_t span_us) {
+    struct shown shown = {""};
+    long long minutes = span_us / (60 * SECOND_US);
+    double seconds = (double)(span_us % (60 * SECOND_US)) / 1e6;
+    size_t len = 0;
+    if (minutes >= 60) len += (size_t)snprintf(shown.text, sizeof shown.text, "%lldh", minutes / 60);
+    if (minutes % 60)
+        len += (size_t)snprintf(shown.text + len, sizeof shown.text - len, "%lldm", minutes % 60);
+    if (span_us < SECOND_US)
+        snprintf(shown.text, sizeof shown.text, "%gms", (double)span_us / 1e3);
+    else if (seconds > 0)
+        snprintf(shown.text + len, sizeof shown.text - len, "%.8gs", seconds);
+    return shown;
+}
+
 struct shown show_bytes(int64_t bytes) {
     struct shown shown;
     if (bytes < (int64_t)KIB)

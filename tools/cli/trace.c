@@ -30,6 +30,9 @@ static gf_result write_visit(const struct visit *visit, void *context, struct fa
     json_add_string(&trace->line, short_state(&trace->visitor.roots, visit->channel, visit->state));
     buffer_printf(&trace->line, ",\"args\":{\"seq\":%" PRId64 ",\"source\":", visit->seq);
     json_add_string(&trace->line, visit->source);
+    if (visit->via) buffer_printf(&trace->line, ",\"via\":\"%s\"", via_words[visit->via]);
+    if (visit->held_us) buffer_printf(&trace->line, ",\"held_us\":%" PRId64, visit->held_us);
+    if (visit->data) buffer_printf(&trace->line, ",\"data\":%s", json_text(visit->data));
     buffer_add_text(&trace->line, "}}");
     write_line(trace);
     trace->visits++;

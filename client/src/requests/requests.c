@@ -68,8 +68,9 @@ gf_result requests_queue(struct requests *requests, struct request *request, com
     assert(!request || !request_is_waiting(request));
     struct buffer *output = &requests->connection->output;
     if (is_too_large(requests))
-        return REQUESTS_FAIL(requests, GF_ERR_LIMIT,
-                             "The request passes the limit of 1 MiB, or 16 MiB for a configuration.");
+        return REQUESTS_FAIL(
+            requests, GF_ERR_LIMIT,
+            "The request passes the limit of 1 MiB, or 16 MiB for a configuration, a save or a replay.");
     if (output->len > MOST_UNSENT)
         return REQUESTS_FAIL(requests, GF_ERR_QUEUE_FULL,
                              "The daemon is not reading, and 1 MiB of requests is waiting for it.");

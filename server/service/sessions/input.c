@@ -29,7 +29,7 @@ static bool scan(struct session *session, slice bytes) {
     enum frame_status status =
         frame_scan(&session->scanner, bytes, anonymous ? &anonymous_limits : &request_limits);
     if (status == FRAME_TOO_LARGE && !anonymous && carries_config(session->sessions, bytes)) {
-        too_large = "The frame is larger than the limit of 16 MiB, or of a million values, for config_apply.";
+        too_large = "The frame is larger than the limit of 16 MiB, or of a million values, for this method.";
         status = frame_scan(&session->scanner, bytes, &config_limits);
     }
     if (status == FRAME_TOO_LARGE) session_dismiss(session, too_large);
