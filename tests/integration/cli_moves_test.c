@@ -55,7 +55,7 @@ TEST(data_keeps_the_type_that_it_was_typed_in) {
 
 TEST(data_stays_text_on_a_terminal_and_in_csv) {
     serve_dungeon();
-    static const char *const commands[] = {"set AI Calm --data '\033]0;k=\033[2J\n\xe2\x80\xae;=1+1\"'",
+    static const char *const commands[] = {"set AI Calm --data '\033]0;k=\033[2J\n\xc2\x9b;=1+1\"'",
                                            "status",
                                            "get AI --details",
                                            "history",
@@ -65,7 +65,7 @@ TEST(data_stays_text_on_a_terminal_and_in_csv) {
         const char *shown = run(0, text("gameflow %s", commands[i]));
         assert_contains(shown, "\\u001b[2J\\u000a");
         assert_lacks(shown, "\033");
-        assert_lacks(shown, "\xe2\x80\xae");
+        assert_lacks(shown, "\xc2\x9b");
     }
     const char *csv = run(0, "gameflow history AI --csv --details");
     assert_contains(csv, "lasted_seconds,via,data,stack,held,elapsed_seconds\r\n");

@@ -105,7 +105,7 @@ TEST(a_run_is_replayed_with_the_hold_that_it_inherits) {
 }
 
 /* Within a move a snapshot is of its end, so one that was split would give another seq. */
-static void assert_last_move_is_whole(int64_t events) {
+static void assert_last_move_is_whole(int events) {
     int64_t end = int_at(cli_json("replay --speed max"), "seq");
     assert_int_equal(int_at(status_at(join("replay"), end - events + 1), "seq"), end);
     assert_same_channels(call(join("default"), "status", "[]"), call(join("replay"), "status", "[]"));
