@@ -7,7 +7,7 @@
 #include "proto/base/limits.h"
 
 /* The longest such slice. */
-#define DATA_MOST_BYTES (LIMIT_DATA_BYTES + LIMIT_DATA_VALUES * 8)
+#define DATA_MOST_BYTES (LIMIT_DATA_BYTES + (size_t)LIMIT_DATA_VALUES * 8)
 
 enum datum_type { DATUM_TEXT, DATUM_INT, DATUM_FLOAT, DATUM_BOOL };
 

@@ -78,9 +78,8 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
 #define FLAG_ID(word, value, help) FLAG_##word,
 enum flag { FLAGS(FLAG_ID) FLAG_COUNT };
 
-_Static_assert(FLAG_COUNT <= 64, "A command's flags are the bits of a uint64_t.");
-#define FLAG_BIT(word) ((uint64_t)1 << FLAG_##word)
-#define GLOBAL_FLAGS (FLAG_BIT(at) - 1)
+/* The first so many go with every command. */
+#define GLOBAL_FLAG_COUNT FLAG_at
 
 struct flag_row {
     const char *word, *value, *help;

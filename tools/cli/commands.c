@@ -2,117 +2,118 @@
 
 #include <stdio.h>
 
-#define F FLAG_BIT
-#define STAMP (F(source) | F(frame) | F(snapshot))
-#define SET_OPTIONS (STAMP | F(expect) | F(force) | F(push) | F(reenter) | F(data) | F(data_text))
+#define F(word) FLAG_##word
+#define TAKES(...) ((const enum flag[]){__VA_ARGS__, FLAG_COUNT})
+#define STAMP F(source), F(frame), F(snapshot)
+#define SET_OPTIONS STAMP, F(expect), F(force), F(push), F(reenter), F(data), F(data_text)
 #define DATA_REMARKS                                                                                         \
     "A --data value is a number if JSON would read it as one: 3 and -0.5 are, 007 and +1 are not.\n"         \
     "There may be 16 values, in 1 KiB."
 
 /* clang-format off */
 const struct command commands[] = {
-    {"Debugging", "status", "", 0, 0, command_status, F(at) | F(at_time_us) | F(server),
+    {"Debugging", "status", "", 0, 0, command_status, TAKES(F(at), F(at_time_us), F(server)),
      "Show all eight channels, now or at any moment", "status --at 14:32:05", NULL},
-    {NULL, "get", "CHANNEL", 1, 1, command_get, F(details),
+    {NULL, "get", "CHANNEL", 1, 1, command_get, TAKES(F(details)),
      "Print one channel's state", "get Global", NULL},
-    {NULL, "set", "CHANNEL TAG", 2, 2, command_set, SET_OPTIONS | F(dry_run),
+    {NULL, "set", "CHANNEL TAG", 2, 2, command_set, TAKES(SET_OPTIONS, F(dry_run)),
      "Change a channel's state", "set Global InGame.Paused --expect InGame.Playing --data by=player", DATA_REMARKS},
-    {NULL, "canchange", "CHANNEL TAG", 2, 2, command_canchange, SET_OPTIONS,
+    {NULL, "canchange", "CHANNEL TAG", 2, 2, command_canchange, TAKES(SET_OPTIONS),
      "Say whether a change would be allowed", "canchange Global GameOver", DATA_REMARKS},
-    {NULL, "revert", "CHANNEL", 1, 1, command_revert, STAMP | F(expect) | F(dry_run),
+    {NULL, "revert", "CHANNEL", 1, 1, command_revert, TAKES(STAMP, F(expect), F(dry_run)),
      "Go back to a channel's previous state", "revert UI", NULL},
-    {NULL, "back", "CHANNEL", 1, 1, command_back, STAMP | F(to) | F(expect) | F(dry_run),
+    {NULL, "back", "CHANNEL", 1, 1, command_back, TAKES(STAMP, F(to), F(expect), F(dry_run)),
      "Return to a state on a channel's stack", "back UI --to MainMenu",
      "A state gets on the stack by a rule's 'stack: push', or by 'gameflow set --push'."},
     {NULL, "batch", "CHANNEL=TAG...", 1, MANY, command_batch,
-     STAMP | F(sequential) | F(skip_redundant) | F(force) | F(dry_run),
+     TAKES(STAMP, F(sequential), F(skip_redundant), F(force), F(dry_run)),
      "Change several channels, all or none", "batch Global=InGame.Playing UI=HUD", NULL},
-    {NULL, "reset", "", 0, 0, command_reset, F(label) | F(source) | F(snapshot),
+    {NULL, "reset", "", 0, 0, command_reset, TAKES(F(label), F(source), F(snapshot)),
      "Start the next run", "reset --label 'boss fight, take 2'", NULL},
-    {NULL, "save", "FILE", 1, 1, command_save, F(at) | F(force),
+    {NULL, "save", "FILE", 1, 1, command_save, TAKES(F(at), F(force)),
      "Write the channels as a saved game", "save before-boss.json --at 120",
      "A FILE of - is standard output."},
-    {NULL, "restore", "FILE", 1, 1, command_restore, STAMP | F(channels) | F(force) | F(dry_run),
+    {NULL, "restore", "FILE", 1, 1, command_restore, TAKES(STAMP, F(channels), F(force), F(dry_run)),
      "Put the channels back as a saved game has them", "restore before-boss.json --channels Global,UI",
      "A FILE of - is standard input. For a copy of a whole database, see restore-backup."},
     {NULL, "history", "[CHANNEL]", 0, 1, command_history,
-     F(channel) | F(run) | F(after) | F(before) | F(since) | F(until) | F(under) | F(source) | F(limit) |
-         F(newest) | F(csv) | F(details),
+     TAKES(F(channel), F(run), F(after), F(before), F(since), F(until), F(under), F(source), F(limit),
+         F(newest), F(csv), F(details)),
      "List changes, and how long each state lasted", "history Global --under InGame --newest --limit 20",
      "A short --under is a branch of CHANNEL, or with no channel, of Global."},
-    {NULL, "watch", "[CHANNEL...]", 0, MANY, command_watch, F(under) | F(after) | F(limit),
+    {NULL, "watch", "[CHANNEL...]", 0, MANY, command_watch, TAKES(F(under), F(after), F(limit)),
      "Print changes as they happen", "watch Global UI",
      "A short --under is a branch of each channel that is watched."},
-    {NULL, "rules", "CHANNEL", 1, 1, command_rules, 0,
+    {NULL, "rules", "CHANNEL", 1, 1, command_rules, NULL,
      "Show a channel's merged rules", "rules Global", NULL},
-    {NULL, "allowed", "CHANNEL", 1, 1, command_allowed, F(from),
+    {NULL, "allowed", "CHANNEL", 1, 1, command_allowed, TAKES(F(from)),
      "Show where a channel may go", "allowed Global --from Loading", NULL},
-    {NULL, "refusals", "", 0, 0, command_refusals, 0,
+    {NULL, "refusals", "", 0, 0, command_refusals, NULL,
      "Show the latest refused changes, and why", "refusals", NULL},
-    {NULL, "instances", "", 0, 0, command_instances, F(delete),
+    {NULL, "instances", "", 0, 0, command_instances, TAKES(F(delete)),
      "List the instances, or delete one", "instances --delete replay", NULL},
-    {NULL, "clients", "", 0, 0, command_clients, 0,
+    {NULL, "clients", "", 0, 0, command_clients, NULL,
      "List the daemon's connections", "clients", NULL},
-    {NULL, "inspect", "", 0, 0, command_inspect, F(port) | F(no_open),
+    {NULL, "inspect", "", 0, 0, command_inspect, TAKES(F(port), F(no_open)),
      "Open the live inspector in a browser", "inspect --db bug.gfrec", NULL},
 
-    {"Configuration", "init", "DIR", 1, 1, command_init, 0,
+    {"Configuration", "init", "DIR", 1, 1, command_init, NULL,
      "Write a starter configuration", "init rules", NULL},
-    {NULL, "check", "DIR|FILE", 1, 1, command_check, F(strict),
+    {NULL, "check", "DIR|FILE", 1, 1, command_check, TAKES(F(strict)),
      "Report errors, and what the rules hide", "check rules --strict", NULL},
-    {NULL, "apply", "DIR|FILE", 1, 1, command_apply, F(dry_run),
+    {NULL, "apply", "DIR|FILE", 1, 1, command_apply, TAKES(F(dry_run)),
      "Put a configuration in force", "apply rules", NULL},
-    {NULL, "config", "export DIR", 2, 2, command_config, F(revision) | F(force),
+    {NULL, "config", "export DIR", 2, 2, command_config, TAKES(F(revision), F(force)),
      "Write the stored files out again", "config export restored --db bug.gfrec", NULL},
-    {NULL, "tags", "DIR|FILE", 1, 1, command_tags, 0,
+    {NULL, "tags", "DIR|FILE", 1, 1, command_tags, NULL,
      "List the declared tags", "tags MyGame/Config", NULL},
-    {NULL, "graph", "DIR|FILE CHANNEL", 2, 2, command_graph, F(format),
+    {NULL, "graph", "DIR|FILE CHANNEL", 2, 2, command_graph, TAKES(F(format)),
      "Draw a channel as DOT or Mermaid", "graph rules Global | dot -Tsvg > global.svg", NULL},
-    {NULL, "codegen", "DIR|FILE", 1, 1, command_codegen, F(prefix),
+    {NULL, "codegen", "DIR|FILE", 1, 1, command_codegen, TAKES(F(prefix)),
      "Print a C header with a constant for each tag", "codegen rules > tags.h", NULL},
 
-    {"Construction", "resolve", "TYPE", 1, 1, command_resolve, F(world) | F(level) | F(asset),
+    {"Construction", "resolve", "TYPE", 1, 1, command_resolve, TAKES(F(world), F(level), F(asset)),
      "Show which asset a type gets", "resolve Pawn --world main", NULL},
     {NULL, "construct", "TYPE", 1, 1, command_construct,
-     F(world) | F(level) | F(asset) | F(role) | F(profile) | F(capabilities) | F(has),
+     TAKES(F(world), F(level), F(asset), F(role), F(profile), F(capabilities), F(has)),
      "Explain how an actor would be built", "construct Character --role server --profile desktop", NULL},
-    {NULL, "assets", "", 0, 0, command_assets, 0,
+    {NULL, "assets", "", 0, 0, command_assets, NULL,
      "List the slots, assets, profiles and levels", "assets", NULL},
-    {NULL, "world", "[set WORLD TYPE ASSET | clear WORLD TYPE]", 0, 4, command_world, 0,
+    {NULL, "world", "[set WORLD TYPE ASSET | clear WORLD TYPE]", 0, 4, command_world, NULL,
      "List the open worlds, or change an override", "world set main Pawn Spectator", NULL},
 
-    {"History", "runs", "", 0, 0, command_runs, 0,
+    {"History", "runs", "", 0, 0, command_runs, NULL,
      "List the instance's runs", "runs", NULL},
-    {NULL, "mark", "TEXT", 1, MANY, command_mark, F(source),
+    {NULL, "mark", "TEXT", 1, MANY, command_mark, TAKES(F(source)),
      "Leave a note on the timeline", "mark 'the door did not open here'", NULL},
-    {NULL, "export", "FILE", 1, 1, command_export, F(run) | F(force),
+    {NULL, "export", "FILE", 1, 1, command_export, TAKES(F(run), F(force)),
      "Save a run as a one-file recording", "export bug.gfrec", NULL},
     {NULL, "replay", "[FILE]", 0, 1, command_replay,
-     F(run) | F(speed) | F(step) | F(into) | F(after) | F(before),
+     TAKES(F(run), F(speed), F(step), F(into), F(after), F(before)),
      "Play a run into another instance", "replay bug.gfrec --speed 4", NULL},
-    {NULL, "verify", "--config DIR FILE...", 0, MANY, command_verify, F(config) | F(run),
+    {NULL, "verify", "--config DIR FILE...", 0, MANY, command_verify, TAKES(F(config), F(run)),
      "Find the recorded changes that new rules would refuse", "verify --config rules playthroughs/*.gfrec", NULL},
-    {NULL, "diff", "A B", 2, 2, command_diff, F(channel) | F(states_only),
+    {NULL, "diff", "A B", 2, 2, command_diff, TAKES(F(channel), F(states_only)),
      "Show where two runs part: each is N, FILE or FILE@N", "diff good.gfrec bug.gfrec", NULL},
-    {NULL, "stats", "[CHANNEL]", 0, 1, command_stats, F(channel) | F(run) | F(all_runs),
+    {NULL, "stats", "[CHANNEL]", 0, 1, command_stats, TAKES(F(channel), F(run), F(all_runs)),
      "Count visits, time in state and transitions", "stats Global", NULL},
-    {NULL, "trace", "FILE", 1, 1, command_trace, F(run) | F(all_runs) | F(force),
+    {NULL, "trace", "FILE", 1, 1, command_trace, TAKES(F(run), F(all_runs), F(force)),
      "Write a run as a Chrome trace for Perfetto", "trace run.json --db bug.gfrec", NULL},
-    {NULL, "prune", "", 0, 0, command_prune, F(keep_events) | F(keep_days) | F(before) | F(until),
+    {NULL, "prune", "", 0, 0, command_prune, TAKES(F(keep_events), F(keep_days), F(before), F(until)),
      "Delete the instance's older history", "prune --keep-days 30", NULL},
-    {NULL, "backup", "FILE", 1, 1, command_backup, F(force),
+    {NULL, "backup", "FILE", 1, 1, command_backup, TAKES(F(force)),
      "Copy the whole database, while serving", "backup nightly.db", NULL},
-    {NULL, "restore-backup", "FILE --to DB", 1, 1, command_restore_backup, F(to),
+    {NULL, "restore-backup", "FILE --to DB", 1, 1, command_restore_backup, TAKES(F(to)),
      "Put a backup in a database's place", "restore-backup nightly.db --to gameflow.db",
      "Stop the daemon first. What was there is kept under another name, with its -wal file.\n"
      "Never copy a backup over a database by hand: the old -wal file would not fit it."},
 
-    {"Play-tests", "wait", "CHANNEL=TAG...", 1, MANY, command_wait, F(after),
+    {"Play-tests", "wait", "CHANNEL=TAG...", 1, MANY, command_wait, TAKES(F(after)),
      "Wait until each channel is under its tag", "wait Global=InGame UI=HUD --timeout 30", NULL},
-    {NULL, "run", "-- COMMAND...", 1, MANY, command_run, F(config) | F(record) | F(force),
+    {NULL, "run", "-- COMMAND...", 1, MANY, command_run, TAKES(F(config), F(record), F(force)),
      "Run a command against a private daemon", "run --config rules --record out.gfrec -- ./playtest.sh", NULL},
 
-    {"Shell", "completion", "bash|zsh", 1, 1, command_completion, 0,
+    {"Shell", "completion", "bash|zsh", 1, 1, command_completion, NULL,
      "Print a completion script", "completion bash > ~/.local/share/bash-completion/completions/gameflow", NULL},
     {0},
 };
@@ -124,9 +125,17 @@ const struct command *command_find(const char *name) {
     return NULL;
 }
 
-static void help_flags(uint64_t flags) {
-    for (int flag = 0; flag < FLAG_COUNT; flag++) {
-        if (!(flags >> flag & 1)) continue;
+bool command_takes(const struct command *command, enum flag flag) {
+    if (flag < GLOBAL_FLAG_COUNT) return true;
+    for (const enum flag *taken = command ? command->flags : NULL; taken && *taken != FLAG_COUNT; taken++)
+        if (*taken == flag) return true;
+    return false;
+}
+
+/* A command's own, or with NULL those that all share. */
+static void help_flags(const struct command *command) {
+    for (int flag = command ? GLOBAL_FLAG_COUNT : 0; flag < FLAG_COUNT; flag++) {
+        if (!command_takes(command, (enum flag)flag)) continue;
         int width =
             printf("  %s %s", flag_name((enum flag)flag), flag_rows[flag].value ? flag_rows[flag].value : "");
         printf("%*s%s\n", width < 26 ? 26 - width : 2, "", flag_rows[flag].help);
@@ -143,7 +152,7 @@ void help_all(void) {
         printf("%*s%s\n", width < 31 ? 31 - width : 2, "", command->summary);
     }
     puts("\nOptions, before or after the command:");
-    help_flags(GLOBAL_FLAGS);
+    help_flags(NULL);
     puts("\nExamples:\n"
          "  gameflow set Global Loading\n"
          "  gameflow status --db bug.gfrec --at 120\n"
@@ -156,7 +165,7 @@ void help_all(void) {
 void help_command(const struct command *command) {
     printf("%s.\n\nUsage: gameflow %s [OPTION]... %s\n", command->summary, command->name, command->arguments);
     if (command->flags) puts("\nOptions:");
-    help_flags(command->flags);
+    help_flags(command);
     if (command->remarks) printf("\n%s\n", command->remarks);
     printf("\nExample:\n  gameflow %s\n\n'gameflow --help' has the options that all commands share.\n",
            command->example);

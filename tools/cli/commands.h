@@ -13,7 +13,7 @@ struct command {
     const char *name, *arguments;
     size_t least, most;
     command_function *run;
-    uint64_t flags;
+    const enum flag *flags; /* its own, ending with FLAG_COUNT; or NULL */
     const char *summary, *example;
     const char *remarks; /* for its own help; may be NULL */
 };
@@ -23,6 +23,9 @@ extern const struct command commands[];
 
 /* NULL if there is none. */
 const struct command *command_find(const char *name);
+
+/* With NULL, whether every command does. */
+bool command_takes(const struct command *command, enum flag flag);
 
 void help_all(void);
 void help_command(const struct command *command);

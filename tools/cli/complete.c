@@ -164,7 +164,7 @@ int complete_words(char **words) {
         offer_value(&completion, pending_flag);
     } else if (completion.typed.ptr[0] == '-') {
         for (int flag = 0; flag < FLAG_COUNT; flag++)
-            if (((command ? command->flags : 0) | GLOBAL_FLAGS) >> flag & 1)
+            if (command_takes(command, (enum flag)flag))
                 offer(&completion, slice_of(flag_name((enum flag)flag)), "");
     } else if (command) {
         offer_argument(&completion, command);

@@ -20,7 +20,7 @@ static void check_usage(const struct command *command, const struct cli *cli) {
         fail(STATUS_USAGE, "restore takes a saved game, and has no option --to. To replace a database with a "
                            "backup: gameflow restore-backup FILE --to DB");
     for (int flag = 0; flag < FLAG_COUNT; flag++)
-        if (cli->flags[flag] && !((command->flags | GLOBAL_FLAGS) >> flag & 1))
+        if (cli->flags[flag] && !command_takes(command, (enum flag)flag))
             fail(STATUS_USAGE, "%s has no option %s. See gameflow %s --help.", command->name,
                  flag_name((enum flag)flag), command->name);
     if (cli->count < command->least || cli->count > command->most)
