@@ -21,14 +21,17 @@ static struct path write_rules(const char *name, const char *ai_rules) {
     return scratch("%s", name);
 }
 
-/* The writer's instance is the last to be made. */
+/* The writer's own instance is put in Still, so that it stores no events but the writer's. */
 static struct peer start_crowd(const char *name, const char *ai_rules) {
     struct peer peer = {&gameflow_dialect, start_daemon(name, write_rules(name, ai_rules).text, NULL)};
-    for (int i = 0; i < INSTANCES - 2; i++) {
+    for (int i = 0; i < INSTANCES - 1; i++) {
         char instance[32];
         snprintf(instance, sizeof instance, "crowd-%d", i);
         gf_close(open_client(&peer.server, instance));
     }
+    gf_client *writer = open_client(&peer.server, "game0");
+    must(writer, gf_set(writer, GF_AI, "Still", NULL, NULL));
+    gf_close(writer);
     return peer;
 }
 
@@ -96,7 +99,7 @@ void bench_timers(void) {
     if (twin_is_self()) return;
     twin_rest(true);
     struct peer plain = start_crowd("untimed", "");
-    struct peer waiting = start_crowd("waiting", "Tick: {timeout: {after: 1h, go: Tock}}");
+    struct peer waiting = start_crowd("waiting", "'*': {timeout: {after: 1h, go: Tock}}");
     compare_writers("4,096 instances, each with a timer running", &waiting, &plain);
     stop(waiting.server.process);
     struct peer firing = start_crowd(
