@@ -202,7 +202,59 @@ TEST(history_can_be_read_and_replayed) {
     assert_true(gf_run(flow) == 2 && gf_is_current(flow, GF_AI, "Idle") && gf_is_current(flow, GF_UI, ""));
 }
 
-RUN_TESTS(CASE(the_mirror_and_subscriptions_follow_every_kind_of_change),
+/* The mirror shows what the daemon has, and the game has heard of each event. */
+static void assert_in_place(struct game *game) {
+    gf_value *status = NULL;
+    do {
+        gf_value_free(status);
+        gf_poll(game->flow);
+        assert_int_equal(gf_status(game->flow, &status), GF_OK);
+    } while (game->last_seq != gf_value_int(gf_value_get(status, "seq")));
+    defer(free_value, status);
+    for (gf_channel channel = 0; channel < GF_CHANNEL_COUNT; channel++) {
+        const gf_value *entry = gf_value_at(gf_value_get(status, "channels"), channel);
+        assert_string_equal(gf_current(game->flow, channel), gf_value_string(gf_value_get(entry, "state")));
+        assert_int_equal(gf_since_us(game->flow, channel), gf_value_int(gf_value_get(entry, "since_us")));
+    }
+    assert_lacks(game->heard, "gap");
+}
+
+TEST(it_keeps_its_place_under_rules_and_calls_that_it_does_not_know) {
+    struct game *game = start();
+    gf_client *flow = game->flow;
+    run(0, text("gameflow apply '%s' && gameflow reset", source_path("tests/fixtures/racer")));
+    POLL_UNTIL(game, gf_run(flow) == 2);
+    gf_poll(flow);
+    subscribe(game, (gf_subscribe_options){0});
+    int64_t first_seq = gf_seq(flow);
+
+    assert_int_equal(gf_set(flow, GF_GLOBAL, "Garage", NULL, NULL), GF_OK);
+    run(0, "gameflow set UI Cars --data colour=red && gameflow set UI Settings && gameflow save slot && "
+           "gameflow back UI");
+    expect(game, "set:Garage set:Home set:Cars set:Settings revert:Cars");
+    assert_string_equal(gf_previous(flow, GF_UI), "PGX.Flow.UI.Settings");
+    assert_int_equal(gf_set(flow, GF_GLOBAL, "Track", NULL, NULL), GF_OK);
+    expect(game, "set:Track.Driving set:Lights set:Dash set:Laps");
+    assert_in_place(game);
+
+    gf_outcome outcome;
+    assert_int_equal(gf_set(flow, GF_SYSTEMS, "Linked", NULL, NULL), GF_OK);
+    assert_int_equal(gf_set(flow, GF_GLOBAL, "Track.Stopped", NULL, &outcome), GF_REFUSED);
+    assert_int_equal(outcome.code, GF_CODE_VALIDATION_ERROR);
+    assert_contains(outcome.message, "Systems");
+    run(0, "gameflow set Systems Linked --reenter && gameflow set Systems Dropped");
+    expect(game, "set:Linked set:Linked set:Dropped set:Garage set:Home set:Empty");
+
+    process_end(game->daemon, SIGKILL);
+    daemon_start("");
+    run(0, "gameflow restore slot && gameflow back UI --to Home");
+    POLL_UNTIL(game, strstr(game->heard, "revert:Home"));
+    assert_in_place(game);
+    assert_int_equal(game->events, gf_seq(flow) - first_seq);
+}
+
+RUN_TESTS(CASE(it_keeps_its_place_under_rules_and_calls_that_it_does_not_know),
+          CASE(the_mirror_and_subscriptions_follow_every_kind_of_change),
           CASE(a_subscription_can_be_filtered_and_begin_in_the_past),
           CASE(a_game_that_fell_behind_hears_every_event_once),
           CASE(a_game_resumes_after_a_crash_and_is_told_of_a_gap), CASE(refusals_and_errors_keep_their_codes),
