@@ -216,6 +216,19 @@ TEST(the_example_game_obeys_the_cli_and_only_new_spawns_follow_a_changed_asset) 
     game = process_start("exec example-game --embedded c");
     assert_int_equal(write(game->input, " ", 1), 1);
     process_await(game, "ghosts 0.02");
+    static const char *const keys_and_screens[][2] = {{"p", "InGame.Paused  Pause   in"},
+                                                      {"o", "Options"},
+                                                      {"v", "Saved."},
+                                                      {"b", "Pause   in"},
+                                                      {" ", "MainMenu       Title"},
+                                                      {"o", "Options"},
+                                                      {"b", "Title"},
+                                                      {"l", "InGame.Paused  Options in"},
+                                                      {"b", "Pause   in"}};
+    for (size_t i = 0; i < COUNT_OF(keys_and_screens); i++) {
+        assert_int_equal(write(game->input, keys_and_screens[i][0], 1), 1);
+        process_await(game, keys_and_screens[i][1]);
+    }
     assert_int_equal(process_end(game, 0), 0);
 }
 
