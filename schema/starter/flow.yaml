@@ -19,11 +19,20 @@ channels:
       GameOver: {allow: [MainMenu], revert: false}
       # `Branch.*` serves every state below the branch, and `deny` beats any `allow`.
       InGame.*: {deny: [Loading]}
+      # Rules can say more. Take the `# ` off any such line, here or under UI, to try it.
+      # "*": {closed: true, always_allow: MainMenu}   # only listed ways, and this one from anywhere
+      # InGame: {default: InGame.Playing}             # where a set of the parent goes
 
   UI:
     initial: Menu
     states: [HUD, Hidden]
     redirects: {Overlay: HUD}   # an old name that still works
+    # hold_while: {Global: InGame.Paused}             # stops this channel's timeouts
+    rules:
+      # Options: {stack: push}                        # `gameflow back UI` returns from here
+      # Pause: {sets: {Global: InGame.Paused}}        # moves another channel too
+      # HUD: {requires: {Global: InGame}}             # neither channel may break this
+      # Hidden: {timeout: {after: 3s, go: Menu}}
 
 # How actors are built. Try: gameflow construct Character --role server
 construction:

@@ -1,7 +1,6 @@
 /* The targets are numbered depth first, so a branch is a range of numbers, and a deny list a few ranges. */
 #include "server/config/moves.h"
 
-#include "server/flow/policy.h"
 #include <stdlib.h>
 
 struct range {
@@ -105,17 +104,21 @@ static void sift(struct moves *moves, struct range range, const struct rule *con
     }
 }
 
-/* `rules` are the one with the allow list, and those above it. */
-static struct ranges allowed_by(struct moves *moves, const struct rule *const *rules, size_t count) {
-    const struct tag_set *allow = &rules[0]->allow;
-    struct ranges *allowed = &moves->places[rules[0]->tag->index].allowed[rules[0]->branch];
-    if (allowed->items) return *allowed;
+static void sift_entries(struct moves *moves, const struct tag_set *entries, const struct rule *const *rules,
+                         size_t count) {
     moves->remaining.len = 0;
-    for (size_t i = 0; i < allow->tags.count; i++) {
-        const struct known_tag *entry = allow->tags.items[i];
-        if (!tag_set_covers(allow, entry->parent))
+    for (size_t i = 0; i < entries->tags.count; i++) {
+        const struct known_tag *entry = entries->tags.items[i];
+        if (!tag_set_covers(entries, entry->parent))
             sift(moves, moves->places[entry->index].branch, rules, count);
     }
+}
+
+/* `rules` are the one with the allow list, and those above it. */
+static struct ranges allowed_by(struct moves *moves, const struct rule *const *rules, size_t count) {
+    struct ranges *allowed = &moves->places[rules[0]->tag->index].allowed[rules[0]->branch];
+    if (allowed->items) return *allowed;
+    sift_entries(moves, &rules[0]->allow, rules, count);
     allowed->items = arena_alloc(&moves->arena, moves->remaining.len + sizeof(struct range));
     if (!allowed->items || !moves->remaining.len) return *allowed;
     memcpy(allowed->items, moves->remaining.data, moves->remaining.len);
@@ -123,22 +126,28 @@ static struct ranges allowed_by(struct moves *moves, const struct rule *const *r
     return *allowed;
 }
 
-bool moves_each(struct moves *moves, const struct known_tag *from,
-                void (*visit)(const struct known_tag *from, const struct known_tag *to, void *context),
-                void *context) {
-    struct policy policy;
-    policy_of(moves->rules, from->name, &policy);
-    if (!policy.allow || policy_is_terminal(&policy)) return true;
-    size_t nearer = 0;
-    while (policy.rules[nearer] != policy.allow) nearer++;
-    struct ranges allowed = allowed_by(moves, policy.rules + nearer, policy.count - nearer);
-    moves->remaining.len = 0;
-    for (size_t i = 0; i < allowed.count; i++) sift(moves, allowed.items[i], policy.rules, nearer);
+static bool visit_remaining(struct moves *moves, move_visitor *visit, void *context) {
     const struct range *ranges = BUFFER_ITEMS(&moves->remaining, struct range);
     for (size_t i = 0; i < BUFFER_COUNT(&moves->remaining, struct range); i++)
         for (size_t number = ranges[i].start; number < ranges[i].end; number++)
-            if (moves->targets.items[number] != from) visit(from, moves->targets.items[number], context);
+            visit(moves->targets.items[number], context);
     return !moves->arena.failed && !moves->remaining.failed;
+}
+
+bool moves_each(struct moves *moves, const struct policy *policy, move_visitor *visit, void *context) {
+    if (!policy->allow || policy_is_terminal(policy)) return true;
+    size_t nearer = 0;
+    while (policy->rules[nearer] != policy->allow) nearer++;
+    struct ranges allowed = allowed_by(moves, policy->rules + nearer, policy->count - nearer);
+    moves->remaining.len = 0;
+    for (size_t i = 0; i < allowed.count; i++) sift(moves, allowed.items[i], policy->rules, nearer);
+    return visit_remaining(moves, visit, context);
+}
+
+bool moves_each_always(struct moves *moves, const struct policy *policy, move_visitor *visit, void *context) {
+    if (!policy->count || policy_is_terminal(policy)) return true;
+    sift_entries(moves, &policy->rules[0]->always_allow, policy->rules, policy->count);
+    return visit_remaining(moves, visit, context);
 }
 
 void moves_free(struct moves *moves) {

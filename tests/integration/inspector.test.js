@@ -217,6 +217,20 @@ test('HTML in a source, a tag or a marker stays text', async (t) => {
   assert.equal(await page.locator('#planted').count(), 0);
 });
 
+test('the graph shows timeouts, pushes, the keys of branches and what a state sets', async (t) => {
+  const game = await startGame(t);
+  writeFileSync(`${game.cwd}/config/more.yaml`, `channels: {Cameras: {rules: {'*': {always_allow: Far},
+    Far: {allow: Near, sets: {Actors: 'A\\n&B'}}, Near: {stack: push, timeout: {after: 1h, go: Far}}}}}`);
+  await game.serve();
+  const page = await game.open();
+  await page.click(card('Cameras'));
+  await sees(page, '#graph [data-state$=".Far"] .remark', 'sets Actors: A\\n&B');
+  await sees(page, '#graph .branch-key', 'any state');
+  await sees(page, '#graph text', 'after 1h');
+  assert.equal(await page.locator('#graph .edge.timeout').count(), 1);
+  assert.equal(await page.locator('#graph .edge[marker-start^="url"]').count(), 1);
+});
+
 test('no request gets in without the secret, or from another host or origin', async (t) => {
   const game = await startGame(t);
   const url = await game.address();

@@ -14,6 +14,22 @@ TEST(the_starter_and_the_configuration_of_the_examples_and_the_demo_are_clean) {
     assert_clean(source_path("client/examples/config"));
 }
 
+TEST(the_starters_commented_rules_are_clean_one_by_one_and_together) {
+    static const char commented[] = "^ +# [^ ]+: [{]";
+    run(0, "gameflow init starter && mkdir tried");
+    char **lines = split(run(0, text("grep -nE '%s' starter/flow.yaml | cut -d: -f1", commented)), "\n");
+    for (; *lines; lines++) {
+        run(0, text("sed '%ss/# //' starter/flow.yaml > tried/flow.yaml", *lines));
+        assert_clean("tried");
+    }
+    run(0, text("sed -E '/%s/s/# //' starter/flow.yaml > tried/flow.yaml", commented));
+    assert_clean("tried");
+    const char *live = run(0, "sed 's/#.*//' tried/flow.yaml");
+    for (char **key = split("always_allow closed default requires sets stack timeout hold_while", " "); *key;
+         key++)
+        assert_contains(live, text("%s: ", *key));
+}
+
 TEST(each_example_in_the_manual_is_clean) {
     static const char fence[] = "```yaml\n";
     int count = 0;
@@ -28,4 +44,5 @@ TEST(each_example_in_the_manual_is_clean) {
 }
 
 RUN_TESTS(CASE(the_starter_and_the_configuration_of_the_examples_and_the_demo_are_clean),
+          CASE(the_starters_commented_rules_are_clean_one_by_one_and_together),
           CASE(each_example_in_the_manual_is_clean))

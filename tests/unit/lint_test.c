@@ -335,7 +335,7 @@ TEST(a_search_that_is_cut_short_says_so_and_claims_nothing) {
 TEST(the_json_schema_takes_no_null_where_that_would_name_a_state) {
     doc definitions = at(parse(read_file(source_path("schema/gameflow.schema.json")).ptr), "definitions");
     assert_matches(at(definitions, "tag.type"), "[string, number, boolean]");
-    assert_matches(at(definitions, "tags.type"), "[array, string, number]");
+    assert_matches(at(definitions, "tags.type"), "[array, string, number, boolean]");
     assert_lacks(json(at(definitions, "rule")), "optional_tag");
     assert_lacks(json(at(definitions, "channel")), "optional_tag");
 }

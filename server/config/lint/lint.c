@@ -1,63 +1,33 @@
 #include "server/config/lint/lint.h"
 
 #include "proto/base/fault.h"
-#include "server/config/lint/lint_reach.h"
+#include "server/config/lint/lint_conditions.h"
+#include "server/config/lint/lint_exits.h"
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Two of the states that a rule leads to, which is enough to tell whether it leads elsewhere from any one. */
-struct exits {
-    const struct known_tag *first;
-    bool several, searched;
-};
-
 /* What is known of a rule. */
 struct use {
-    struct exits exits;
     const struct known_tag *overrider; /* a state that it serves, with a nearer `allow` */
     bool serves, allows;               /* some state; some state by its `allow` */
+    struct effects effects;
 };
 
 struct lint {
     const struct rules *rules;
     struct diagnostics *diagnostics;
     struct reach reach;
-    struct use *uses; /* two for each tag */
+    struct exit_search exits;
+    struct use *uses; /* by rule_slot */
     int channel;
 };
 
 static const char *short_name(const struct lint *lint, const struct known_tag *tag) {
-    return tag_short(tag->name, name_slice(&lint->rules->roots[lint->channel])).ptr;
+    return reach_name(&lint->reach, tag);
 }
 
 static struct use *use_of(const struct lint *lint, const struct rule *rule) {
-    return &lint->uses[2 * (size_t)rule->tag->index + rule->branch];
-}
-
-static void find_exits(struct lint *lint, const struct known_tag *branch, const struct policy *policy,
-                       struct exits *exits) {
-    if (policy_vetoes(policy, branch)) return;
-    if (!lint->rules->channels[lint->channel].strict || lint->reach.spots[branch->index].is_state) {
-        if (exits->first && exits->first != branch) exits->several = true;
-        exits->first = branch;
-    }
-    for (const struct known_tag *child = branch->child; child && !exits->several && reach_step(&lint->reach);
-         child = child->sibling)
-        find_exits(lint, child, policy, exits);
-}
-
-static bool is_dead_end(struct lint *lint, const struct known_tag *state, const struct policy *policy) {
-    if (policy_is_terminal(policy)) return false;
-    const struct rule *deciding = reach_deciding_rule(policy);
-    struct exits *exits = &use_of(lint, deciding ? deciding : policy->rules[0])->exits;
-    if (!exits->searched) {
-        const struct list *allowed = policy->allow ? &policy->allow->allow.tags : NULL;
-        if (!allowed) find_exits(lint, lint->rules->channels[lint->channel].root, policy, exits);
-        for (size_t i = 0; allowed && i < allowed->count && !exits->several && reach_step(&lint->reach); i++)
-            find_exits(lint, allowed->items[i], policy, exits);
-        exits->searched = true;
-    }
-    return lint->reach.steps_left && !exits->several && (!exits->first || exits->first == state);
+    return &lint->uses[rule_slot(rule)];
 }
 
 static void check_state(struct lint *lint, const struct known_tag *state, const struct policy *policy,
@@ -71,15 +41,15 @@ static void check_state(struct lint *lint, const struct known_tag *state, const 
             lint->diagnostics, origin,
             "%s is unreachable: no path of %s leads to it from %s. Add it to an 'allow' list, or remove it.",
             name, channel, short_name(lint, initial));
-    } else if (!policy->count) {
+    } else if (reach_lacks_rule(&lint->reach, policy)) {
         char path[LIMIT_NAME + 32] = "";
         if (spot->via) snprintf(path, sizeof path, " is reachable from %s and", short_name(lint, spot->via));
         diagnose_warning(lint->diagnostics, origin,
-                         "%s%s has no rule, so %s may go from it to any state, round the other rules. Give "
+                         "%s%s has no rule%s, so %s may go from it to any state, round the other rules. Give "
                          "it a rule; {} leaves it open on purpose.",
-                         name, path, channel);
+                         name, path, policy->count ? " that says where it may go" : "", channel);
     }
-    if (policy->count && is_dead_end(lint, state, policy))
+    if (policy->count && exits_are_lacking(&lint->exits, state, policy))
         diagnose_warning(
             lint->diagnostics, origin,
             "%s is a dead end: its rules allow no other state. Allow one, or say 'terminal: true'.", name);
@@ -89,6 +59,7 @@ static void note_uses(struct lint *lint, const struct known_tag *tag, const stru
     for (size_t i = 0; i < policy->count; i++) {
         struct use *use = use_of(lint, policy->rules[i]);
         use->serves = true;
+        effects_note(&use->effects, policy, i, tag);
         if (policy->rules[i] == policy->allow && !policy_is_terminal(policy))
             use->allows = true;
         else if (!use->overrider)
@@ -129,34 +100,73 @@ static void check_use(struct lint *lint, const struct rule *rule, const char *ke
     }
 }
 
+static bool has_entry(const struct list *entries, const struct known_tag *entry) {
+    for (size_t i = 0; i < entries->count; i++)
+        if (entries->items[i] == entry) return true;
+    return false;
+}
+
+static struct origin origin_of_entry(const struct rule *rule, const struct known_tag *entry, bool always) {
+    if (!always) return rule_origin_of_entry(rule, entry);
+    for (size_t i = 0; i < rule->parts.count; i++) {
+        const struct rule_part *part = rule->parts.items[i];
+        if (has_entry(&part->always_allow, entry)) return part->origin;
+    }
+    return rule_origin(rule);
+}
+
+static void check_vetoes(const struct rule_check *check, bool always) {
+    const struct rule *rule = check->rule;
+    const struct list *entries = always ? &rule->always_allow.tags : &rule->allow.tags;
+    for (size_t i = 0; i < entries->count; i++) {
+        const struct known_tag *entry = entries->items[i];
+        if (!policy_vetoes(check->policy, entry)) continue;
+        /* Finding the entry takes a search, which only a warning that is kept repays. */
+        struct origin origin = rule_origin(rule);
+        if (check->diagnostics->warnings < DIAGNOSTICS_KEPT) origin = origin_of_entry(rule, entry, always);
+        diagnose_warning(check->diagnostics, origin,
+                         "%s %s %s, but a 'deny' vetoes all of it. Remove one of the two.", check->key,
+                         always ? "always allows" : "allows", reach_name(check->reach, entry));
+    }
+}
+
+static void check_empty_allow(const struct rule_check *check) {
+    if (policy_is_closed(check->policy) || policy_is_terminal(check->policy)) return;
+    for (size_t i = 0; i < check->rule->parts.count; i++) {
+        const struct rule_part *part = check->rule->parts.items[i];
+        if (part->fields & FIELD_EMPTY_ALLOW)
+            diagnose_warning(
+                check->diagnostics, part->origin,
+                "an empty 'allow' allows every state. To allow none, say 'terminal: true', or "
+                "'closed: true' if back, timeouts and 'sets' may still leave; else leave 'allow' out.");
+    }
+}
+
 static void check_rule(struct lint *lint, const struct rule *rule) {
     char full_key[RULE_KEY_SIZE];
     struct policy policy;
     policy_of(lint->rules, rule_key(rule, full_key), &policy);
     const char *key = rules_short(lint->rules, lint->channel, slice_of(full_key)).ptr;
-    for (size_t i = 0; i < rule->parts.count && !policy.allow && !policy_is_terminal(&policy); i++) {
-        const struct rule_part *part = rule->parts.items[i];
-        if (part->fields & FIELD_EMPTY_ALLOW)
-            diagnose_warning(lint->diagnostics, part->origin,
-                             "an empty 'allow' allows every state. To allow none, say 'terminal: true'; else "
-                             "leave 'allow' out.");
+    struct rule_check check = {&lint->reach, lint->diagnostics, rule, &policy, key};
+    if (rule->default_state) {
+        lint_default(&check);
+        return;
     }
-    for (size_t i = 0; i < rule->allow.tags.count; i++) {
-        const struct known_tag *entry = rule->allow.tags.items[i];
-        if (!policy_vetoes(&policy, entry)) continue;
-        /* Finding the entry takes a search, which only a warning that is kept repays. */
-        struct origin origin = rule_origin(rule);
-        if (lint->diagnostics->warnings < DIAGNOSTICS_KEPT) origin = rule_origin_of_entry(rule, entry);
-        diagnose_warning(lint->diagnostics, origin,
-                         "%s allows %s, but a 'deny' vetoes all of it. Remove one of the two.", key,
-                         short_name(lint, entry));
-    }
+    check_empty_allow(&check);
+    check_vetoes(&check, false);
+    check_vetoes(&check, true);
     check_use(lint, rule, key, &policy);
+    struct use *use = use_of(lint, rule);
+    bool serves_unnamed = rule->branch && !lint->rules->channels[lint->channel].strict;
+    if (serves_unnamed) effects_note(&use->effects, &policy, 0, NULL);
+    if (!use->serves && !serves_unnamed) return;
+    lint_effects(&check, &use->effects);
+    lint_conditions(&check, &use->effects);
 }
 
 static void check_channel(struct lint *lint) {
     const struct channel_rules *own = &lint->rules->channels[lint->channel];
-    reach_explore(&lint->reach, lint->channel);
+    reach_turn_to(&lint->reach, lint->channel);
     bool explored = lint->reach.steps_left > 0;
     for (size_t i = 0; i < lint->rules->tags.count; i++) {
         const struct known_tag *tag = lint->rules->tags.items[i];
@@ -168,7 +178,7 @@ static void check_channel(struct lint *lint) {
         if (spot->is_state) check_state(lint, tag, &policy, explored);
     }
     for (size_t i = 0; i < own->rules.count; i++) check_rule(lint, own->rules.items[i]);
-    lint_parents(&lint->reach, lint->channel, lint->diagnostics);
+    lint_parents(&lint->reach, lint->diagnostics);
     if (!lint->reach.steps_left)
         diagnose_note(lint->diagnostics, rule_origin(own->rules.items[0]),
                       "%s has too many paths to follow them all, so unreachable states, dead ends and ways "
@@ -176,19 +186,24 @@ static void check_channel(struct lint *lint) {
                       channel_words[lint->channel]);
 }
 
+/* False if memory ran out. */
+static bool check_channels(struct lint *lint) {
+    if (!reach_init(&lint->reach, lint->rules) || !lint->uses) return false;
+    reach_explore(&lint->reach);
+    if (!exits_init(&lint->exits, &lint->reach)) return false;
+    for (; lint->channel < CHANNEL_COUNT; lint->channel++)
+        if (lint->rules->channels[lint->channel].rules.count) check_channel(lint);
+    return true;
+}
+
 void lint_rules(const struct rules *rules, struct diagnostics *diagnostics) {
     struct lint lint = {
-        .rules = rules, .diagnostics = diagnostics, .uses = calloc(2 * rules->tags.count, sizeof *lint.uses)};
-    if (reach_init(&lint.reach, rules) && lint.uses) {
-        size_t steps = lint.reach.steps_left;
-        for (; lint.channel < CHANNEL_COUNT; lint.channel++) {
-            lint.reach.steps_left = steps;
-            if (rules->channels[lint.channel].rules.count) check_channel(&lint);
-        }
+        .rules = rules, .diagnostics = diagnostics, .uses = calloc(rule_slots(rules), sizeof *lint.uses)};
+    if (check_channels(&lint))
         lint_typos(rules, diagnostics);
-    } else {
+    else
         diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
-    }
+    exits_free(&lint.exits);
     reach_free(&lint.reach);
     free(lint.uses);
 }

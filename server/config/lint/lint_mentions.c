@@ -6,7 +6,9 @@
 #include "server/flow/explain.h"
 
 struct usage {
-    size_t mentions; /* of the tag and those below it */
+    size_t mentions;        /* of the tag and those below it */
+    size_t targets;         /* those of them that are in `default`, `sets` or `go` */
+    bool is_first_a_target; /* so it is in no Unreal row */
     bool in_states;
     bool named; /* in a list of states, or as a rule's key */
 };
@@ -52,20 +54,31 @@ static slice without_first_segment(slice name) {
     return dot ? slice_from(name, (size_t)(dot - name.ptr) + 1) : NO_SLICE;
 }
 
+/* Naming a target declares it, so not even a strict channel refuses a slip there. */
+static bool is_only_a_target(const struct judge *judge, const struct known_tag *tag) {
+    const struct usage *usage = &judge->usages[tag->index];
+    return usage->is_first_a_target && usage->targets == usage->mentions;
+}
+
+static void add_endings(struct judge *judge, struct endings *endings, struct known_tag *state) {
+    slice name = short_name(judge, state->channel, state);
+    if (has_space(name)) endings->has_spaces = true;
+    /* Only the whole name and the last few segments, so that deep tags cost no more than others. */
+    for (size_t dropped = 0; name.len && dropped < 4; dropped++, name = without_first_segment(name)) {
+        slice form = loose_form(judge, name);
+        bool gives_way = dropped || is_only_a_target(judge, state);
+        if (!form.len || (gives_way && table_find(&endings->states, form))) continue;
+        if (!table_put(&endings->states, arena_copy(&judge->arena, form), state)) judge->arena.failed = true;
+    }
+}
+
 static const struct endings *endings_of(struct judge *judge, int channel) {
     struct endings *endings = &judge->endings[channel];
     const struct list *states = &judge->rules->channels[channel].states;
-    for (size_t i = 0; !endings->filled && i < states->count; i++) {
-        slice name = short_name(judge, channel, states->items[i]);
-        if (has_space(name)) endings->has_spaces = true;
-        /* Only the whole name and the last few segments, so that deep tags cost no more than others. */
-        for (size_t dropped = 0; name.len && dropped < 4; dropped++, name = without_first_segment(name)) {
-            slice form = loose_form(judge, name);
-            if (!form.len || (dropped && table_find(&endings->states, form))) continue;
-            if (!table_put(&endings->states, arena_copy(&judge->arena, form), states->items[i]))
-                judge->arena.failed = true;
-        }
-    }
+    for (size_t i = 0; !endings->filled && i < states->count; i++)
+        if (!is_only_a_target(judge, states->items[i])) add_endings(judge, endings, states->items[i]);
+    for (size_t i = 0; !endings->filled && i < states->count; i++)
+        if (is_only_a_target(judge, states->items[i])) add_endings(judge, endings, states->items[i]);
     endings->filled = true;
     return endings;
 }
@@ -115,6 +128,7 @@ static const struct known_tag *find_meant(struct judge *judge, const struct ment
     const struct endings *endings = endings_of(judge, mention->channel);
     slice name = short_name(judge, mention->channel, mention->tag);
     const struct known_tag *meant = table_find(&endings->states, loose_form(judge, name));
+    if (meant == mention->tag) meant = NULL;
     /* Global.Credits, or a root that is mistyped before its last segment. */
     slice root_end = tag_leaf(name_slice(&judge->rules->roots[mention->channel]));
     for (slice rest = name; !meant && rest.len; rest = without_first_segment(rest)) {
@@ -176,6 +190,24 @@ static void check_reference(struct judge *judge, const struct mention *mention) 
     if (judge->rules->channels[mention->channel].strict) report_undeclared(judge, mention, tag);
 }
 
+static void check_target(struct judge *judge, const struct mention *mention) {
+    const struct node *node = mention->node;
+    const struct known_tag *meant = NULL;
+    if (is_only_a_target(judge, mention->tag)) {
+        if (spelling_check_keyword(node, judge->diagnostics)) return;
+        meant = find_meant(judge, mention);
+    }
+    if (!meant || tag_is_under(mention->tag->name, meant->name)) {
+        check_declaration(judge, mention);
+        return;
+    }
+    slice name = short_name(judge, mention->channel, meant);
+    diagnose_warning(
+        judge->diagnostics, node->origin,
+        "'%.*s' declares a state of its own, which is not %.*s. Write that, or add it to 'states'.",
+        NODE_ARG(node), SLICE_ARG(name));
+}
+
 static bool is_exactly_one_of(slice text, const char *const *words) {
     while (*words && !slice_is(text, *words)) words++;
     return *words != NULL;
@@ -189,6 +221,9 @@ static bool check_misplaced(struct judge *judge, const struct mention *mention) 
     if (!starts_like_key) return false;
     if (!is_exactly_one_of(node->text, channel_keys) && !is_exactly_one_of(node->text, rule_keys))
         return false;
+    /* Such words as closed and timeout are fine states, and as keys that have slipped they cause an error. */
+    bool is_likely_name = slice_index_fold(rule_keys, node->text) >= RULE_ALWAYS_ALLOW;
+    if (is_likely_name && !judge->diagnostics->errors) return false;
     diagnose_warning(judge->diagnostics, node->origin,
                      "'%.*s' is read as a state's name here, and not as a setting. Check its "
                      "indentation." SPELLING_IF_MEANT,
@@ -208,6 +243,8 @@ static void check_mention(struct judge *judge, const struct mention *mention) {
         return;
     if (role == MENTION_ENTRY || role == MENTION_NEW_NAME)
         check_reference(judge, mention);
+    else if (role == MENTION_TARGET)
+        check_target(judge, mention);
     else if (role != MENTION_OLD_NAME)
         check_declaration(judge, mention);
 }
@@ -217,8 +254,13 @@ static void count_usage(struct judge *judge, const struct mention *mention) {
     bool is_item = mention->role == MENTION_STATE && !mention->node->key;
     if (mention->role == MENTION_STATE) usage->in_states = true;
     if (is_item || mention->role == MENTION_KEY) usage->named = true;
-    for (const struct known_tag *tag = mention->tag; tag; tag = tag->parent)
+    bool is_target = mention->role == MENTION_TARGET;
+    struct origin first = mention->tag->origin, here = mention->node->origin;
+    if (is_target && first.file == here.file && first.line == here.line) usage->is_first_a_target = true;
+    for (const struct known_tag *tag = mention->tag; tag; tag = tag->parent) {
         judge->usages[tag->index].mentions++;
+        if (is_target) judge->usages[tag->index].targets++;
+    }
 }
 
 void lint_mentions(const struct rules *rules, const struct buffer *mentions,
@@ -248,15 +290,20 @@ static const char *swallowed_key(const struct node *description) {
     return NULL;
 }
 
+static void check_has_entries(const struct node *list, const char *key, const char *verb,
+                              struct diagnostics *diagnostics) {
+    if (list && node_is_blank(list) && !list->text.len)
+        diagnose_warning(diagnostics, list->key->origin,
+                         "this '%s' has no value, so it %s nothing; '#' starts a comment and '&' an anchor. "
+                         "Name the states, or write [].",
+                         key, verb);
+}
+
 void lint_rule_layout(const struct node *body, const struct node *const *fields,
                       struct diagnostics *diagnostics) {
     spelling_check_entry(body, diagnostics);
-    const struct node *deny = fields[RULE_DENY];
-    if (deny && node_is_blank(deny) && !deny->text.len)
-        diagnose_warning(
-            diagnostics, deny->key->origin,
-            "this 'deny' has no value, so it vetoes nothing; '#' starts a comment and '&' an anchor. "
-            "Name the states, or write [].");
+    check_has_entries(fields[RULE_DENY], "deny", "vetoes", diagnostics);
+    check_has_entries(fields[RULE_ALWAYS_ALLOW], "always_allow", "allows", diagnostics);
     const char *key = swallowed_key(fields[RULE_DESCRIPTION]);
     if (key)
         diagnose_warning(diagnostics, fields[RULE_DESCRIPTION]->origin,

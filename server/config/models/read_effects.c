@@ -82,8 +82,13 @@ static void read_default(const struct body *body, const struct node *node) {
 
 static void read_stack(const struct body *body, const struct node *node) {
     static const char *const words[] = {"push", "clear", NULL};
+    static const char wanted[] = "'push' or 'clear'";
     int index;
-    if (!has_value(body->reader, node, "'push' or 'clear'")) return;
+    if (!has_value(body->reader, node, wanted)) return;
+    if (node_is_null(node) || node->kind != NODE_SCALAR) {
+        node_report_wrong(node, wanted, body->reader->diagnostics);
+        return;
+    }
     if (!node_word(node, words, &index, body->reader->diagnostics)) return;
     enum stack_rule given = index == 0 ? STACK_PUSH : STACK_CLEAR;
     agree(body, node, FIELD_STACK, given == body->rule->stack);
@@ -103,6 +108,20 @@ static bool read_duration(const struct node *node, int64_t *span_us, struct diag
     return node_report_wrong(node, "a duration from 1ms to 10000 days", diagnostics);
 }
 
+/* In braces, the comma of 1,5s ends the value, and 5s is taken for a key. */
+static bool has_decimal_comma(const struct node *timeout, struct diagnostics *diagnostics) {
+    NODE_EACH (value, timeout->first) {
+        const struct node *rest = value->next;
+        if (!rest || !node_is_blank(rest) || !strspn(rest->key->text.ptr, "0123456789")) continue;
+        if (value->kind != NODE_SCALAR || !slice_equal_fold(value->key->text, slice_of("after"))) continue;
+        diagnose_error(diagnostics, value->origin,
+                       "a comma cuts this duration in two. Write a fraction with a dot, as in 1.5s, and "
+                       "thousands with nothing between them.");
+        return true;
+    }
+    return false;
+}
+
 static void read_timeout(const struct body *body, const struct node *node) {
     static const char example[] = "a duration and a state, such as {after: 3s, go: Race}";
     struct diagnostics *diagnostics = body->reader->diagnostics;
@@ -111,6 +130,7 @@ static void read_timeout(const struct body *body, const struct node *node) {
         node_report_wrong(node, example, diagnostics);
         return;
     }
+    if (has_decimal_comma(node, diagnostics)) return;
     const struct node *fields[TIMEOUT_KEYS];
     size_t errors = diagnostics->errors;
     node_fields(node, timeout_keys, fields, diagnostics);
@@ -146,6 +166,14 @@ static bool turn_to_other(const struct channel_reader *reader, const struct node
                           const struct node *entry, const struct node *seen[CHANNEL_COUNT],
                           struct channel_reader *other) {
     *other = *reader;
+    if (node_is_blank(entry) && channel_find(entry->key->text) < 0) {
+        diagnose_error(
+            reader->diagnostics, entry->key->origin,
+            "'%.*s' stands alone, where '%.*s' takes a channel and its state. Write {UI: Hud}, with a "
+            "space after the colon; in a condition, several states go in brackets.",
+            NODE_ARG(entry->key), NODE_ARG(mapping->key));
+        return false;
+    }
     other->channel = read_channel_key(entry->key, seen, reader->diagnostics);
     if (other->channel != reader->channel) return other->channel != NO_CHANNEL;
     diagnose_error(reader->diagnostics, entry->key->origin,

@@ -43,9 +43,17 @@ static bool take_part(const char **text, double *part_us) {
     return unit_us != 0;
 }
 
+/* Word processors put a no-break space, wide or narrow, between a number and its unit. */
+static void plain_spaces(char *text) {
+    static const char *const spaces[] = {"\u00a0", "\u202f"};
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
+        for (char *at = text; (at = strstr(at, spaces[i]));) memset(at, ' ', strlen(spaces[i]));
+}
+
 bool duration_parse(slice text, int64_t *span_us) {
     struct name copy;
     if (!name_set(&copy, slice_trim(text)) || !copy.len) return false;
+    plain_spaces(copy.text);
     double total_us = 0;
     for (const char *rest = copy.text; *rest;) {
         double part_us;
@@ -55,4 +63,28 @@ bool duration_parse(slice text, int64_t *span_us) {
     if (total_us > (double)LONGEST_DURATION_US) return false;
     *span_us = (int64_t)(total_us + 0.5);
     return true;
+}
+
+/* Without floating point, whose decimal mark follows the locale. */
+static void add_decimal(int64_t span_us, int64_t unit_us, const char *unit, struct buffer *out) {
+    buffer_printf(out, "%d", (int)(span_us / unit_us));
+    if (span_us % unit_us) buffer_add_char(out, '.');
+    while ((span_us %= unit_us) > 0) {
+        unit_us /= 10;
+        buffer_printf(out, "%d", (int)(span_us / unit_us));
+    }
+    buffer_add_text(out, unit);
+}
+
+void duration_format(int64_t span_us, struct buffer *out) {
+    static const char *const whole_units[] = {"d", "h", "m"};
+    for (size_t i = 0; i < COUNT_OF(whole_units); i++) {
+        int64_t unit_us = unit_named(slice_of(whole_units[i]));
+        if (span_us >= unit_us) buffer_printf(out, "%d%s", (int)(span_us / unit_us), whole_units[i]);
+        span_us %= unit_us;
+    }
+    if (span_us >= SECOND_US)
+        add_decimal(span_us, SECOND_US, "s", out);
+    else if (span_us)
+        add_decimal(span_us, 1000, "ms", out);
 }

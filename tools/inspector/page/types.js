@@ -27,7 +27,8 @@
  *   missing_required: string[]}} Plan
  * @typedef {{name: string, label?: string, bb?: string, lp?: string, pos?: string, width?: string,
  *   height?: string, style?: string, peripheries?: string}} LaidOut
- * @typedef {{bb: string, objects?: LaidOut[], edges?: {tail: number, pos: string}[]}} Layout
+ * @typedef {{tail: number, pos: string, label?: string, lp?: string, style?: string}} Route
+ * @typedef {{bb: string, objects?: LaidOut[], edges?: Route[]}} Layout
  */
 
 /**
