@@ -92,6 +92,12 @@ static bool open_object(struct reader *reader) {
     return row_take(&reader->text, '{') || refuse(reader, "is no object");
 }
 
+/* A typed struct writes what it lacks as null, and Lua writes an empty table as a list or an object. */
+static bool take_nothing(struct reader *reader) {
+    slice *text = &reader->text;
+    return row_take_word(text, "null") || row_take_word(text, "[]") || row_take_word(text, "{}");
+}
+
 static bool read_tag(struct reader *reader, slice *tag) {
     *tag = NO_SLICE;
     if (row_take_word(&reader->text, "null")) return true;
@@ -115,7 +121,7 @@ static bool read_whole(struct reader *reader, int64_t *number) {
 
 static bool read_data(struct reader *reader, slice *data) {
     *data = NO_SLICE;
-    if (row_take_word(&reader->text, "null")) return true;
+    if (take_nothing(reader)) return true;
     const char *problem = row_take_data(&reader->text, reader->blobs, data);
     return !problem || refuse(reader, problem);
 }
@@ -123,11 +129,13 @@ static bool read_data(struct reader *reader, slice *data) {
 static bool read_visit_value(struct reader *reader, struct stack_entry *visit) {
     if (key_is(reader, "state")) return read_tag(reader, &visit->state);
     if (key_is(reader, "data")) return read_data(reader, &visit->data);
-    if (key_is(reader, "elapsed_us")) return read_whole(reader, &visit->elapsed_us);
+    if (key_is(reader, "elapsed_us"))
+        return row_take_word(&reader->text, "null") || read_whole(reader, &visit->elapsed_us);
     return refuse(reader, "is an unknown key");
 }
 
 static bool read_stack(struct reader *reader, slice *stack) {
+    if (take_nothing(reader)) return true;
     if (!row_take(&reader->text, '[')) return refuse(reader, "is no list");
     buffer_clear(&reader->blobs->stack);
     for (size_t depth = 0; !row_take(&reader->text, ']'); depth++) {
@@ -159,9 +167,10 @@ static bool read_channel(struct reader *reader, struct save *save) {
     save->channels |= 1U << index;
     struct channel_state *channel = &save->state.channels[index];
     struct stack_entry current = {0};
-    if (!open_object(reader)) return false;
+    bool is_empty = row_take_word(&reader->text, "[]");
+    if (!is_empty && !open_object(reader)) return false;
     reader->channel = channel_words[index];
-    while (next_key(reader))
+    while (!is_empty && next_key(reader))
         if (!read_channel_value(reader, channel, &current)) return false;
     reader->channel = NULL;
     channel->state = current.state;
