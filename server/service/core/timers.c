@@ -27,11 +27,14 @@ static bool is_due(const struct instance *instance) {
     return instance->timer.place && instance->timer.due_us <= instance->context->turn->now.steady_us;
 }
 
-/* Fails if memory ran out. */
-static int fire_each(struct instance *instance) {
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+/* Stops at the first that makes a move, which may have cleared the way for a channel before it. Fails if
+ * memory ran out. */
+static int fire_first(struct instance *instance) {
+    const struct state *head = &instance->timeline->head;
+    int64_t seq = head->seq;
+    for (int channel = 0; channel < CHANNEL_COUNT && head->seq == seq; channel++) {
         if (instance->refused_timeouts >> channel & 1) continue;
-        int64_t deadline_us = timeout_deadline(instance->context->rules, &instance->timeline->head, channel);
+        int64_t deadline_us = timeout_deadline(instance->context->rules, head, channel);
         if (deadline_us <= instance_clock_time(instance) && fire(instance, channel)) return -1;
     }
     return 0;
@@ -41,7 +44,7 @@ void timers_fire(struct instance *instance) {
     /* A move lets the refused ones try again. Each that fires starts from zero, so this ends. */
     while (is_due(instance)) {
         int64_t seq = instance->timeline->head.seq;
-        int status = fire_each(instance);
+        int status = fire_first(instance);
         instance_schedule(instance);
         if (!status && instance->timeline->head.seq != seq) continue;
         if (is_due(instance)) timers_back_off(instance->context);

@@ -65,6 +65,17 @@ static enum rpc_error find_method(struct call *call, slice name) {
                   suggest_hint(&nearest));
 }
 
+/* However busy the turn, a request does not overtake a timeout that was due before it. Only while nothing can
+ * be stored, a read does, as it would else fail with the timeout's commit. */
+static void catch_up(struct call *call, bool sees_stored) {
+    struct core *core = call->sessions->core;
+    if (core_figures(core).failing && !(call->method->traits & WRITES)) return;
+    const struct state *head = &call->instance->timeline->head;
+    int64_t seq = head->seq;
+    timers_fire(call->instance);
+    if (sees_stored && head->seq != seq) core_settle(core);
+}
+
 /* Does what the method's traits ask for before it runs. */
 static enum rpc_error prepare(struct call *call) {
     unsigned traits = call->method->traits;
@@ -77,8 +88,7 @@ static enum rpc_error prepare(struct call *call) {
     if (!(traits & ON_INSTANCE)) return RPC_OK;
     enum rpc_error error = access_attach(call);
     if (error) return error;
-    /* However busy the turn, a request does not overtake a timeout that was due before it. */
-    if (!sees_stored && call->instance->timer.place) timers_fire(call->instance);
+    if (call->instance->timer.place) catch_up(call, sees_stored);
     const struct session *replayer = instance_users(call->instance)->replayer;
     if ((traits & CHANGES_STATES) && replayer && replayer != call->session)
         return REFUSE(
