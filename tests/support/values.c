@@ -41,8 +41,10 @@ doc parse(const char *yaml) {
 doc at(doc root, const char *path) {
     while (*path) {
         char key[64];
-        int length = (int)strcspn(path, ".");
-        snprintf(key, sizeof key, "%.*s", length, path);
+        size_t length = strcspn(path, ".");
+        assert_true(length < sizeof key);
+        memcpy(key, path, length);
+        key[length] = '\0';
         root = object_is_array(root) ? object_at(root, strtoul(key, NULL, 10)) : object_get(root, key);
         path += length + (path[length] == '.');
     }
