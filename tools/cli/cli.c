@@ -24,11 +24,22 @@ void notice(const char *format, ...) {
     va_end(arguments);
 }
 
+static void (*failure_listener)(const char *message);
+
+void on_failure(void (*listener)(const char *message)) {
+    failure_listener = listener;
+}
+
 void fail(enum status status, const char *format, ...) {
+    struct fault fault;
     va_list arguments;
     va_start(arguments, format);
-    say(format, arguments);
+    fault_vformat(&fault, format, arguments);
     va_end(arguments);
+    notice("%s", fault.message);
+    void (*listener)(const char *message) = failure_listener;
+    failure_listener = NULL; /* it may fail too */
+    if (listener) listener(fault.message);
     exit((int)status);
 }
 

@@ -54,6 +54,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(states_only, NULL, "let data and stacks differ")                                                       \
     X(delete, "NAME", "delete this instance and all its history")                                            \
     X(strict, NULL, "exit 1 on warnings too, but not on notes")                                              \
+    X(junit, "FILE", "also write a JUnit XML report, over an earlier one")                                   \
     X(revision, "N", "this stored revision, not the one in force")                                           \
     X(format, "FORMAT", "dot (the default) or mermaid")                                                      \
     X(prefix, "TEXT", "what each constant's name starts with (default TAG_)")                                \
@@ -111,6 +112,9 @@ void cli_parse(char **words, struct cli *cli, bool lenient);
 /* Says why on standard error, and exits. */
 noreturn void fail(enum status status, const char *format, ...) PRINTF_LIKE(2, 3);
 void notice(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* The one function that `fail` tells before it exits, or NULL. */
+void on_failure(void (*listener)(const char *message));
 
 /* A libuv error, with a capital as strerror has. It lasts until the next call. */
 const char *error_text(int error);

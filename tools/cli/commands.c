@@ -59,7 +59,7 @@ const struct command commands[] = {
 
     {"Configuration", "init", "DIR", 1, 1, command_init, NULL,
      "Write a starter configuration", "init rules", NULL},
-    {NULL, "check", "DIR|FILE", 1, 1, command_check, TAKES(F(strict)),
+    {NULL, "check", "DIR|FILE", 1, 1, command_check, TAKES(F(strict), F(junit)),
      "Report errors, and what the rules hide", "check rules --strict", NULL},
     {NULL, "apply", "DIR|FILE", 1, 1, command_apply, TAKES(F(dry_run)),
      "Put a configuration in force", "apply rules", NULL},

@@ -35,6 +35,17 @@ static const char *folder_of(const char *path) {
     return folder.len ? buffer_text(&folder) : NULL;
 }
 
+void config_file_add_path(struct buffer *out, const char *path, const char *name) {
+    slice folder = slice_of(folder_of(path));
+    if (!*name) {
+        buffer_add_text(out, path);
+        return;
+    }
+    buffer_add_slice(out, folder);
+    if (folder.len && !slice_ends_fold(folder, "/")) buffer_add_char(out, '/');
+    buffer_add_text(out, name);
+}
+
 static size_t count_config_files(const char *folder) {
     uv_fs_t listing;
     size_t count = 0;

@@ -11,6 +11,9 @@ void config_file_accept(const char *path);
  * something in it cannot be read. */
 bool read_config_folder(const char *path, struct config_files *files, struct diagnostics *diagnostics);
 
+/* Adds the path of one of the files that were read from `path`, as it is seen from the current folder. */
+void config_file_add_path(struct buffer *out, const char *path, const char *name);
+
 /* Each with its line of the file and a caret. */
 void print_diagnostics(const char *path, const struct config_files *files,
                        const struct diagnostics *diagnostics);

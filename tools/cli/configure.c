@@ -4,6 +4,7 @@
 #include "server/config/graph.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
+#include "tools/cli/junit.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/paths.h"
 #include "tools/cli/session.h"
@@ -78,13 +79,70 @@ static void print_report(const struct cli *cli, const struct config_files *files
               notes);
 }
 
+static bool fails_check(const struct cli *cli, const struct diagnostic *item) {
+    return item->error || (FLAG(cli, strict) && !item->note);
+}
+
+static void add_failed_case(const struct cli *cli, const struct diagnostic *item) {
+    struct buffer file = {0}, name = {0};
+    config_file_add_path(&file, cli->arguments[0], item->origin.file);
+    buffer_add_slice(&name, buffer_slice(&file));
+    if (item->origin.line)
+        buffer_printf(&name, ":%" PRIu32 ":%" PRIu32, item->origin.line, item->origin.column);
+    buffer_printf(&name, ": %s", item->message); /* viewers merge cases of one name */
+    junit_add(&(struct junit_case){.class_name = "check",
+                                   .name = buffer_text(&name),
+                                   .file = buffer_text(&file),
+                                   .line = item->origin.line,
+                                   .outcome = JUNIT_FAILED,
+                                   .message = item->message});
+    if (file.failed || name.failed) must_have(NULL);
+    buffer_free(&file);
+    buffer_free(&name);
+}
+
+/* Unless something in the file fails the check. What does not is the case's output. */
+static void add_passed_case(const struct cli *cli, const char *name, const struct diagnostics *diagnostics) {
+    struct buffer file = {0}, remarks = {0};
+    bool passes = true;
+    for (size_t i = 0; i < diagnostics->items.count; i++) {
+        const struct diagnostic *item = diagnostics->items.items[i];
+        if (strcmp(item->origin.file, name) != 0) continue;
+        if (fails_check(cli, item)) passes = false;
+        diagnostic_format(item, NULL, &remarks);
+        buffer_add_char(&remarks, '\n');
+    }
+    config_file_add_path(&file, cli->arguments[0], name);
+    const char *path = buffer_text(&file);
+    if (passes)
+        junit_add(&(struct junit_case){
+            .class_name = "check", .name = path, .file = path, .text = buffer_text(&remarks)});
+    if (file.failed || remarks.failed) must_have(NULL);
+    buffer_free(&file);
+    buffer_free(&remarks);
+}
+
+static void add_cases(const struct cli *cli, const struct config_files *files,
+                      const struct diagnostics *diagnostics) {
+    for (size_t i = 0; i < diagnostics->items.count; i++)
+        if (fails_check(cli, diagnostics->items.items[i])) add_failed_case(cli, diagnostics->items.items[i]);
+    /* An error may keep other files from being checked, and a warning that was not kept may be in any. */
+    if (diagnostics->errors || (FLAG(cli, strict) && diagnostics->warnings > DIAGNOSTICS_KEPT)) return;
+    for (size_t i = 0; i < files->items.count; i++) {
+        const struct config_file *file = files->items.items[i];
+        add_passed_case(cli, file->name.ptr, diagnostics);
+    }
+}
+
 int command_check(const struct cli *cli) {
     struct config_files files = {0};
     struct diagnostics diagnostics = {0};
     struct config *config = read_config_folder(cli->arguments[0], &files, &diagnostics)
                                 ? config_load(&files, true, &diagnostics)
                                 : NULL;
-    print_report(cli, config ? &config->files : &files, &diagnostics);
+    const struct config_files *checked = config ? &config->files : &files;
+    print_report(cli, checked, &diagnostics);
+    if (FLAG(cli, junit)) add_cases(cli, checked, &diagnostics);
     bool problems = diagnostics.errors || (FLAG(cli, strict) && diagnostics.warnings);
     diagnostics_free(&diagnostics);
     config_files_free(&files);

@@ -1,6 +1,7 @@
 /* gameflow: the command line of designers, testers and scripts. */
 #include "proto/base/suggest.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/junit.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"
 #include "tools/shared/standard_files.h"
@@ -50,6 +51,7 @@ static int dispatch(char **words) {
         help_command(command);
         return STATUS_DONE;
     }
+    if (command_takes(command, FLAG_junit)) junit_begin(&cli, command->name);
     check_usage(command, &cli);
     return command->run(&cli);
 }
@@ -60,5 +62,6 @@ int main(int argc, char **argv) {
     int status = dispatch(argv + (argc > 0));
     sessions_close();
     terminal_flush();
+    junit_end(status);
     return status;
 }

@@ -35,33 +35,45 @@ void output_publish(void) {
     process_remove_if_killed(NULL);
 }
 
+int output_put(int opened, slice content) {
+    while (content.len) {
+        uv_fs_t request;
+        uv_buf_t rest = uv_buf_init((char *)content.ptr, (unsigned)content.len);
+        int written = uv_fs_write(NULL, &request, opened, &rest, 1, -1, NULL);
+        uv_fs_req_cleanup(&request);
+        if (written <= 0) return written ? written : UV_EIO;
+        content = slice_from(content, (size_t)written);
+    }
+    return 0;
+}
+
 /* 0, or a libuv error. */
-static int fill_draft(const char *draft, slice content) {
+static int extend_draft(slice content) {
     uv_fs_t request;
-    uv_file opened = uv_fs_open(NULL, &request, draft, UV_FS_O_WRONLY, 0, NULL);
+    uv_file opened = uv_fs_open(NULL, &request, file.draft, UV_FS_O_WRONLY | UV_FS_O_APPEND, 0, NULL);
     uv_fs_req_cleanup(&request);
     if (opened < 0) return opened;
     uv_fs_fchmod(NULL, &request, opened, process_new_file_mode(), NULL);
     uv_fs_req_cleanup(&request);
-    int error = 0;
-    while (content.len && !error) {
-        uv_buf_t rest = uv_buf_init((char *)content.ptr, (unsigned)content.len);
-        int written = uv_fs_write(NULL, &request, opened, &rest, 1, -1, NULL);
-        uv_fs_req_cleanup(&request);
-        if (written > 0)
-            content = slice_from(content, (size_t)written);
-        else
-            error = written ? written : UV_EIO;
-    }
+    int error = output_put(opened, content);
     int closing = uv_fs_close(NULL, &request, opened, NULL);
     uv_fs_req_cleanup(&request);
     return error ? error : closing;
 }
 
-void output_write(const char *target, slice content, bool overwrite) {
+void output_make_folders(const char *target) {
     struct fault fault;
     if (folder_make_parents(target, FOLDER_AS_USUAL, &fault)) fail(STATUS_USAGE, "%s", fault.message);
-    int error = fill_draft(output_begin(target, overwrite), content);
-    if (error) fail(STATUS_USAGE, "Cannot write %s: %s.", target, error_text(error));
+}
+
+void output_add(slice content) {
+    int error = extend_draft(content);
+    if (error) fail(STATUS_USAGE, "Cannot write %s: %s.", file.target, error_text(error));
+}
+
+void output_write(const char *target, slice content, bool overwrite) {
+    output_make_folders(target);
+    output_begin(target, overwrite);
+    output_add(content);
     output_publish();
 }

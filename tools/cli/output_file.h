@@ -13,6 +13,15 @@ const char *output_begin(const char *target, bool overwrite);
 void output_publish(void);
 void output_discard(void);
 
+/* Makes those above the target that are missing. */
+void output_make_folders(const char *target);
+
+/* Adds to the draft, and gives it the usual permissions. */
+void output_add(slice content);
+
+/* Writes all of it to a file that libuv opened. 0, or a libuv error. */
+int output_put(int opened, slice content);
+
 /* Writes a small file in one go, with the usual permissions, making its folders. */
 void output_write(const char *target, slice content, bool overwrite);
 
