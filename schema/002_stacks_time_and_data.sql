@@ -44,3 +44,44 @@ FROM spans
 JOIN instances ON instances.id = spans.instance
 JOIN json_each(spans.events) AS event
 WHERE instances.name IS NOT NULL AND spans.seq + event.key >= instances.first_seq;
+
+-- One row for a refusal and its repeats. Each occurrence takes the instance's next number. The columns that start
+-- with `first_` are of the first occurrence, and `number`, `seq`, `time_us` and `frame` of the latest.
+CREATE TABLE IF NOT EXISTS refusals (
+    instance      INTEGER NOT NULL,
+    id            INTEGER NOT NULL, -- the first occurrence's number
+    number        INTEGER NOT NULL,
+    count         INTEGER NOT NULL,
+    redundant     INTEGER NOT NULL, -- 1 if the code is redundant_state, which has a quota of its own
+    run           INTEGER NOT NULL,
+    first_seq     INTEGER NOT NULL, -- the latest event at that moment
+    seq           INTEGER NOT NULL,
+    first_time_us INTEGER NOT NULL,
+    time_us       INTEGER NOT NULL,
+    first_frame   INTEGER,
+    frame         INTEGER,
+    error_code    INTEGER,
+    failed_at     INTEGER,
+    code          TEXT NOT NULL,
+    reason        TEXT NOT NULL,    -- here and below, '' is none
+    message       TEXT NOT NULL,
+    op            TEXT NOT NULL,
+    channel       TEXT NOT NULL,
+    from_state    TEXT NOT NULL,
+    to_state      TEXT NOT NULL,
+    source        TEXT NOT NULL,
+    mode          TEXT NOT NULL,
+    rule          TEXT NOT NULL,    -- this and `steps` have an item on each line
+    steps         TEXT NOT NULL
+);
+CREATE UNIQUE INDEX IF NOT EXISTS refusals_by_id ON refusals (instance, id);
+CREATE INDEX IF NOT EXISTS refusals_by_number ON refusals (instance, number);
+CREATE INDEX IF NOT EXISTS refusals_by_quota ON refusals (instance, redundant, number);
+
+-- What outlasts an instance's rows of `refusals`.
+CREATE TABLE IF NOT EXISTS refusal_totals (
+    instance       INTEGER PRIMARY KEY,
+    total          INTEGER NOT NULL,           -- the highest number so far
+    dropped_number INTEGER NOT NULL DEFAULT 0, -- of the latest that went over the quota, and was not redundant
+    dropped_seq    INTEGER NOT NULL DEFAULT 0
+);

@@ -81,10 +81,9 @@ static gf_result copy_events(const struct copy *copy) {
     return copy->failure->result;
 }
 
-static gf_result copy_markers(const struct copy *copy) {
-    struct list_pager pager = list_pager_of_markers(copy->source, copy->run.number);
-    for (const gf_value *markers; (markers = list_pager_next(&pager, copy->failure));) {
-        gf_build_value(begin_import(copy, "markers"), markers);
+static gf_result copy_list(const struct copy *copy, struct list_pager pager) {
+    for (const gf_value *items; (items = list_pager_next(&pager, copy->failure));) {
+        gf_build_value(begin_import(copy, pager.list), items);
         list_pager_close(&pager);
         if (import(copy)) break;
     }
@@ -111,7 +110,8 @@ gf_result export_run(gf_client *source, const gf_value *run, const char *draft_p
     if (!result) result = copy_start(&copy, run);
     if (!result) result = copy_configs(&copy);
     if (!result) result = copy_events(&copy);
-    if (!result) result = copy_markers(&copy);
+    if (!result) result = copy_list(&copy, list_pager_of_markers(source, copy.run.number));
+    if (!result) result = copy_list(&copy, list_pager_of_refusals(source, copy.run.number));
     gf_builder_free(copy.params);
     gf_close(copy.draft);
     return result;

@@ -33,7 +33,8 @@
 #define LIMIT_INSTANCES 4096
 #define LIMIT_SUBSCRIPTIONS 256
 #define LIMIT_WORLDS 256
-#define LIMIT_REFUSALS 256
+#define LIMIT_REFUSALS 10000 /* that an instance keeps, besides the redundant */
+#define LIMIT_REDUNDANT_REFUSALS 1000
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

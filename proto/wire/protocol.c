@@ -66,7 +66,11 @@ SHAPE_ON(&verdict, outcome,
       {KEY_SNAPSHOT, MAYBE(&snapshot)});
 SHAPE_ON(&verdict, refusal,
       {KEY_NUMBER, INT}, {KEY_RUN, INT}, {KEY_TIME_US, INT}, {KEY_CHANNEL, MAYBE(TEXT)},
-      {KEY_FROM, MAYBE(TEXT)}, {KEY_TO, MAYBE(TEXT)}, {KEY_SOURCE, MAYBE(TEXT)}, {KEY_FRAME, MAYBE(INT)});
+      {KEY_FROM, MAYBE(TEXT)}, {KEY_TO, MAYBE(TEXT)}, {KEY_SOURCE, MAYBE(TEXT)}, {KEY_FRAME, MAYBE(INT)},
+      {KEY_ID, INT}, {KEY_COUNT, INT}, {KEY_FIRST_SEQ, INT}, {KEY_FIRST_TIME_US, INT},
+      {KEY_FIRST_FRAME, MAYBE(INT)}, {KEY_OP, MAYBE(TEXT)}, {KEY_MODE, MAYBE(TEXT)},
+      {KEY_STEPS, MAYBE(LIST(TEXT))}, {KEY_FAILED_AT, MAYBE(INT)});
+SHAPE(loss, {KEY_NUMBER, INT}, {KEY_SEQ, INT});
 SHAPE(position, {KEY_RUN, INT}, {KEY_SEQ, INT}, {KEY_SNAPSHOT, MAYBE(&snapshot)});
 SHAPE(condition, {KEY_CHANNEL, TEXT}, {KEY_TAGS, LIST(TEXT)});
 SHAPE(timeout, {KEY_AFTER_US, INT}, {KEY_GO, TEXT});
@@ -187,7 +191,9 @@ const struct wire_method wire_methods[] = {
     {METHOD_MARK, WIRE_WRITES, {{KEY_TEXT, NOTE}}, O(source), &marker},
     {METHOD_MARKERS, 0, NONE, PAGE | O(run), RESULT({KEY_MARKERS, LIST(&marker)}, {KEY_MORE, BOOL})},
     {METHOD_REVISIONS, 0, NONE, O(run), RESULT({KEY_REVISIONS, LIST(&adoption)})},
-    {METHOD_REFUSALS, 0, NONE, O(after), RESULT({KEY_TOTAL, INT}, {KEY_REFUSALS, LIST(&refusal)})},
+    {METHOD_REFUSALS, 0, NONE,
+     PAGE | O(after_id) | O(newest) | O(run) | O(after_seq) | O(before_seq) | O(skip_redundant),
+     RESULT({KEY_TOTAL, INT}, {KEY_REFUSALS, LIST(&refusal)}, {KEY_MORE, BOOL}, {KEY_DROPPED, MAYBE(&loss)})},
     {METHOD_CONFIG_APPLY, WIRE_WRITES | WIRE_LARGE, {{KEY_FILES, LIST(&file)}}, O(dry_run),
      RESULT({KEY_OK, BOOL}, {KEY_REVISION, INT}, {KEY_DIAGNOSTICS, LIST(&diagnostic)})},
     {METHOD_CONFIG_GET, 0, NONE, O(revision), RESULT({KEY_REVISION, INT}, {KEY_FILES, LIST(&file)})},

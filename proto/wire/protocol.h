@@ -82,6 +82,9 @@ struct wire_key {
     X(push, KEY_PUSH, BOOL)                                                                                  \
     X(reenter, KEY_REENTER, BOOL)                                                                            \
     X(data, KEY_DATA, MAP(ANY))                                                                              \
+    X(after_id, KEY_AFTER_ID, COUNT)                                                                         \
+    X(after_seq, KEY_AFTER_SEQ, COUNT)                                                                       \
+    X(before_seq, KEY_BEFORE_SEQ, COUNT)                                                                     \
     X(to, KEY_TO, TEXT)
 
 #define WIRE_OPTION_ID(word, key, type) OPTION_##word,

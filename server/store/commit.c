@@ -135,6 +135,7 @@ static void keep_changes(struct store *store, bool folded) {
 static void roll_back(struct store *store) {
     /* A full disk may already have ended the transaction. */
     if (!sqlite3_get_autocommit(store->db)) sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    store->failed_commits++;
     vfs_discard(store->db);
     store_keep_locks(store, false);
     stamps_end(store, false);

@@ -95,6 +95,7 @@ static sqlite3_stmt *prepare(struct store *store, const char *sql) {
 }
 
 static int bind_param(sqlite3_stmt *statement, int place, const struct param *param) {
+    if (param->type == PARAM_NULL) return sqlite3_bind_null(statement, place);
     if (param->type == PARAM_INT) return sqlite3_bind_int64(statement, place, param->number);
     /* A NULL pointer would bind NULL. */
     slice bytes = param->bytes.len ? param->bytes : slice_of("");

@@ -75,7 +75,8 @@ struct store {
     bool dirty, doomed;
     bool out_of_room; /* that is why the transaction is doomed */
     bool is_short_of_space;
-    int64_t page_size;
+    int64_t format, page_size;
+    int64_t failed_commits;
     struct stamps stamps;
     struct log log;
     struct watch watch;
@@ -98,7 +99,7 @@ struct store {
 
 /* A statement's parameter. */
 struct param {
-    enum { PARAM_END, PARAM_INT, PARAM_TEXT, PARAM_BLOB } type;
+    enum { PARAM_END, PARAM_NULL, PARAM_INT, PARAM_TEXT, PARAM_BLOB } type;
     int64_t number;
     slice bytes;
 };

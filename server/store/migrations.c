@@ -30,7 +30,8 @@ static int check_tables(struct store *store) {
         db_number(store,
                   "SELECT count(*) FROM sqlite_master WHERE (type = 'view' OR sql LIKE 'CREATE VIRTUAL%') "
                   "AND lower(name) IN ('tags', 'instances', "
-                  "'journal', 'chunks', 'chunk_channels', 'runs', 'markers', 'config_files', 'adoptions')",
+                  "'journal', 'chunks', 'chunk_channels', 'runs', 'markers', 'config_files', 'adoptions', "
+                  "'refusals', 'refusal_totals')",
                   NULL, 0);
     if (strangers < 0) return -1;
     return strangers ? db_fail_damaged(store, "a table was replaced") : 0;
@@ -51,6 +52,7 @@ int migrations_check(struct store *store) {
             "It has format %d, from a newer GameFlow; this version reads up to format %d. Upgrade GameFlow.",
             (int)format, (int)newest_format());
     if (format < 1) return db_fail_damaged(store, "it has no format number");
+    store->format = format;
     if (check_tables(store)) return -1;
     return check_pages(store);
 }
@@ -71,5 +73,7 @@ int migrations_run(struct store *store) {
     snprintf(seal, sizeof seal, "PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT",
              APPLICATION_ID, (int)format);
     if (!status) status = sqlite3_exec(store->db, seal, NULL, NULL, NULL);
-    return status ? db_fail(store) : 0;
+    if (status) return db_fail(store);
+    store->format = format;
+    return 0;
 }

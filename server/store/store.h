@@ -33,6 +33,10 @@ struct timeline {
     } tail, committed_tail;
     uint32_t
         recent_at; /* in the tail, the first event of the last commit, which subscribers read next; or 0 */
+    /* How many rows each quota has, or 0; and what the store and the timeline had when that was exact. */
+    struct refusal_rows {
+        int64_t count, failures, first_seq;
+    } refusals, redundant_refusals;
     struct timeline *next_dirty;
     bool dirty, added, deleted, needs_sweep;
 };

@@ -15,6 +15,8 @@ static const char *const sweeps[] = {
     "<= ?2 LIMIT 64)",
     "DELETE FROM markers WHERE seq < ?2 - 1 AND id IN (SELECT id FROM markers WHERE instance = ?1 ORDER BY "
     "id LIMIT 256)",
+    "DELETE FROM refusals WHERE seq < ?2 - 1 AND rowid IN "
+    "(SELECT rowid FROM refusals WHERE instance = ?1 ORDER BY number LIMIT 64)",
     "DELETE FROM runs WHERE instance = ?1 AND run < (SELECT max(run) FROM "
     "(SELECT run, first_seq FROM runs WHERE instance = ?1 ORDER BY run LIMIT 512) WHERE first_seq <= ?2)",
     "DELETE FROM adoptions WHERE instance = ?1 AND seq < (SELECT max(seq) FROM "
@@ -45,8 +47,9 @@ static int64_t sweep_deleted(struct store *store, int64_t instance) {
     if (deleted) return deleted;
     db_write(store, "DELETE FROM runs WHERE instance = ?", PARAMS(INT(instance)));
     db_write(store, "DELETE FROM adoptions WHERE instance = ?", PARAMS(INT(instance)));
+    db_write(store, "DELETE FROM refusal_totals WHERE instance = ?", PARAMS(INT(instance)));
     db_write(store, "DELETE FROM instances WHERE id = ?", PARAMS(INT(instance)));
-    return 3;
+    return 4;
 }
 
 /* Each of these returns what is left of the budget, so more than 0 means that it has finished. */

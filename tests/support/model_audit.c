@@ -54,7 +54,6 @@ void model_twin_join(struct model_twin *twin, struct host *host) {
     twin->peer = peer_join(host, false);
     call(twin->peer, "hello", text("[{instance: %s}]", twin->name));
     take_snapshot(&twin->mirror, at(call(twin->peer, "subscribe", "[]"), "snapshot"));
-    twin->last_refusal = 0;
 }
 
 void model_twin_start(struct model_twin *twin, struct host *host, const char *name,
@@ -96,12 +95,25 @@ static void assert_timer(const struct model *model, int number, doc timer) {
     if (channel->held) model_count("a held timeout");
 }
 
+/* A refusal that has come again is listed again, with a higher count. */
+static void count_timeouts(struct model_twin *twin, doc refusal) {
+    struct counted_refusal *counted = twin->counted;
+    while (counted && counted->id != int_at(refusal, "id")) counted = counted->next;
+    if (!counted) {
+        counted = scratch_memory(sizeof *counted);
+        *counted = (struct counted_refusal){.id = int_at(refusal, "id"), .next = twin->counted};
+        twin->counted = counted;
+    }
+    twin->refused_timeouts += (int)(int_at(refusal, "count") - counted->count);
+    counted->count = int_at(refusal, "count");
+}
+
 static void assert_refused_timeouts(struct model_twin *twin) {
     doc reply = call(twin->peer, "refusals", text("[{after: %" PRId64 "}]", twin->last_refusal));
     for (size_t i = 0; i < object_count(at(reply, "refusals")); i++) {
         doc refusal = object_at(at(reply, "refusals"), i);
         twin->last_refusal = int_at(refusal, "number");
-        if (strcmp(or_dash(word_at(refusal, "source")), "timeout") == 0) twin->refused_timeouts++;
+        if (strcmp(or_dash(word_at(refusal, "source")), "timeout") == 0) count_timeouts(twin, refusal);
     }
     if (twin->refused_timeouts != twin->model.refused_timeouts)
         STOP("%d timeouts were noted as refused, and not %d: %s", twin->refused_timeouts,

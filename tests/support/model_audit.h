@@ -14,6 +14,10 @@ struct model_twin {
     doc *history;              /* by seq, with what has been pruned since it was read */
     int64_t first_seq, last_refusal;
     int refused_timeouts;
+    struct counted_refusal {
+        int64_t id, count;
+        struct counted_refusal *next;
+    } * counted;
 };
 
 void model_twin_start(struct model_twin *twin, struct host *host, const char *name,

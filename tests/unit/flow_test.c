@@ -215,15 +215,16 @@ TEST(a_change_of_the_system_clock_does_not_distort_durations) {
     assert_int_equal(int_at(events, "2.time_us") - int_at(events, "1.time_us"), 7);
 }
 
-TEST(the_latest_256_refusals_are_kept_and_questions_are_not_among_them) {
+TEST(the_latest_256_refusals_are_listed_and_questions_are_not_among_them) {
     struct peer *game = peer_with_game();
-    for (int i = 1; i <= 300; i++) call(game, "set", text("[Global, GameOver, {frame: %d, source: pad}]", i));
+    for (int i = 1; i <= 300; i++)
+        call(game, "set", text("[Global, GameOver, {frame: %d, source: pad%d}]", i, i));
     call(game, "can_change", "[Global, GameOver]");
     doc refusals = at(call(game, "refusals", "[]"), "refusals");
     assert_int_equal(object_count(refusals), 256);
     assert_matches(
         at(refusals, "255"),
-        "{frame: 300, source: pad, channel: Global, to: PGX.Flow.Global.GameOver, reason: not_allowed}");
+        "{frame: 300, source: pad300, channel: Global, to: PGX.Flow.Global.GameOver, reason: not_allowed}");
 }
 
 RUN_TESTS(CASE(a_refusal_names_the_rules_the_code_and_what_is_allowed),
@@ -238,4 +239,4 @@ RUN_TESTS(CASE(a_refusal_names_the_rules_the_code_and_what_is_allowed),
           CASE(a_renamed_state_follows_its_redirect_and_without_one_draws_a_warning),
           CASE(a_new_root_moves_the_state_to_the_initial_one_or_to_none),
           CASE(a_change_of_the_system_clock_does_not_distort_durations),
-          CASE(the_latest_256_refusals_are_kept_and_questions_are_not_among_them))
+          CASE(the_latest_256_refusals_are_listed_and_questions_are_not_among_them))

@@ -87,6 +87,7 @@ static void tour_the_methods(void) {
         {"batch", "[sequential, [[Global, Over]]]"},
         {"replay", "[[{channel: AI, to: C, amends: {AI: PGX.Flow.AI.A}}]]"},
         {"history", "[]"},
+        {"batch", "[parallel, [[Global, Over]], {frame: 3}]"},
         {"refusals", "[]"},
         {"allowed", "[Global]"},
         {"rules", "[Global]"},
@@ -172,6 +173,9 @@ static void tour_the_mishaps(void) {
 
     call(slow, "subscribe", "[]");
     churn(game, 50000);
+    for (int i = 0; i <= LIMIT_REFUSALS; i++) send_call(game, "set", text("[Global, Over%d]", i));
+    for (int i = 0; i <= LIMIT_REFUSALS; i++) next_frame(game);
+    call(game, "refusals", "[]");
     call(game, "prune", "[{keep_events: 1}]");
     send_bytes(game, slice_of("\xc1"));
     await_closing(game);

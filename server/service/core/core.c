@@ -27,7 +27,7 @@ static void after_commit(void *context, bool stored, size_t events) {
 
 static int load(struct core *core, const struct core_options *options, struct fault *fault) {
     if (store_open(&options->store, &core->turn.store, fault)) return -1;
-    if (instances_load(&core->instances)) return FAULT(fault, "Out of memory.");
+    if (instances_load(&core->instances, fault)) return -1;
     if (configuration_open(&core->configuration, &core->instances, options->host_configures, fault))
         return -1;
     const char *warning = store_warning(core->turn.store);
@@ -62,6 +62,7 @@ struct core *core_open(const struct core_options *options, struct moment now, st
 
 void core_close(struct core *core) {
     if (!core) return;
+    if (core->turn.store && !store_is_dirty(core->turn.store)) core_store_refusals(core);
     instances_free(&core->instances);
     configuration_free(&core->configuration);
     if (core->turn.store && !store_watch_now(core->turn.store)) turn_note_failure(&core->turn);
@@ -97,19 +98,31 @@ int core_settle(struct core *core) {
     return turn_commit(&core->turn);
 }
 
+void core_store_refusals(struct core *core) {
+    refusal_log_hasten_all(&core->instances.context.refusals);
+    turn_commit(&core->turn);
+}
+
+bool core_awaits_refusals(const struct core *core) {
+    return core->turn.awaits_refusals;
+}
+
 void core_count_request(struct core *core) {
     core->turn.meters.totals[METER_REQUESTS]++;
 }
 
 void core_end_request(struct core *core) {
     store_trim_tags(core->turn.store);
-    if (core->turn.events >= MOST_TURN_EVENTS || store_uncommitted_bytes(core->turn.store) >= MOST_TURN_BYTES)
+    if (core->turn.events >= MOST_TURN_EVENTS ||
+        store_uncommitted_bytes(core->turn.store) >= MOST_TURN_BYTES ||
+        refusal_log_is_full(&core->instances.context.refusals))
         turn_commit(&core->turn);
 }
 
 void core_end_turn(struct core *core) {
     struct turn *turn = &core->turn;
     timers_work(&core->instances.context);
+    refusal_log_hasten_late(&core->instances.context.refusals);
     turn_commit(turn);
     if (retention_deadline(&core->retention) <= turn->now.steady_us) retention_work(&core->retention);
     if (!store_end_turn(turn->store, turn->now.steady_us)) turn_note_failure(turn);
@@ -117,7 +130,8 @@ void core_end_turn(struct core *core) {
 
 int64_t core_deadline(const struct core *core) {
     int64_t deadlines[] = {retention_deadline(&core->retention), store_deadline(core->turn.store),
-                           timers_deadline(&core->instances.context)};
+                           timers_deadline(&core->instances.context),
+                           refusal_log_deadline(&core->instances.context.refusals)};
     int64_t earliest_us = INT64_MAX;
     for (size_t i = 0; i < COUNT_OF(deadlines); i++)
         if (deadlines[i] < earliest_us) earliest_us = deadlines[i];

@@ -7,9 +7,12 @@
  * - by core_settle, before something that must see only what is stored, or could not be undone: a method
  *   whose row asks for it, a slice of a job or of a subscriber's catching up, a dismissal, the host's
  *   configuration;
- * - by core_end_request, once a turn has gathered 4096 events, or 4 MiB of their stacks and data;
+ * - by core_end_request, once a turn has gathered 4096 events, 4 MiB of their stacks and data, or more
+ * refusals than fit in memory;
  * - by an operation that must know its outcome before it changes memory or answers: making an instance
- *   (before and after) or deleting one, putting a configuration in force, pruning, a replay, an import. */
+ *   (before and after) or deleting one, putting a configuration in force, pruning, a replay, an import.
+ *
+ * Refusals are written right after it, in a transaction of their own; refusal_log.h says which. */
 #ifndef SERVICE_CORE_H
 #define SERVICE_CORE_H
 
@@ -47,6 +50,11 @@ void core_look_again(struct core *core);
 
 /* Leaves nothing uncommitted. Fails if what was written is lost. */
 int core_settle(struct core *core);
+
+/* The same, and writes all refusals and counts that are only in memory, if the disk lets it. */
+void core_store_refusals(struct core *core);
+/* Whether replies must wait for a refusal to be written. They stand whether or not that works. */
+bool core_awaits_refusals(const struct core *core);
 
 void core_count_request(struct core *core);
 /* Ends the life of the tags that were read, and bounds the memory that uncommitted events take. */

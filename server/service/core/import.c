@@ -65,6 +65,19 @@ bool import_marker(struct turn *turn, const struct marker *marker) {
     return true;
 }
 
+static bool occurrence_fits(const struct occurrence *occurrence) {
+    return occurrence->number > 0 && import_number_fits(occurrence->number) &&
+           import_number_fits(occurrence->seq) && import_number_fits(occurrence->time_us);
+}
+
+bool import_refusal(struct turn *turn, const struct refusal *refusal) {
+    assert(import_is_started(turn));
+    if (!occurrence_fits(&refusal->first) || !occurrence_fits(&refusal->latest)) return false;
+    if (!import_number_fits(refusal->run) || !import_number_fits(refusal->count)) return false;
+    refusals_put(turn->store, store_timelines(turn->store), refusal);
+    return true;
+}
+
 bool import_adoption(struct turn *turn, int64_t after, int64_t revision) {
     assert(import_is_started(turn));
     if (!import_number_fits(after) || !import_number_fits(revision)) return false;

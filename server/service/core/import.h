@@ -4,6 +4,7 @@
 #define SERVICE_IMPORT_H
 
 #include "server/store/markers.h"
+#include "server/store/refusals.h"
 #include "server/store/runs.h"
 
 struct turn;
@@ -23,6 +24,7 @@ void import_config_file(struct turn *turn, int64_t revision, slice name, slice t
 /* Amends are committed at once, as no event tells of them. If that fails, this too gives false. */
 bool import_event(struct turn *turn, const struct event *event, const struct amends *amends);
 bool import_marker(struct turn *turn, const struct marker *marker);
+bool import_refusal(struct turn *turn, const struct refusal *refusal);
 bool import_adoption(struct turn *turn, int64_t after, int64_t revision);
 
 /* Commits the parts so far. */

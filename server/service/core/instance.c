@@ -149,11 +149,16 @@ struct marker instance_mark(struct instance *instance, slice text, slice source)
     return marker;
 }
 
-struct buffer *instance_add_refusal(struct instance *instance) {
+bool instance_add_refusal(struct instance *instance, const struct refusal *refusal, int channel) {
+    struct instance_context *context = instance->context;
     bool is_changed = instance->in_changed.next != NULL;
-    struct buffer *slot = refusals_add(&instance->refusals, is_changed);
-    if (slot) instance->context->turn->meters.totals[METER_REFUSALS]++;
-    return slot;
+    context->turn->meters.totals[METER_REFUSALS]++;
+    return refusal_log_add(&context->refusals, &instance->refusals, refusal, channel, is_changed);
+}
+
+void instance_store_refusals(struct instance *instance) {
+    refusal_log_hasten(&instance->context->refusals, &instance->refusals);
+    turn_commit(instance->context->turn);
 }
 
 int instance_event(const struct instance *instance, const struct block *block, const struct record *record,

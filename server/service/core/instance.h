@@ -4,10 +4,11 @@
 #define SERVICE_INSTANCE_H
 
 #include "proto/base/chain.h"
+#include "server/flow/explain.h"
 #include "server/flow/step.h"
 #include "server/service/core/deadlines.h"
 #include "server/service/core/listener.h"
-#include "server/service/core/refusals.h"
+#include "server/service/core/refusal_log.h"
 #include "server/store/markers.h"
 
 struct turn;
@@ -17,9 +18,11 @@ struct instance_context {
     struct turn *turn;
     const struct rules *rules; /* in force */
     struct core_listener listener;
-    struct chain changed;    /* the instances with events that wait for the commit */
-    struct step step;        /* kept, so that a steady stream of changes allocates nothing */
-    struct buffer message;   /* likewise */
+    struct chain changed;           /* the instances with events that wait for the commit */
+    struct step step;               /* kept, so that a steady stream of changes allocates nothing */
+    struct buffer message, lines;   /* likewise */
+    struct explanation explanation; /* of the step, if it was refused */
+    struct refusal_log refusals;
     struct deadlines timers; /* of the instances with a timeout to come, by the steady clock */
     int64_t retry_at_us;     /* no turn fires one before this */
 };
@@ -38,7 +41,7 @@ struct instance {
     /* Channels whose timeout was refused: since the latest move, and since the channel's own latest change.
      */
     unsigned refused_timeouts, reported_timeouts;
-    struct refusals refusals;
+    struct refusal_list refusals;
     void *user_data; /* the listener's */
     struct chain in_all, in_changed;
 };
@@ -75,8 +78,11 @@ void instance_append(struct instance *instance, struct event *event);
 /* Adds a marker with this text and source at the present moment. It borrows them. */
 struct marker instance_mark(struct instance *instance, slice text, slice source);
 
-/* An empty buffer in which to describe a refusal. NULL if memory ran out. */
-struct buffer *instance_add_refusal(struct instance *instance);
+/* As refusal_log_add. */
+bool instance_add_refusal(struct instance *instance, const struct refusal *refusal, int channel);
+
+/* Writes the refusals and counts that it has only in memory, if the disk lets it. This one commits. */
+void instance_store_refusals(struct instance *instance);
 
 /* A stored record as an event. Its tags last until the request or slice of work ends. */
 int instance_event(const struct instance *instance, const struct block *block, const struct record *record,

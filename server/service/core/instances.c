@@ -10,6 +10,7 @@ void instances_init(struct instances *instances, struct turn *turn, const struct
     *instances = (struct instances){.context = {.turn = turn, .listener = *listener}};
     chain_init(&instances->all);
     chain_init(&instances->context.changed);
+    refusal_log_init(&instances->context.refusals, turn);
 }
 
 /* If the clock was set back while we were down, the run goes on from its last event. */
@@ -26,8 +27,8 @@ static void anchor_clock(struct instance *instance) {
                      instance->name.text, (start - turn->now.wall_us) / DAY_US);
 }
 
-/* Wraps a committed timeline. NULL if memory ran out. */
-static struct instance *adopt(struct instances *instances, struct timeline *timeline) {
+/* Wraps a committed timeline that has had so many refusals. NULL if memory ran out. */
+static struct instance *adopt(struct instances *instances, struct timeline *timeline, int64_t refusals) {
     if (!deadlines_reserve(&instances->context.timers, instances->index.count + 1)) return NULL;
     struct instance *instance = malloc(sizeof *instance);
     if (!instance) return NULL;
@@ -36,7 +37,9 @@ static struct instance *adopt(struct instances *instances, struct timeline *time
                                   .timeline = timeline,
                                   .stored_seq = timeline->head.seq,
                                   .misdated_last = timeline->head.seq};
+    refusal_log_join(&instances->context.refusals, &instance->refusals, timeline, refusals);
     if (!table_put(&instances->index, name_slice(&instance->name), instance)) {
+        refusal_log_leave(&instances->context.refusals, &instance->refusals);
         free(instance);
         return NULL;
     }
@@ -45,10 +48,13 @@ static struct instance *adopt(struct instances *instances, struct timeline *time
     return instance;
 }
 
-int instances_load(struct instances *instances) {
-    for (struct timeline *timeline = store_timelines(instances->context.turn->store); timeline;
-         timeline = timeline->next)
-        if (!adopt(instances, timeline)) return -1;
+int instances_load(struct instances *instances, struct fault *fault) {
+    struct store *store = instances->context.turn->store;
+    for (struct timeline *timeline = store_timelines(store); timeline; timeline = timeline->next) {
+        struct refusal_totals refusals;
+        if (refusals_read_totals(store, timeline, &refusals)) return FAULT(fault, "%s", store_error(store));
+        if (!adopt(instances, timeline, refusals.total)) return FAULT(fault, "Out of memory.");
+    }
     return 0;
 }
 
@@ -58,7 +64,7 @@ static void free_instance(struct instance *instance) {
     deadlines_set(&instance->context->timers, &instance->timer, NO_DEADLINE);
     chain_remove(&instance->in_all);
     chain_remove(&instance->in_changed);
-    refusals_free(&instance->refusals);
+    refusal_log_leave(&instance->context->refusals, &instance->refusals);
     free(instance);
 }
 
@@ -67,6 +73,8 @@ void instances_free(struct instances *instances) {
     table_free(&instances->index);
     step_free(&instances->context.step);
     buffer_free(&instances->context.message);
+    buffer_free(&instances->context.lines);
+    refusal_log_free(&instances->context.refusals);
     deadlines_free(&instances->context.timers);
 }
 
@@ -95,7 +103,7 @@ enum create_status instances_create(struct instances *instances, slice name, sli
     if (!timeline) timeline = instance_write_timeline(&instances->context, name, source, revision);
     int status = turn_commit(turn);
     if (status || !timeline) return CREATE_NOT_STORED;
-    *instance = adopt(instances, timeline);
+    *instance = adopt(instances, timeline, 0);
     if (!*instance) return CREATE_NO_MEMORY;
     (*instance)->misdated_last = 0; /* its first events too are dated by today's clock */
     instance_schedule(*instance);
@@ -104,6 +112,9 @@ enum create_status instances_create(struct instances *instances, slice name, sli
 
 int instances_delete(struct instances *instances, struct instance *instance) {
     struct turn *turn = instances->context.turn;
+    /* The commit frees the timeline, so none may be left to write after it. */
+    instance_store_refusals(instance);
+    refusal_log_forget(&instances->context.refusals, &instance->refusals);
     store_delete_timeline(turn->store, instance->timeline);
     if (turn_commit(turn)) return -1;
     table_remove(&instances->index, name_slice(&instance->name));
@@ -113,12 +124,12 @@ int instances_delete(struct instances *instances, struct instance *instance) {
 
 void instances_settle(struct instances *instances, bool stored) {
     const struct core_listener *listener = &instances->context.listener;
+    refusal_log_settle(&instances->context.refusals, stored);
     while (!chain_is_empty(&instances->context.changed)) {
         struct instance *instance =
             CHAIN_ITEM(chain_take(&instances->context.changed), struct instance, in_changed);
         int64_t seq = instance->stored_seq;
         instance->stored_seq = instance->timeline->head.seq;
-        refusals_settle(&instance->refusals, stored);
         if (!stored) {
             instance->refused_timeouts = instance->reported_timeouts = 0;
             instance_schedule(instance);

@@ -12,8 +12,8 @@ struct instances {
 };
 
 void instances_init(struct instances *instances, struct turn *turn, const struct core_listener *listener);
-/* Takes in those that the store has. Fails if memory ran out. */
-int instances_load(struct instances *instances);
+/* Takes in those that the store has. */
+int instances_load(struct instances *instances, struct fault *fault);
 void instances_free(struct instances *instances);
 
 /* When other rules have come into force: queues each for its next timeout. */
@@ -30,7 +30,7 @@ enum create_status instances_create(struct instances *instances, slice name, sli
 /* Commits, and frees the instance unless that fails. */
 int instances_delete(struct instances *instances, struct instance *instance);
 
-/* After a commit: tells the listener of the events that it stored. */
+/* After a commit: writes the refusals that are due, and tells the listener of what was stored. */
 void instances_settle(struct instances *instances, bool stored);
 
 #endif

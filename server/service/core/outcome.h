@@ -1,4 +1,4 @@
-/* The verdict of an instance's latest step, as the protocol has it. */
+/* The verdict of an instance's latest step: as the protocol has it, and as history. */
 #ifndef SERVICE_OUTCOME_H
 #define SERVICE_OUTCOME_H
 
@@ -8,10 +8,11 @@
 /* Adds the verdict's keys. Returns how many tags it weighed to word a refusal. */
 size_t outcome_pack(const struct instance *instance, struct map outcome);
 
-/* Keeps a refusal that outcome_pack has just put in a map, with who asked for what. */
-void outcome_keep_refusal(struct instance *instance, const struct flow_command *command, struct map outcome);
+/* Keeps a refusal that outcome_pack has just worded, with who asked for what. Returns whether it is new, and
+ * no repeat. */
+bool outcome_keep_refusal(struct instance *instance, const struct flow_command *command, bool is_batch);
 
-/* Both, for a refusal that answers no request. */
+/* Words and keeps a refusal that answers no request. */
 void outcome_note_refusal(struct instance *instance, const struct flow_command *command);
 
 #endif

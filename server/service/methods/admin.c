@@ -146,6 +146,7 @@ enum rpc_error method_backup(struct call *call) {
         return REFUSE(call, RPC_BAD_REQUEST,
                       "A backup's path must be absolute and shorter than the limit of 4096 bytes.");
     utf8_copy(path, sizeof path, given);
+    core_store_refusals(call->sessions->core);
     struct copying *copying = malloc(sizeof *copying);
     if (!copying) return REFUSE_NO_MEMORY(call);
     *copying =

@@ -10,6 +10,7 @@
 #include "server/store/saves.h"
 
 #define REFUSAL_EFFORT 4
+#define NEW_REFUSAL_EFFORT 16
 #define SAVE_BYTES_IN_AN_EFFORT 32
 
 static bool is_query(const struct call *call) {
@@ -46,7 +47,9 @@ static enum rpc_error run_changes(struct call *call, struct flow_command *comman
     size_t weighed = outcome_pack(call->instance, outcome);
     call->effort += step_event_count(step) / 2;
     if (is_refused) call->effort += REFUSAL_EFFORT + weighed / 4;
-    if (is_refused && !is_query(call)) outcome_keep_refusal(call->instance, command, outcome);
+    bool is_new_refusal =
+        is_refused && !is_query(call) && outcome_keep_refusal(call->instance, command, is_batch);
+    if (is_new_refusal) call->effort += NEW_REFUSAL_EFFORT;
     if (is_batch) map_size(outcome, KEY_APPLIED, step_event_count(step));
     if (is_batch && is_refused && step->judged) map_size(outcome, KEY_FAILED_AT, step->failed_at);
     if (step->has_undeclared) warn_of_other_root(call, command->changes, step->judged, outcome);

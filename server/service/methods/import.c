@@ -5,6 +5,7 @@
 #include "proto/wire/keys.h"
 #include "proto/wire/state_codec.h"
 #include "server/service/core/core.h"
+#include "server/service/core/note_codec.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/sessions.h"
 
@@ -66,6 +67,14 @@ static bool read_marker(const struct target *target, const msgpack_object *item)
     return import_marker(target->turn, &marker);
 }
 
+static bool read_refusal(const struct target *target, const msgpack_object *item) {
+    struct buffer lines = {0};
+    struct refusal refusal;
+    bool fits = note_unpack_refusal(item, &lines, &refusal) && import_refusal(target->turn, &refusal);
+    buffer_free(&lines);
+    return fits;
+}
+
 static bool read_revision(const struct target *target, const msgpack_object *item) {
     return import_adoption(target->turn, number_of(item, KEY_AFTER), number_of(item, KEY_REVISION));
 }
@@ -82,6 +91,7 @@ static bool read_part(const struct target *target, slice part, const msgpack_obj
     if (slice_is(part, "config")) return read_config(target, content);
     if (slice_is(part, "events")) return read_list(target, content, read_event);
     if (slice_is(part, "markers")) return read_list(target, content, read_marker);
+    if (slice_is(part, "refusals")) return read_list(target, content, read_refusal);
     if (slice_is(part, "revisions")) return read_list(target, content, read_revision);
     return false;
 }

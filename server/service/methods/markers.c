@@ -1,31 +1,22 @@
 /* Adds and lists markers. */
 #include "server/store/markers.h"
 #include "proto/wire/keys.h"
+#include "server/service/core/note_codec.h"
 #include "server/service/methods/methods.h"
 #include "server/service/methods/page.h"
-
-static void pack_marker(struct buffer *out, const struct marker *marker) {
-    struct map map = map_open(out);
-    map_int(map, KEY_ID, marker->id);
-    map_int(map, KEY_SEQ, marker->seq);
-    map_int(map, KEY_RUN, marker->run);
-    map_int(map, KEY_TIME_US, marker->time_us);
-    map_slice(map, KEY_TEXT, marker->text);
-    map_optional(map, KEY_SOURCE, marker->source);
-}
 
 enum rpc_error method_mark(struct call *call) {
     slice text = object_text(call->arguments);
     if (!slice_trim(text).len) return REFUSE(call, RPC_BAD_REQUEST, "A marker needs some text.");
     struct marker marker = instance_mark(call->instance, text, call_source(call));
-    pack_marker(call->out, &marker);
+    note_pack_marker(call->out, &marker);
     call->effort += 8;
     return RPC_OK;
 }
 
 static bool add_marker(const struct marker *marker, void *context) {
     struct page *page = context;
-    if (page_has_room(page)) pack_marker(items_next(&page->items), marker);
+    if (page_has_room(page)) note_pack_marker(items_next(&page->items), marker);
     return !page->more;
 }
 

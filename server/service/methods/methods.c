@@ -34,7 +34,7 @@ const struct method methods[] = {
     {METHOD_MARK, method_mark, ON_INSTANCE | WRITES},
     {METHOD_MARKERS, method_markers, READ_STORED},
     {METHOD_REVISIONS, method_revisions, READ_STORED},
-    {METHOD_REFUSALS, method_refusals, ON_INSTANCE},
+    {METHOD_REFUSALS, method_refusals, READ_STORED},
     {METHOD_CONFIG_APPLY, method_config_apply, AFTER_COMMIT},
     {METHOD_CONFIG_GET, method_config_get, AFTER_COMMIT},
     {METHOD_CONFIG_STATUS, method_config_status, 0},

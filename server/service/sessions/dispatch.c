@@ -70,10 +70,8 @@ static enum rpc_error find_method(struct call *call, slice name) {
 static void catch_up(struct call *call, bool sees_stored) {
     struct core *core = call->sessions->core;
     if (core_figures(core).failing && !(call->method->traits & WRITES)) return;
-    const struct state *head = &call->instance->timeline->head;
-    int64_t seq = head->seq;
     timers_fire(call->instance);
-    if (sees_stored && head->seq != seq) core_settle(core);
+    if (sees_stored) core_settle(core);
 }
 
 /* Does what the method's traits ask for before it runs. */
@@ -136,7 +134,8 @@ static void reply(struct call *call, uint32_t id, enum rpc_error error) {
     struct session *session = call->session;
     if (!error && call->out->failed)
         error = REFUSE(call, RPC_LIMIT, "The answer is too large for the daemon's memory.");
-    bool held = store_is_dirty(call->store);
+    bool is_at_risk = store_is_dirty(call->store);
+    bool held = is_at_risk || core_awaits_refusals(call->sessions->core);
     struct buffer *out = held ? &session->held : &session->output;
     size_t before = out->len;
     if (error) {
@@ -149,7 +148,10 @@ static void reply(struct call *call, uint32_t id, enum rpc_error error) {
         output_wrote(session, before);
         return;
     }
-    buffer_add(&session->held_ids, &id, sizeof id);
+    if (is_at_risk)
+        buffer_add(&session->held_ids, &id, sizeof id);
+    else
+        session->held_safe = out->len;
     chain_add(&call->sessions->holding, &session->in_holding);
 }
 

@@ -57,7 +57,8 @@ void output_recycle(const struct session *session, struct buffer *buffer) {
 void output_release(struct session *session, bool committed) {
     size_t before = session->output.len;
     const uint32_t *ids = BUFFER_ITEMS(&session->held_ids, uint32_t);
-    if (committed) buffer_add_slice(&session->output, buffer_slice(&session->held));
+    buffer_add(&session->output, session->held.data, committed ? session->held.len : session->held_safe);
+    session->held_safe = 0;
     for (size_t i = 0; !committed && i < BUFFER_COUNT(&session->held_ids, uint32_t); i++)
         pack_error(&session->output, ids[i], RPC_STORAGE, store_error(core_store(session->sessions->core)));
     session->output.failed |= session->held.failed || session->held_ids.failed;

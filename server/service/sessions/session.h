@@ -28,7 +28,9 @@ struct session {
     struct frame_scanner scanner;
     bool deferred, input_ended, dismissed;
 
-    struct buffer held, held_ids; /* replies that wait for the turn's commit */
+    struct buffer held; /* replies that wait for the turn's commit */
+    size_t held_safe;   /* the bytes of those that came before its first write, and stand even if it fails */
+    struct buffer held_ids; /* of the others */
     struct buffer output;
     size_t sent; /* of `output` */
 
