@@ -73,11 +73,40 @@ gf_result stats_gather(struct stats *stats, gf_client *client, struct visit_rang
     gf_result result = visits_walk(client, range, &visitor, failure);
     stats->run = visitor.run;
     stats->roots = visitor.roots;
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-        finish(&stats->states[channel]);
-        finish(&stats->transitions[channel]);
-    }
+    stats_finish(stats);
     return result;
+}
+
+static bool add_tallies(struct stats *sum, struct tallies *sums, const struct tallies *parts) {
+    for (size_t i = 0; i < parts->items.count; i++) {
+        const struct tally *part = parts->items.items[i];
+        struct tally *tally = tally_of(sum, sums, part->from, part->to);
+        if (!tally) return false;
+        tally->histories++;
+        tally->count += part->count;
+        tally->total_us += part->total_us;
+        tally->held_us += part->held_us;
+        if (part->longest_us > tally->longest_us) tally->longest_us = part->longest_us;
+        for (int via = 0; via < VIA_COUNT; via++) tally->by_via[via] += part->by_via[via];
+    }
+    return true;
+}
+
+bool stats_add(struct stats *sum, const struct stats *part) {
+    if (!sum->histories) sum->roots = part->roots;
+    sum->histories++;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        if (!add_tallies(sum, &sum->states[channel], &part->states[channel])) return false;
+        if (!add_tallies(sum, &sum->transitions[channel], &part->transitions[channel])) return false;
+    }
+    return true;
+}
+
+void stats_finish(struct stats *sum) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        finish(&sum->states[channel]);
+        finish(&sum->transitions[channel]);
+    }
 }
 
 void stats_free(struct stats *stats) {

@@ -12,6 +12,7 @@ struct tally {
     slice from, to;
     int64_t count, total_us, longest_us;
     int64_t held_us;           /* the part of the total for which the time in state stood still */
+    int64_t histories;         /* in a sum: how many of its parts have this tally */
     int64_t by_via[VIA_COUNT]; /* of a transition: its count, by how it came about */
 };
 
@@ -21,7 +22,8 @@ struct tallies {
 };
 
 struct stats {
-    int64_t run; /* 0 for all */
+    int64_t run;       /* 0 for all */
+    int64_t histories; /* in a sum: how many were added */
     struct roots roots;
     struct tallies states[CHANNEL_COUNT], transitions[CHANNEL_COUNT];
     unsigned channels;
@@ -32,6 +34,11 @@ struct stats {
  */
 gf_result stats_gather(struct stats *stats, gf_client *client, struct visit_range range, unsigned channels,
                        struct failure *failure);
+
+/* Adds one history's stats to a sum, which starts zeroed and takes the roots of the first. False if memory
+ * ran out. After the last, or none, finish the sum. */
+bool stats_add(struct stats *sum, const struct stats *part);
+void stats_finish(struct stats *sum);
 
 /* States weigh by their time, and transitions by their count. Never 0. */
 int64_t stats_weight(const struct tally *tally);

@@ -118,7 +118,7 @@ TEST(verify_names_what_new_rules_would_refuse_and_what_no_recording_exercises) {
     run(0, text("gameflow export a.gfrec --db story --run 1 && gameflow export b.gfrec --db story && cp -r "
                 "'%s' c",
                 GAME_CONFIG));
-    const char *report = run(0, "gameflow verify --config c a.gfrec b.gfrec");
+    const char *report = run(0, "gameflow verify --config c a.gfrec b.gfrec --coverage");
     assert_contains(report, "MainMenu -> Arena (pack.yaml:4)");
     assert_lacks(report, "MainMenu -> Options");
     write_file("c/new.yaml",

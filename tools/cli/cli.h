@@ -55,6 +55,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(delete, "NAME", "delete this instance and all its history")                                            \
     X(strict, NULL, "exit 1 on warnings too, but not on notes")                                              \
     X(junit, "FILE", "also write a JUnit XML report, over an earlier one")                                   \
+    X(coverage, NULL, "list the allowed transitions that no recording exercises")                            \
     X(revision, "N", "this stored revision, not the one in force")                                           \
     X(format, "FORMAT", "dot (the default) or mermaid")                                                      \
     X(prefix, "TEXT", "what each constant's name starts with (default TAG_)")                                \

@@ -9,6 +9,7 @@
 #define DATA_REMARKS                                                                                         \
     "A --data value is a number if JSON would read it as one: 3 and -0.5 are, 007 and +1 are not.\n"         \
     "There may be 16 values, in 1 KiB."
+#define FOLDER_REMARK "A folder of recordings stands for each *.gfrec below it."
 
 /* clang-format off */
 const struct command commands[] = {
@@ -91,12 +92,15 @@ const struct command commands[] = {
     {NULL, "replay", "[FILE]", 0, 1, command_replay,
      TAKES(F(run), F(speed), F(step), F(into), F(after), F(before)),
      "Play a run into another instance", "replay bug.gfrec --speed 4", NULL},
-    {NULL, "verify", "--config DIR FILE...", 0, MANY, command_verify, TAKES(F(config), F(run)),
-     "Find the recorded changes that new rules would refuse", "verify --config rules playthroughs/*.gfrec", NULL},
+    {NULL, "verify", "--config DIR FILE|DIR...", 0, MANY, command_verify,
+     TAKES(F(config), F(run), F(coverage), F(junit)),
+     "Find the recorded changes that new rules would refuse", "verify --config rules playthroughs --junit verify.xml",
+     FOLDER_REMARK "\nIt exits 1 on a finding or if it checked nothing, and 2 if a recording could not be read."},
     {NULL, "diff", "A B", 2, 2, command_diff, TAKES(F(channel), F(states_only)),
      "Show where two runs part: each is N, FILE or FILE@N", "diff good.gfrec bug.gfrec", NULL},
-    {NULL, "stats", "[CHANNEL]", 0, 1, command_stats, TAKES(F(channel), F(run), F(all_runs)),
-     "Count visits, time in state and transitions", "stats Global", NULL},
+    {NULL, "stats", "[CHANNEL] [FILE|DIR...]", 0, MANY, command_stats, TAKES(F(channel), F(run), F(all_runs)),
+     "Count visits, time in state and transitions", "stats Global playthroughs",
+     "With recordings it adds them up, and says in how many each state was reached.\n" FOLDER_REMARK},
     {NULL, "trace", "FILE", 1, 1, command_trace, TAKES(F(run), F(all_runs), F(force)),
      "Write a run as a Chrome trace for Perfetto", "trace run.json --db bug.gfrec", NULL},
     {NULL, "prune", "", 0, 0, command_prune, TAKES(F(keep_events), F(keep_days), F(before), F(until)),

@@ -147,37 +147,42 @@ static gf_result try_open(const gf_options *given, const char *path, gf_client *
     return result;
 }
 
-static gf_client *open_or_fail(const gf_options *options, const char *path) {
-    gf_client *client = NULL;
-    struct fault fault;
-    gf_result result = try_open(options, path, &client, &fault);
-    if (result) fail(path ? STATUS_USAGE : status_of(result), "%s", fault.message);
-    return client;
-}
-
-/* NULL unless there is just one. */
+/* NULL unless it answers that there is just one. */
 static const char *only_instance(gf_client *client) {
-    const gf_value *instances = gf_value_get(ask(client, "instances", NULL), "instances");
+    const gf_value *answer;
+    if (try_ask(client, "instances", NULL, &answer)) return NULL;
+    const gf_value *instances = gf_value_get(answer, "instances");
     if (gf_value_count(instances) != 1) return NULL;
     return gf_value_string(gf_value_get(gf_value_at(instances, 0), "name"));
 }
 
-gf_client *session_on_file(const struct cli *cli, const char *path) {
+gf_result session_try_file(const struct cli *cli, const char *path, gf_client **client, struct fault *fault) {
     gf_options options = options_of(cli, true);
-    gf_client *client = open_or_fail(&options, path);
-    if (FLAG(cli, instance)) return client;
-    options.instance = only_instance(client);
-    /* A file answers for its only instance, unless the variable has named another. */
+    gf_result result = try_open(&options, path, client, fault);
     const char *named = instance_named(NULL);
-    if (!options.instance || !named || strcmp(named, options.instance) == 0) return client;
-    return open_or_fail(&options, path);
+    if (result || FLAG(cli, instance) || !named) return result;
+    /* A file answers for its only instance, unless the variable has named another. */
+    options.instance = only_instance(*client);
+    if (!options.instance || strcmp(named, options.instance) == 0) return GF_OK;
+    return try_open(&options, path, client, fault);
+}
+
+gf_client *session_on_file(const struct cli *cli, const char *path) {
+    gf_client *client = NULL;
+    struct fault fault;
+    if (session_try_file(cli, path, &client, &fault)) fail(STATUS_USAGE, "%s", fault.message);
+    return client;
 }
 
 gf_client *session_on_daemon(const struct cli *cli, const char *instance) {
     gf_options options = options_of(cli, false);
     options.instance = instance;
     session_export_token(cli);
-    return open_or_fail(&options, NULL);
+    gf_client *client = NULL;
+    struct fault fault;
+    gf_result result = try_open(&options, NULL, &client, &fault);
+    if (result) fail_to_open(result, &fault);
+    return client;
 }
 
 gf_client *session_on_only_instance(const struct cli *cli) {

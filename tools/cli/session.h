@@ -12,6 +12,9 @@ gf_client *session_for_writing(const struct cli *cli);
 gf_client *session_on_file(const struct cli *cli, const char *path);
 gf_client *session_on_daemon(const struct cli *cli, const char *instance);
 
+/* Like session_on_file, but a failure is returned. */
+gf_result session_try_file(const struct cli *cli, const char *path, gf_client **client, struct fault *fault);
+
 /* On the daemon's only instance, if it has just one. */
 gf_client *session_on_only_instance(const struct cli *cli);
 

@@ -1,13 +1,14 @@
 /* stats: visits, time in state and transition counts. */
 #include "client/analysis/stats.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/paths.h"
 #include "tools/cli/reading.h"
+#include "tools/cli/recordings.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
 #include <stdio.h>
 
 #define BAR_WIDTH 20
-#define STATE_TITLES "  STATE\t>VISITS\t>TOTAL\t>MEAN\t>LONGEST\t"
 
 static void add_bar(struct grid *grid, int channel, const struct tally *tally, const struct list *all) {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"};
@@ -35,17 +36,26 @@ static void add_ways(struct grid *grid, const struct tally *tally) {
     buffer_free(&ways);
 }
 
+static void add_counts(struct grid *grid, const struct tally *tally) {
+    if (tally->histories) grid_cell(grid, STYLE_PLAIN, "%" PRId64, tally->histories);
+    grid_cell(grid, STYLE_PLAIN, "%" PRId64, tally->count);
+}
+
 static void print_channel(const struct stats *stats, int channel) {
     const struct roots *roots = &stats->roots;
     const struct list *states = &stats->states[channel].items,
                       *transitions = &stats->transitions[channel].items;
     print(channel, "%s\n", channel_words[channel]);
     bool shows_held = was_held(states);
-    struct grid grid = grid_begin(shows_held ? STATE_TITLES ">HELD\t" : STATE_TITLES, true);
+    const char *recordings = stats->histories ? ">RECORDINGS\t" : "";
+    char titles[80];
+    snprintf(titles, sizeof titles, "  STATE\t%s>VISITS\t>TOTAL\t>MEAN\t>LONGEST\t%s", recordings,
+             shows_held ? ">HELD\t" : "");
+    struct grid grid = grid_begin(titles, true);
     for (size_t i = 0; i < states->count; i++) {
         const struct tally *tally = states->items[i];
         grid_cell(&grid, STYLE_PLAIN, "  %.*s", SLICE_ARG(short_state(roots, channel, tally->to)));
-        grid_cell(&grid, STYLE_PLAIN, "%" PRId64, tally->count);
+        add_counts(&grid, tally);
         grid_cell(&grid, STYLE_PLAIN, "%s", show_duration(tally->total_us).text);
         grid_cell(&grid, STYLE_PLAIN, "%s", show_duration(tally->total_us / tally->count).text);
         grid_cell(&grid, STYLE_PLAIN, "%s", show_duration(tally->longest_us).text);
@@ -54,12 +64,13 @@ static void print_channel(const struct stats *stats, int channel) {
         add_bar(&grid, channel, tally, states);
     }
     grid_end(&grid);
-    grid = grid_begin("  TRANSITION\t>COUNT\t\t", transitions->count > 0);
+    snprintf(titles, sizeof titles, "  TRANSITION\t%s>COUNT\t\t", recordings);
+    grid = grid_begin(titles, transitions->count > 0);
     for (size_t i = 0; i < transitions->count; i++) {
         const struct tally *tally = transitions->items[i];
         grid_cell(&grid, STYLE_PLAIN, "  %.*s -> %.*s", SLICE_ARG(short_state(roots, channel, tally->from)),
                   SLICE_ARG(short_state(roots, channel, tally->to)));
-        grid_cell(&grid, STYLE_PLAIN, "%" PRId64, tally->count);
+        add_counts(&grid, tally);
         add_bar(&grid, channel, tally, transitions);
         add_ways(&grid, tally);
     }
@@ -68,6 +79,8 @@ static void print_channel(const struct stats *stats, int channel) {
 
 static void print_stats(const struct stats *stats) {
     if (stats->run) print(STYLE_DIM, "run %" PRId64 "\n", stats->run);
+    if (stats->histories)
+        print(STYLE_DIM, "%" PRId64 " recording%s\n", stats->histories, stats->histories == 1 ? "" : "s");
     bool any = false;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
         if (!stats->states[channel].items.count) continue;
@@ -105,31 +118,97 @@ static void build_tallies(gf_builder *json, const char *key, const struct tallie
         for (size_t i = 0; i < by_channel[channel].items.count; i++) {
             gf_build_map(json);
             entry_text(json, "channel", channel_words[channel]);
-            build(json, by_channel[channel].items.items[i]);
+            const struct tally *tally = by_channel[channel].items.items[i];
+            build(json, tally);
+            if (tally->histories) entry_int(json, "recordings", tally->histories);
             gf_build_end(json);
         }
     }
     gf_build_end(json);
 }
 
-static void print_stats_json(const struct stats *stats) {
+static void print_stats_json(const struct stats *stats, int64_t unreadable) {
     gf_builder *json = new_map();
     if (stats->run) entry_int(json, "run", stats->run);
+    if (stats->histories) entry_int(json, "recordings", stats->histories);
+    if (unreadable) entry_int(json, "unreadable", unreadable);
     build_tallies(json, "states", stats->states, build_state);
     build_tallies(json, "transitions", stats->transitions, build_transition);
     print_map(json);
 }
 
+static void show(const struct cli *cli, const struct stats *stats, int64_t unreadable) {
+    if (FLAG(cli, json))
+        print_stats_json(stats, unreadable);
+    else
+        print_stats(stats);
+}
+
+struct summing {
+    unsigned channels;
+    struct visit_range range;
+    struct stats sum;
+    int64_t unreadable;
+};
+
+/* Gathered apart, so that one that fails half way adds nothing. */
+static gf_result add_recording(const struct recording *recording, gf_client *client, void *context,
+                               struct failure *failure) {
+    (void)recording;
+    struct summing *summing = context;
+    struct stats part;
+    gf_result result = stats_gather(&part, client, summing->range, summing->channels, failure);
+    if (!result && !stats_add(&summing->sum, &part)) must_have(NULL);
+    stats_free(&part);
+    return result;
+}
+
+static void tell_unreadable(const struct recording *recording, const char *message, void *context) {
+    (void)recording;
+    ((struct summing *)context)->unreadable++;
+    notice("%s", message);
+}
+
+static void tell_left_out(const struct recording *recording, const char *why, void *context) {
+    (void)context;
+    notice("%s: %s", recording->label, why);
+}
+
+static int sum_recordings(const struct cli *cli, size_t first, unsigned channels) {
+    struct summing summing = {.channels = channels, .range = chosen_range(cli)};
+    summing.range.now_us = 0; /* no time passes in a file */
+    struct recording_reader reader = {.read = add_recording,
+                                      .on_unreadable = tell_unreadable,
+                                      .on_left_out = tell_left_out,
+                                      .context = &summing};
+    recordings_read(cli, first, &reader);
+    if (!summing.sum.histories)
+        fail(STATUS_USAGE, "No recording was read. Name recordings, or their folder.");
+    stats_finish(&summing.sum);
+    show(cli, &summing.sum, summing.unreadable);
+    stats_free(&summing.sum);
+    if (summing.unreadable)
+        fail(STATUS_USAGE, "The figures leave out %" PRId64 " that could not be read.", summing.unreadable);
+    return STATUS_DONE;
+}
+
+/* A plain word that names no file is more likely a mistyped channel. */
+static bool is_meant_as_channel(const char *word) {
+    if (channel_find(slice_of(word)) >= 0) return true;
+    return !strpbrk(word, "./\\") && !path_exists(word);
+}
+
 int command_stats(const struct cli *cli) {
-    unsigned channels = channels_argument(cli->count ? cli->arguments[0] : FLAG(cli, channel));
+    size_t first_path = 0;
+    const char *channel = FLAG(cli, channel);
+    if (cli->count && is_meant_as_channel(cli->arguments[0])) channel = cli->arguments[first_path++];
+    unsigned channels = channels_argument(channel);
+    if (first_path < cli->count) return sum_recordings(cli, first_path, channels);
     gf_client *client = session_for_reading(cli);
     struct stats stats;
     struct failure failure = {0};
     if (stats_gather(&stats, client, chosen_range(cli), channels, &failure)) fail_with(&failure);
-    if (FLAG(cli, json))
-        print_stats_json(&stats);
-    else
-        print_stats(&stats);
+    show(cli, &stats, 0);
     stats_free(&stats);
     return STATUS_DONE;
 }

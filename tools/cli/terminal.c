@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 static bool colour;
-static struct buffer raw, safe;
+static struct buffer raw, safe, ready;
 
 struct cell {
     size_t start, len, width;
@@ -36,28 +36,52 @@ void terminal_require_reader(void) {
     if (!console_probe_reader()) fail(STATUS_USAGE, "Cannot write the output: %s.", strerror(EPIPE));
 }
 
-static void put_styled(int style, slice text) {
+static void add_styled(struct buffer *out, int style, slice text) {
     /* Gold, sky blue, green, red-orange, purple, grey, teal and orange, then enum style. */
     static const char *const codes[] = {"38;5;178", "38;5;75", "38;5;71",  "38;5;202", "38;5;135",
                                         "38;5;246", "38;5;37", "38;5;208", NULL,       "2",
                                         "1",        "32",      "1;31",     "33"};
     if (!text.len) return;
-    if (colour && codes[style]) printf("\033[%sm", codes[style]);
-    fwrite(text.ptr, 1, text.len, stdout);
-    if (colour && codes[style]) fputs("\033[0m", stdout);
+    if (colour && codes[style]) buffer_printf(out, "\033[%sm", codes[style]);
+    buffer_add_slice(out, text);
+    if (colour && codes[style]) buffer_add_text(out, "\033[0m");
+}
+
+static void put_ready(void) {
+    if (ready.failed) must_have(NULL);
+    if (ready.len) fwrite(ready.data, 1, ready.len, stdout);
+    ready.len = 0;
+}
+
+static void put_styled(int style, slice text) {
+    add_styled(&ready, style, text);
+    put_ready();
+}
+
+PRINTF_LIKE(3, 0)
+static void add_printed(struct buffer *out, int style, const char *format, va_list arguments) {
+    raw.len = safe.len = 0;
+    buffer_vprintf(&raw, format, arguments);
+    bool ends_line = slice_ends_fold(slice_of(format), "\n") && raw.len;
+    if (ends_line) raw.len--;
+    printable_add(&safe, buffer_slice(&raw));
+    add_styled(out, style, buffer_slice(&safe));
+    if (ends_line) buffer_add_char(out, '\n');
 }
 
 void print(int style, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    raw.len = safe.len = 0;
-    buffer_vprintf(&raw, format, arguments);
+    add_printed(&ready, style, format, arguments);
     va_end(arguments);
-    bool ends_line = slice_ends_fold(slice_of(format), "\n") && raw.len;
-    if (ends_line) raw.len--;
-    printable_add(&safe, buffer_slice(&raw));
-    put_styled(style, buffer_slice(&safe));
-    if (ends_line) putchar('\n');
+    put_ready();
+}
+
+void print_later(struct buffer *out, int style, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_printed(out, style, format, arguments);
+    va_end(arguments);
 }
 
 size_t terminal_width(slice text) {
@@ -78,21 +102,21 @@ const char *json_text(const gf_value *value) {
     return json;
 }
 
-static void put_json(const gf_value *value) {
-    fputs(json_text(value), stdout);
-}
-
 void print_json(const gf_value *value) {
-    put_json(value);
-    putchar('\n');
+    puts(json_text(value));
 }
 
-void print_built(gf_builder *built) {
+const char *built_text(gf_builder *built) {
     gf_value *value;
     gf_builder_value(built, &value);
     gf_builder_free(built);
-    put_json(must_have(value));
+    const char *json = json_text(must_have(value));
     gf_value_free(value);
+    return json;
+}
+
+void print_built(gf_builder *built) {
+    fputs(built_text(built), stdout);
 }
 
 void print_map(gf_builder *map) {

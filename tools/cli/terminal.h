@@ -19,6 +19,9 @@ void terminal_require_reader(void);
 /* A newline at the very end of the format stays one. */
 void print(int style, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Adds the bytes that `print` would write. */
+void print_later(struct buffer *out, int style, const char *format, ...) PRINTF_LIKE(3, 4);
+
 /* The columns that text takes once printed. */
 size_t terminal_width(slice text);
 
@@ -26,6 +29,9 @@ size_t terminal_width(slice text);
 const char *json_text(const gf_value *value);
 
 void print_json(const gf_value *value);
+
+/* As json_text, of the one value that was built. It frees the builder. */
+const char *built_text(gf_builder *built);
 
 /* Prints the one value that was built, with no newline, and frees the builder. */
 void print_built(gf_builder *built);
