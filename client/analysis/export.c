@@ -72,8 +72,11 @@ static gf_result copy_configs(const struct copy *copy) {
 
 static gf_result copy_events(const struct copy *copy) {
     struct pager pager = pager_of_run(copy->source, &copy->run);
-    for (const gf_value *events; (events = pager_next_page(&pager, copy->failure));) {
-        gf_build_value(begin_import(copy, "events"), events);
+    while (pager_next_block(&pager, copy->failure)) {
+        if (pager.block)
+            gf_build_value(begin_import(copy, "block"), pager.block);
+        else
+            gf_build_value(begin_import(copy, "events"), pager.events);
         pager_close(&pager);
         if (import(copy)) break;
     }

@@ -4,6 +4,7 @@
 #define ANALYSIS_PAGER_H
 
 #include "client/analysis/run_summary.h"
+#include "proto/wire/block_reader.h"
 
 /* Set `client` and `filter`, and zero the rest. */
 struct pager {
@@ -11,10 +12,13 @@ struct pager {
     gf_history_options filter; /* `after` moves on with each page; `limit` and `newest` do not apply */
     bool
         whole; /* the filter is a range, so a hole means that events were pruned under us: GF_ERR_NOT_FOUND */
+    bool plain; /* it asks for no blocks; set once the daemon proves not to know them */
     bool ended;
     gf_value *page;
-    const gf_value *events;
-    size_t next;
+    const gf_value *events, *block; /* the page has one of the two */
+    size_t next;                    /* of `events` */
+    struct blobs blobs;             /* for the details of the last of `events` that was read */
+    struct block_reader reader;
 };
 
 /* Over all that is kept of a run, as it stood when it was found. */
@@ -26,7 +30,17 @@ gf_result pager_keep_newest(struct pager *pager, int64_t count, struct failure *
 /* The next page's events, which last until the next call. NULL at the end or on failure. */
 const gf_value *pager_next_page(struct pager *pager, struct failure *failure);
 
-/* The next event, which lasts until the next call. False at the end or on failure. */
+/* Reads the next page as a block if the daemon can, and else as events. False at the end or on failure. */
+bool pager_next_block(struct pager *pager, struct failure *failure);
+
+/* Whether the next event needs a request. */
+static inline bool pager_is_between_pages(const struct pager *pager) {
+    if (pager->block) return !pager->reader.left;
+    return pager->next == gf_value_count(pager->events);
+}
+
+/* The next event, which lasts until the next call. It has its details and amends, and `raw` is a gf_value
+ * with at least the keys that gave them. False at the end or on failure. */
 bool pager_next_event(struct pager *pager, struct event *event, struct failure *failure);
 
 /* One of a page's events. GF_ERR_OTHER if this version cannot read it. */

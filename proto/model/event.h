@@ -52,7 +52,7 @@ struct event {
     const void *raw;  /* the message that it was read from, if that has details or unknown keys; else NULL */
     int64_t seq, run, time_us, frame;
     int64_t batch;               /* the first seq of its parallel batch or of its move of several, or 0 */
-    const struct amends *amends; /* or NULL; only packed */
+    const struct amends *amends; /* or NULL; state_apply leaves them to state_amend */
     int channel;
     enum kind kind;
     enum via via;

@@ -46,6 +46,7 @@ static void pack_other_keys(struct map map, const struct event *event) {
         int known = find_key(key, i);
         bool is_packed = known == AT_VIA ? event->via != VIA_NONE : known >= 0;
         if (!key.len || is_packed || (has_details && details_have_key(key))) continue;
+        if (event->amends && (slice_is(key, KEY_AMENDS) || slice_is(key, KEY_AMENDED))) continue;
         pack_object(map_key_slice(map, key), &raw->ptr[i].val);
     }
 }
@@ -69,6 +70,15 @@ static void pack_amended(struct buffer *out, const struct amends *amends) {
     }
 }
 
+void event_pack_rare_keys(struct map map, const struct event *event) {
+    if (event->via) map_text(map, KEY_VIA, via_words[event->via]);
+    if (details_any(&event->details)) details_pack_keys(map, &event->details);
+    if (event->raw) pack_other_keys(map, event);
+    const struct amends *amends = event->amends;
+    if (amends && amends->channels) pack_previous_states(map_key(map, KEY_AMENDS), amends);
+    if (amends && amends->detailed) pack_amended(map_key(map, KEY_AMENDED), amends);
+}
+
 void event_pack(struct buffer *out, const struct event *event) {
     assert(event->channel >= 0 && event->channel < CHANNEL_COUNT);
     struct map map = map_open(out);
@@ -84,12 +94,7 @@ void event_pack(struct buffer *out, const struct event *event) {
     if (event->has_frame) map_int(map, KEY_FRAME, event->frame);
     if (event->batch) map_int(map, KEY_BATCH, event->batch);
     if (event->replayed) map_bool(map, KEY_REPLAYED, true);
-    if (event->via) map_text(map, KEY_VIA, via_words[event->via]);
-    if (details_any(&event->details)) details_pack_keys(map, &event->details);
-    if (event->raw) pack_other_keys(map, event);
-    const struct amends *amends = event->amends;
-    if (amends && amends->channels) pack_previous_states(map_key(map, KEY_AMENDS), amends);
-    if (amends && amends->detailed) pack_amended(map_key(map, KEY_AMENDED), amends);
+    if (event_has_rare_keys(event)) event_pack_rare_keys(map, event);
 }
 
 static bool read_name(const msgpack_object *value, slice *name) {
@@ -122,10 +127,14 @@ static bool read_kind(const msgpack_object *value, struct event *event) {
     return read_name(value, &event->other_kind);
 }
 
+static enum via read_via(const msgpack_object *value) {
+    int via = value ? word_index(via_words, object_text(value)) : VIA_NONE;
+    return via < 0 ? VIA_NONE : (enum via)via;
+}
+
 bool event_unpack(const msgpack_object *object, struct event *event) {
     const msgpack_object *values[AT_COUNT] = {0};
     bool has_others = find_values(object, values) || values[AT_VIA];
-    int via = values[AT_VIA] ? word_index(via_words, object_text(values[AT_VIA])) : VIA_NONE;
     *event = (struct event){
         .raw = has_others ? object : NULL,
         .seq = object_int(values[AT_SEQ]),
@@ -135,7 +144,7 @@ bool event_unpack(const msgpack_object *object, struct event *event) {
         .batch = object_int(values[AT_BATCH]),
         .channel = object_channel(values[AT_CHANNEL]),
         .kind = KIND_SET,
-        .via = via < 0 ? VIA_NONE : (enum via)via,
+        .via = read_via(values[AT_VIA]),
         .has_frame = object_is_int(values[AT_FRAME]),
         .replayed = object_bool(values[AT_REPLAYED]),
     };
@@ -186,4 +195,17 @@ bool event_unpack_amends(const struct event *event, struct blobs *blobs, struct 
             return false;
     }
     return true;
+}
+
+static const struct amends *keep_amends(struct blobs *blobs, const struct amends *amends) {
+    return (const void *)blobs_copy(blobs, (slice){(const char *)amends, sizeof *amends}).ptr;
+}
+
+bool event_unpack_rare_keys(struct event *event, struct blobs *blobs) {
+    struct amends amends;
+    if (!event->raw) return true;
+    event->via = read_via(object_get(event->raw, KEY_VIA));
+    if (!event_unpack_details(event, blobs) || !event_unpack_amends(event, blobs, &amends)) return false;
+    if (amends_any(&amends)) event->amends = keep_amends(blobs, &amends);
+    return !blobs->kept.failed;
 }

@@ -85,6 +85,9 @@ SHAPE(node, {KEY_ID, INT}, {KEY_STATE, TEXT});
 
 /* History */
 
+SHAPE(block,
+      {KEY_VERSION, INT}, {KEY_COUNT, INT}, {KEY_LAST_SEQ, INT}, {KEY_TEXTS, LIST(TEXT)},
+      {KEY_DETAILS, LIST(MAP(ANY))}, {KEY_NUMBERS, BYTES});
 SHAPE(sample, {KEY_SEQ, INT}, {KEY_STATES, LIST(MAYBE(TEXT))}, {KEY_SINCE_US, LIST(INT)});
 SHAPE(run,
       {KEY_RUN, INT}, {KEY_LABEL, MAYBE(TEXT)}, {KEY_SOURCE, MAYBE(TEXT)}, {KEY_FIRST_SEQ, INT},
@@ -184,8 +187,8 @@ const struct wire_method wire_methods[] = {
     {METHOD_UNSUBSCRIBE, 0, {{KEY_SUBSCRIPTION, COUNT}}, 0, BOOL},
     {METHOD_HISTORY, 0, NONE,
      PAGE | O(channel) | O(channels) | O(run) | O(before) | O(newest) | O(under) | O(source) |
-         O(after_time_us) | O(before_time_us) | O(redirected),
-     RESULT({KEY_EVENTS, LIST(&event)}, {KEY_MORE, BOOL})},
+         O(after_time_us) | O(before_time_us) | O(redirected) | O(block),
+     RESULT({KEY_EVENTS, MAYBE(LIST(&event))}, {KEY_BLOCK, MAYBE(&block)}, {KEY_MORE, BOOL})},
     {METHOD_SAMPLES, 0, {{KEY_TIMES, LIST(INT)}}, 0, RESULT({KEY_SAMPLES, LIST(&sample)})},
     {METHOD_RUNS, 0, NONE, PAGE, RESULT({KEY_RUNS, LIST(&run)}, {KEY_MORE, BOOL})},
     {METHOD_MARK, WIRE_WRITES, {{KEY_TEXT, NOTE}}, O(source), &marker},

@@ -62,6 +62,7 @@ struct wire_key {
     X(after_time_us, KEY_AFTER_TIME_US, INT)                                                                 \
     X(before_time_us, KEY_BEFORE_TIME_US, INT)                                                               \
     X(limit, KEY_LIMIT, COUNT)                                                                               \
+    X(block, KEY_BLOCK, COUNT)                                                                               \
     X(newest, KEY_NEWEST, BOOL)                                                                              \
     X(label, KEY_LABEL, NAME)                                                                                \
     X(new_run, KEY_NEW_RUN, BOOL)                                                                            \

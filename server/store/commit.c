@@ -179,8 +179,11 @@ size_t store_uncommitted_bytes(const struct store *store) {
     return store->tail.pool.len - store->tail.committed_pool;
 }
 
-static bool should_fold(const struct tail *tail) {
+static bool should_fold(const struct store *store) {
+    const struct tail *tail = &store->tail;
     size_t events = BUFFER_COUNT(&tail->records, struct record);
+    /* A draft gets its events in bulk, and each reader of a recording would have to load its journal. */
+    if (events && store->options.mode == STORE_DRAFT) return true;
     if (tail->must_fold || events >= FOLD_AT_THE_LATEST || tail->pool.len >= FOLD_AT_BYTES) return true;
     return events >= FOLD_AT && events >= tail->timelines * BLOCK_EVENTS;
 }
@@ -204,7 +207,7 @@ static bool try_commit(struct store *store, bool folding) {
 
 int store_commit(struct store *store) {
     if (!store->dirty) return 0;
-    bool folding = should_fold(&store->tail);
+    bool folding = should_fold(store);
     /* Events are still in memory, so they can be written a second time. Other rows cannot. */
     bool only_events = db_may_write(store) && sqlite3_get_autocommit(store->db);
     bool committed = try_commit(store, folding);

@@ -172,6 +172,10 @@ TEST(todays_cli_reads_and_writes_a_daemon_that_was_not_restarted_after_an_upgrad
     run(0, "gameflow set Global Loading");
     assert_contains(run(0, "gameflow status"), "Loading");
     assert_contains(run(0, "gameflow history"), "Loading");
+    churn(peer_connect("socket"), 2500);
+    assert_matches(parse(run(0, "gameflow stats AI --json")), "{states: [{visits: 1250}, {visits: 1250}]}");
+    run(0, "gameflow export run.gfrec");
+    assert_string_equal(run(0, "gameflow history --json --db run.gfrec"), run(0, "gameflow history --json"));
 }
 
 RUN_TESTS(CASE(no_command_or_flag_of_the_cli_is_gone), CASE(exit_statuses_keep_their_meaning),

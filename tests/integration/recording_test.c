@@ -206,7 +206,15 @@ TEST(prune_backup_and_deleting_work_while_serving) {
     assert_contains(run(2, "gameflow export empty.gfrec --instance old"), "no instance 'old'");
 }
 
-RUN_TESTS(CASE(history_is_filtered_and_shows_how_long_each_state_lasted),
+TEST(verify_follows_a_stack_that_a_set_asked_for) {
+    write_file("c/flow.yaml", "channels: {UI: {initial: Main}}");
+    daemon_start("--config c");
+    run(0, "gameflow set UI Map --push && gameflow back UI && gameflow export a.gfrec");
+    assert_matches(parse(run(0, "gameflow verify --config c a.gfrec --json")), "{checked: 2, ok: true}");
+}
+
+RUN_TESTS(CASE(verify_follows_a_stack_that_a_set_asked_for),
+          CASE(history_is_filtered_and_shows_how_long_each_state_lasted),
           CASE(stats_and_trace_add_the_visits_up),
           CASE(a_recording_answers_as_its_source_did_and_overwrites_nothing_unasked),
           CASE(an_export_right_after_a_crash_has_the_last_acknowledged_event),

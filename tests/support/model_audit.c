@@ -1,5 +1,7 @@
 #include "tests/support/model_audit.h"
 
+#include "tests/support/blocks.h"
+
 static const char *or_dash(const char *word) {
     return word ? word : "-";
 }
@@ -170,7 +172,10 @@ void model_audit_allowed(struct model_twin *twin, int channel) {
 
 static void read_history(struct model_twin *twin) {
     for (int64_t seq = twin->first_seq - 1; seq < twin->model.state.seq;) {
-        doc page = call(twin->peer, "history", text("[{after: %" PRId64 ", limit: %u}]", seq, 1 + pick(900)));
+        const char *options = text("after: %" PRId64 ", limit: %u", seq, 1 + pick(900));
+        doc page = call(twin->peer, "history", text("[{%s}]", options));
+        doc block = at(call(twin->peer, "history", text("[{%s, block: 1}]", options)), "block");
+        assert_string_equal(json(events_of_block(block)), json(at(page, "events")));
         assert_true(object_count(at(page, "events")) > 0);
         for (size_t i = 0; i < object_count(at(page, "events")); i++) {
             twin->history[++seq] = object_at(at(page, "events"), i);

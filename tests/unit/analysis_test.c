@@ -4,7 +4,9 @@
 #include "client/analysis/extent.h"
 #include "client/analysis/list_pager.h"
 #include "client/analysis/stats.h"
+#include "proto/wire/event_codec.h"
 #include "tests/support/listener.h"
+#include "tests/support/model_rules.h"
 
 static const gf_config_file rules = {"flow.yaml", "channels: {Global: {initial: Menu}}", 0};
 
@@ -265,7 +267,89 @@ TEST(an_export_that_cannot_be_written_returns_why) {
     assert_contains(failure.fault.message, "taken");
 }
 
-RUN_TESTS(CASE(a_run_is_read_across_pages_as_it_stood_when_found), CASE(pruning_under_a_reader_is_an_error),
+static void apply_random_rules(gf_client *client) {
+    gf_config_file files[3];
+    model_invent_rules(scratch_memory(sizeof(struct model_rules)), "rules");
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        files[i] = (gf_config_file){text("%zu.yaml", i), read_file(text("rules/%zu.yaml", i)).ptr, 0};
+    gf_value *report;
+    gf_config_apply(client, files, COUNT_OF(files), false, &report);
+    gf_value_free(report);
+}
+
+/* Many of the calls are refused, and some of the rules. */
+static void play_at_random(gf_client *client, int64_t events) {
+    char *save = NULL;
+    while (gf_seq(client) < events) {
+        gf_datum data = {.key = "lap", .type = GF_INT, .integer = pick(3)};
+        gf_change_options options = {.source = pick(2) ? "menu" : NULL,
+                                     .frame = pick(500),
+                                     .has_frame = pick(2),
+                                     .force = pick(2),
+                                     .data = &data,
+                                     .data_count = pick(2),
+                                     .push = !pick(3),
+                                     .reenter = pick(2)};
+        gf_channel channel = (gf_channel)model_pick_channel();
+        unsigned lot = pick(200);
+        if (lot < 150) {
+            gf_set(client, channel, model_short_tag(model_pick_tag()), &options, NULL);
+        } else if (lot < 170) {
+            gf_revert(client, channel, NULL, NULL);
+        } else if (lot < 190) {
+            gf_back(client, channel, NULL, NULL);
+        } else if (lot < 194) {
+            gf_free(save);
+            assert_int_equal(gf_save(client, &save), GF_OK);
+        } else if (lot < 198 && save) {
+            gf_restore(client, save, NULL, NULL);
+        } else {
+            apply_random_rules(client);
+        }
+        gf_poll(client);
+    }
+    gf_free(save);
+}
+
+/* Each event packed twice: from its fields alone, and with its rare keys from `raw` alone. */
+static slice pack_history(gf_client *client, int64_t last_seq, bool plain) {
+    struct pager pager = {.client = client, .filter.before = last_seq + 1, .plain = plain};
+    struct failure failure = {0};
+    struct buffer packed = {0};
+    for (struct event event; pager_next_event(&pager, &event, &failure);) {
+        assert_int_equal(pager.block == NULL, plain);
+        struct event from_raw = {.raw = event.raw};
+        event.raw = NULL;
+        event_pack(&packed, &event);
+        event_pack(&packed, &from_raw);
+    }
+    assert_int_equal(failure.result, GF_OK);
+    pager_close(&pager);
+    slice kept = {memcpy(scratch_memory(packed.len), packed.data, packed.len), packed.len};
+    buffer_free(&packed);
+    return kept;
+}
+
+TEST(blocks_plain_pages_and_a_recording_give_the_same_events_of_a_random_game) {
+    gf_client *client = open_game();
+    play_at_random(client, 9000);
+    int64_t last_seq = gf_seq(client);
+    slice plain = pack_history(client, last_seq, true);
+    const char *keys =
+        "frame batch source data previous previous_data stack stack_data stack_elapsed_us elapsed_us "
+        "held push amends amended back restore reenter follow revert force rename";
+    for (char **key = split(keys, " "); *key; key++)
+        if (!slice_contains(plain, slice_of(text("%c%s", (int)(0xa0 | strlen(*key)), *key))))
+            STOP("no event has '%s'", *key);
+    assert_true(slice_equal(pack_history(client, last_seq, false), plain));
+    assert_int_equal(export_to(client, "run.gfrec", &(struct failure){0}), GF_OK);
+    gf_embed_options file = {.db = "run.gfrec", .read_only = true};
+    gf_client *recording = listener_open((gf_options){.timeout_ms = 60000}, &file)->client;
+    assert_true(slice_equal(pack_history(recording, last_seq, true), plain));
+}
+
+RUN_TESTS(CASE(blocks_plain_pages_and_a_recording_give_the_same_events_of_a_random_game),
+          CASE(a_run_is_read_across_pages_as_it_stood_when_found), CASE(pruning_under_a_reader_is_an_error),
           CASE(a_pager_can_keep_only_the_newest_events),
           CASE(a_failure_has_the_words_of_the_client_or_names_the_missing_run),
           CASE(markers_are_read_across_pages_and_extend_the_history),

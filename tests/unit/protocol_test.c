@@ -88,6 +88,7 @@ static void tour_the_methods(void) {
         {"replay", "[[{channel: AI, to: C, amends: {AI: PGX.Flow.AI.A}}]]"},
         {"history", "[]"},
         {"batch", "[parallel, [[Global, Over]], {frame: 3}]"},
+        {"history", "[{block: 1}]"},
         {"refusals", "[]"},
         {"allowed", "[Global]"},
         {"rules", "[Global]"},

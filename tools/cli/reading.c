@@ -41,7 +41,7 @@ const gf_value *next_items(struct list_pager *pager) {
 
 bool next_event(struct pager *pager, struct event *event) {
     static struct failure failure; /* too large to zero for each event, and any failure exits */
-    if (pager->next == gf_value_count(pager->events)) terminal_flush();
+    if (pager_is_between_pages(pager)) terminal_flush();
     if (pager_next_event(pager, event, &failure)) return true;
     if (failure.result) fail_with(&failure);
     return false;

@@ -6,6 +6,9 @@
 #include "server/store/revisions.h"
 #include <assert.h>
 
+/* A small block can give the same large details to thousands of events. */
+#define MOST_UNCOMMITTED_BYTES (2 * MIB)
+
 bool import_number_fits(int64_t number) {
     return number >= 0 && number < STORE_MAX_NUMBER;
 }
@@ -46,13 +49,15 @@ static bool comes_next(const struct timeline *timeline, const struct event *even
     return !event->batch || (event->batch <= event->seq && event->batch > event->seq - LIMIT_MOVE_EVENTS);
 }
 
-bool import_event(struct turn *turn, const struct event *event, const struct amends *amends) {
+bool import_event(struct turn *turn, const struct event *event) {
     assert(import_is_started(turn));
     struct timeline *timeline = store_timelines(turn->store);
     if (event->kind == KIND_OTHER || !comes_next(timeline, event)) return false;
     store_append(turn->store, timeline, event);
-    if (!amends_any(amends)) return true;
-    store_amend(turn->store, timeline, amends);
+    if (event->amends)
+        store_amend(turn->store, timeline, event->amends);
+    else if (store_uncommitted_bytes(turn->store) < MOST_UNCOMMITTED_BYTES)
+        return true;
     return turn_commit(turn) == 0;
 }
 

@@ -21,8 +21,8 @@ void import_config_file(struct turn *turn, int64_t revision, slice name, slice t
 
 /* ---- These need the start. */
 
-/* Amends are committed at once, as no event tells of them. If that fails, this too gives false. */
-bool import_event(struct turn *turn, const struct event *event, const struct amends *amends);
+/* It may commit, and does if the event has amends. If that fails, this too gives false. */
+bool import_event(struct turn *turn, const struct event *event);
 bool import_marker(struct turn *turn, const struct marker *marker);
 bool import_refusal(struct turn *turn, const struct refusal *refusal);
 bool import_adoption(struct turn *turn, int64_t after, int64_t revision);

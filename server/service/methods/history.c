@@ -1,4 +1,5 @@
 /* Pages of history. A filter may have to pass over millions of events, so the scan is a job. */
+#include "proto/wire/block_writer.h"
 #include "proto/wire/event_codec.h"
 #include "proto/wire/keys.h"
 #include "server/service/methods/methods.h"
@@ -13,21 +14,27 @@ struct scan {
     struct job job;
     struct filter filter;
     struct name source;
-    bool by_source, redirected, backwards, more;
+    bool by_source, redirected, backwards, as_block, more;
     int64_t first, last; /* the seqs yet to be looked at */
     size_t limit;
     struct buffer events, starts; /* packed events in the order found, and where each starts */
+    struct block_writer block;    /* in their place */
 };
 
 static void free_scan(struct job *job) {
     struct scan *scan = (struct scan *)job;
     buffer_free(&scan->events);
     buffer_free(&scan->starts);
+    block_writer_free(&scan->block);
     free(scan);
 }
 
 /* Sets `more`, rather than taking the event, once the page is full. */
 static void take(struct scan *scan, const struct event *event) {
+    if (scan->as_block) {
+        scan->more = scan->block.count == scan->limit || !block_writer_add(&scan->block, event);
+        return;
+    }
     size_t start = scan->events.len;
     event_pack(&scan->events, event);
     scan->more = BUFFER_COUNT(&scan->starts, size_t) == scan->limit ||
@@ -84,16 +91,23 @@ static int scan_block(struct scan *scan, struct call *call) {
     return 0;
 }
 
-static void pack_page(const struct scan *scan, struct buffer *out) {
+static void pack_events(const struct scan *scan, struct buffer *out) {
     const size_t *starts = BUFFER_ITEMS(&scan->starts, size_t);
     size_t count = BUFFER_COUNT(&scan->starts, size_t);
-    struct map result = map_open(out);
-    pack_array(map_key(result, KEY_EVENTS), count);
+    pack_array(out, count);
     if (!scan->backwards) buffer_add_slice(out, buffer_slice(&scan->events));
     for (size_t i = count, end = scan->events.len; scan->backwards && i-- > 0; end = starts[i])
         buffer_add(out, scan->events.data + starts[i], end - starts[i]);
-    map_bool(result, KEY_MORE, scan->more);
     out->failed |= scan->events.failed || scan->starts.failed;
+}
+
+static void pack_page(const struct scan *scan, struct buffer *out) {
+    struct map result = map_open(out);
+    if (scan->as_block)
+        block_writer_pack(&scan->block, map_key(result, KEY_BLOCK));
+    else
+        pack_events(scan, map_key(result, KEY_EVENTS));
+    map_bool(result, KEY_MORE, scan->more);
 }
 
 static enum rpc_error step(struct job *job, struct call *call, bool *done) {
@@ -140,7 +154,11 @@ enum rpc_error method_history(struct call *call) {
     struct scan scan = {.job = {.step = step, .free = free_scan},
                         .redirected = object_bool(OPTION(call, redirected)),
                         .by_source = OPTION(call, source) != NULL,
-                        .backwards = object_bool(OPTION(call, newest))};
+                        .backwards = object_bool(OPTION(call, newest)),
+                        .as_block = object_int(OPTION(call, block)) > 0};
+    if (scan.as_block && scan.backwards)
+        return REFUSE(call, RPC_BAD_REQUEST,
+                      "A block is read from the oldest event on. Leave out 'newest' or 'block'.");
     name_set(&scan.source, object_text(OPTION(call, source)));
     enum rpc_error error = call_page_limit(call, &scan.limit);
     if (!error) error = filter_read(call, &scan.filter);

@@ -1,6 +1,7 @@
 /* Reads what another service's queries gave, for the core to fill a new recording with. Only a service on a
  * draft file has this method. */
 #include "server/service/core/import.h"
+#include "proto/wire/block_reader.h"
 #include "proto/wire/event_codec.h"
 #include "proto/wire/keys.h"
 #include "proto/wire/state_codec.h"
@@ -12,6 +13,7 @@
 struct target {
     struct turn *turn;
     struct blobs *blobs;
+    struct fault *problem; /* left empty if a part only does not fit */
 };
 
 typedef bool part_reader(const struct target *target, const msgpack_object *content);
@@ -49,13 +51,37 @@ static bool read_config(const struct target *target, const msgpack_object *conte
     return true;
 }
 
+static bool add_event(const struct target *target, const struct event *event) {
+    if (event->kind != KIND_OTHER) return import_event(target->turn, event);
+    fault_format(
+        target->problem,
+        "The run has an event of the kind '%.*s', which this version cannot store. Upgrade GameFlow.",
+        SLICE_ARG(event->other_kind));
+    return false;
+}
+
 static bool read_event(const struct target *target, const msgpack_object *item) {
     struct event event;
-    struct amends amends;
     blobs_clear(target->blobs);
-    if (!event_unpack(item, &event) || !event_unpack_details(&event, target->blobs)) return false;
-    if (!event_unpack_amends(&event, target->blobs, &amends) || target->blobs->kept.failed) return false;
-    return import_event(target->turn, &event, &amends);
+    if (!event_unpack(item, &event) || !event_unpack_rare_keys(&event, target->blobs)) return false;
+    return add_event(target, &event);
+}
+
+static bool read_block(const struct target *target, const msgpack_object *block) {
+    static const char *const problems[] = {
+        [BLOCK_MALFORMED] =
+            "The block of events is malformed, or has details that this version cannot store.",
+        [BLOCK_TOO_NEW] = "The block of events is of a newer version. Upgrade GameFlow.",
+        [BLOCK_NO_MEMORY] = "Out of memory."};
+    if (!import_is_started(target->turn)) return false;
+    struct block_reader reader = {0};
+    bool fits = true;
+    block_reader_open(&reader, block);
+    for (struct event event; fits && block_reader_next(&reader, &event);) fits = add_event(target, &event);
+    enum block_status status = reader.status;
+    block_reader_free(&reader);
+    if (status) fault_format(target->problem, "%s", problems[status]);
+    return fits && !status;
 }
 
 static bool read_marker(const struct target *target, const msgpack_object *item) {
@@ -90,6 +116,7 @@ static bool read_part(const struct target *target, slice part, const msgpack_obj
     if (slice_is(part, "start")) return read_start(target, content);
     if (slice_is(part, "config")) return read_config(target, content);
     if (slice_is(part, "events")) return read_list(target, content, read_event);
+    if (slice_is(part, "block")) return read_block(target, content);
     if (slice_is(part, "markers")) return read_list(target, content, read_marker);
     if (slice_is(part, "refusals")) return read_list(target, content, read_refusal);
     if (slice_is(part, "revisions")) return read_list(target, content, read_revision);
@@ -101,8 +128,11 @@ enum rpc_error method_import(struct call *call) {
         return REFUSE(call, RPC_UNKNOWN_METHOD, "There is no method 'import'.");
     struct turn *turn = core_turn(call->sessions->core);
     slice part = object_text(&call->arguments[0]);
-    bool fits = read_part(&(struct target){turn, call->blobs}, part, &call->arguments[1]);
+    struct fault problem = {0};
+    bool fits = read_part(&(struct target){turn, call->blobs, &problem}, part, &call->arguments[1]);
     if (import_finish(turn)) return call_storage_error(call);
+    if (*problem.message) return REFUSE(call, RPC_BAD_REQUEST, "%s", problem.message);
+    if (slice_is(part, "block")) part = slice_of("events");
     if (!fits)
         return REFUSE(call, RPC_BAD_REQUEST,
                       "The run's %.*s do not fit together; it may have been pruned meanwhile. Try again.",
