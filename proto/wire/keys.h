@@ -138,6 +138,7 @@ static const char KEY_REASON[] = "reason";
 static const char KEY_REDIRECTED[] = "redirected";
 static const char KEY_REDIRECTS[] = "redirects";
 static const char KEY_REENTER[] = "reenter";
+static const char KEY_REDUNDANT[] = "redundant";
 static const char KEY_REFUSALS[] = "refusals";
 static const char KEY_REMAINING_US[] = "remaining_us";
 static const char KEY_REPLAYED[] = "replayed";

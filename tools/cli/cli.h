@@ -74,6 +74,8 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(keep_days, "N", "keep the last N days, or a duration such as 12h")                                     \
     X(to, "TAG|DB", "the nearest entry under this tag; for restore-backup, the database to replace")         \
     X(record, "FILE", "export the command's last run to this recording")                                     \
+    X(record_dir, "DIR", "export each run of each instance to this folder")                                  \
+    X(fail_on, "refusal", "exit 1 if any change was refused, and list those")                                \
     X(port, "N", "the loopback port (default: any free one)")                                                \
     X(no_open, NULL, "do not start a browser")
 

@@ -114,8 +114,10 @@ const struct command commands[] = {
 
     {"Play-tests", "wait", "CHANNEL=TAG...", 1, MANY, command_wait, TAKES(F(after)),
      "Wait until each channel is under its tag", "wait Global=InGame UI=HUD --timeout 30", NULL},
-    {NULL, "run", "-- COMMAND...", 1, MANY, command_run, TAKES(F(config), F(record), F(force)),
-     "Run a command against a private daemon", "run --config rules --record out.gfrec -- ./playtest.sh", NULL},
+    {NULL, "run", "-- COMMAND...", 1, MANY, command_run,
+     TAKES(F(config), F(record), F(record_dir), F(fail_on), F(force)),
+     "Run a command against a private daemon", "run --config rules --fail-on refusal --record-dir out -- ./playtest.sh",
+     "Every refusal but redundant_state counts. If the command fails, its own status is the one returned."},
 
     {"Shell", "completion", "bash|zsh", 1, 1, command_completion, NULL,
      "Print a completion script", "completion bash > ~/.local/share/bash-completion/completions/gameflow", NULL},

@@ -6,13 +6,18 @@
 #include "tools/cli/reading.h"
 #include "tools/cli/terminal.h"
 
+void write_run(gf_client *source, const gf_value *run, const char *path, bool overwrite) {
+    struct failure failure = {0};
+    if (export_run(source, run, output_begin(path, overwrite), &failure)) fail_with(&failure);
+    output_publish();
+}
+
 const gf_value *write_recording(gf_client *source, int64_t number, const char *path, bool overwrite) {
     struct failure failure = {0};
     gf_value *found;
     if (run_summary_find_answer(source, number, &found, &failure)) fail_with(&failure);
     const gf_value *run = keep(found);
-    if (export_run(source, run, output_begin(path, overwrite), &failure)) fail_with(&failure);
-    output_publish();
+    write_run(source, run, path, overwrite);
     return run;
 }
 

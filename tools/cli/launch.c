@@ -2,10 +2,12 @@
 #include "proto/os/process.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
-#include "tools/cli/export.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/paths.h"
 #include "tools/cli/private_daemon.h"
+#include "tools/cli/run_recordings.h"
+#include "tools/cli/run_refusals.h"
+#include "tools/cli/session.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -53,20 +55,25 @@ static struct {
     int command_status;
 } play_test;
 
-/* A failure to record exits. The daemon must still go, and a command's own failure is the one to report. */
-static void end_unrecorded(void) {
+/* A failure to read the daemon or to record exits. The daemon must still go, and a command's own failure is
+ * the one to report. */
+static void end_early(void) {
     if (!play_test.daemon.is_up) return;
     output_discard();
     private_daemon_stop(&play_test.daemon);
     if (play_test.command_status) _Exit(play_test.command_status);
 }
 
-static void record(const struct cli *cli) {
-    if (atexit(end_unrecorded) != 0) must_have(NULL);
+/* Records and judges what the command left in the daemon. Returns the exit status. */
+static int conclude(const struct cli *cli) {
+    if (atexit(end_early) != 0) must_have(NULL);
     struct cli local = *cli;
     FLAG(&local, address) = play_test.daemon.socket;
-    write_recording(session_on_only_instance(&local), 0, FLAG(cli, record), FLAG(cli, force) != NULL);
+    run_recordings_write(&local);
+    bool was_refused = FLAG(cli, fail_on) && run_refusals_report(&local);
     sessions_close();
+    if (play_test.command_status) return play_test.command_status;
+    return was_refused ? STATUS_NO : STATUS_DONE;
 }
 
 int command_run(const struct cli *cli) {
@@ -74,10 +81,9 @@ int command_run(const struct cli *cli) {
     if (FLAG(cli, db) || FLAG(cli, address))
         fail(STATUS_USAGE, "run starts a private daemon, so it takes no --db or --address.");
     if (config && path_kind(config) == PATH_FILE) config_file_accept(config);
-    if (FLAG(cli, record)) { /* better to learn now than after a long play-test that it cannot be written */
-        output_begin(FLAG(cli, record), FLAG(cli, force) != NULL);
-        output_discard();
-    }
+    if (FLAG(cli, fail_on) && flag_word(cli, FLAG_fail_on, fail_on_words) < 0)
+        fail(STATUS_USAGE, "--fail-on takes refusal, not '%s'.", FLAG(cli, fail_on));
+    run_recordings_prepare(cli);
     process_catch_stops();
     if (!private_daemon_start(&play_test.daemon, config)) {
         int daemon_status = private_daemon_stop(&play_test.daemon);
@@ -86,7 +92,7 @@ int command_run(const struct cli *cli) {
     uv_os_setenv("GAMEFLOW_ADDRESS", play_test.daemon.socket);
     if (FLAG(cli, instance)) uv_os_setenv("GAMEFLOW_INSTANCE", FLAG(cli, instance));
     play_test.command_status = run_command(cli->arguments);
-    if (FLAG(cli, record)) record(cli);
+    int status = conclude(cli);
     private_daemon_stop(&play_test.daemon);
-    return play_test.command_status;
+    return status;
 }

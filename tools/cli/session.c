@@ -202,7 +202,7 @@ static gf_result try_unattached(const gf_options *options, gf_client **client, s
     return result;
 }
 
-static gf_client *open_unattached(const struct cli *cli) {
+gf_client *session_unattached(const struct cli *cli) {
     gf_options options = options_of(cli, false);
     gf_client *client = NULL;
     struct fault fault;
@@ -210,6 +210,11 @@ static gf_client *open_unattached(const struct cli *cli) {
     gf_result result = try_unattached(&options, &client, &fault);
     if (result) fail_to_open(result, &fault);
     return client;
+}
+
+gf_value *session_list_instances(const struct cli *cli) {
+    const gf_value *answer = ask(session_unattached(cli), "instances", NULL);
+    return must_have(gf_value_copy(gf_value_get(answer, "instances")));
 }
 
 /* NULL, with the reason, if there is no such instance. */
@@ -253,7 +258,7 @@ static void tell_of_missing(const struct cli *cli, gf_client *daemon, const stru
 }
 
 static gf_client *stand_in_for_missing(const struct cli *cli, const struct fault *missing) {
-    gf_client *daemon = open_unattached(cli);
+    gf_client *daemon = session_unattached(cli);
     /* A reader that may not write could never make one, so to it this is an error. */
     if (gf_is_read_only(daemon)) fail_to_open(GF_ERR_NOT_FOUND, missing);
     tell_of_missing(cli, daemon, missing);
@@ -283,7 +288,7 @@ gf_client *session_for_server(const struct cli *cli) {
         if (client) return client;
         notice("%s", missing.message);
     }
-    return open_unattached(cli);
+    return session_unattached(cli);
 }
 
 static void refuse_file(const struct cli *cli) {
@@ -331,7 +336,7 @@ gf_client *session_for_following(const struct cli *cli, void (*on_connection)(bo
     gf_result result = session_try_following(cli, on_connection, user, &client, &fault);
     if (!result) return client;
     if (result != GF_ERR_NOT_FOUND) fail_to_open(result, &fault);
-    gf_client *daemon = open_unattached(cli);
+    gf_client *daemon = session_unattached(cli);
     tell_of_missing(cli, daemon, &fault);
     return session_stand_in(cli, daemon);
 }

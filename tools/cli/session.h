@@ -26,6 +26,12 @@ gf_client *session_for_copying(const struct cli *cli);
 gf_client *session_for_server(const struct cli *cli);
 gf_client *session_for_changing_server(const struct cli *cli);
 
+/* The same on the daemon, whichever instance is named. */
+gf_client *session_unattached(const struct cli *cli);
+
+/* The items of the daemon's `instances`. They outlast sessions_close, and are for you to free. */
+gf_value *session_list_instances(const struct cli *cli);
+
 /* A throwaway service in memory, with the configuration that is in force at `source`. */
 gf_client *session_stand_in(const struct cli *cli, gf_client *source);
 bool session_is_stand_in(const gf_client *client);

@@ -153,6 +153,7 @@ bool instance_add_refusal(struct instance *instance, const struct refusal *refus
     struct instance_context *context = instance->context;
     bool is_changed = instance->in_changed.next != NULL;
     context->turn->meters.totals[METER_REFUSALS]++;
+    if (refusal->is_redundant) context->turn->meters.totals[METER_REDUNDANT]++;
     return refusal_log_add(&context->refusals, &instance->refusals, refusal, channel, is_changed);
 }
 

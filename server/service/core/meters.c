@@ -4,8 +4,8 @@
 #include "proto/wire/keys.h"
 #include <stdlib.h>
 
-static const char *const meter_words[METER_COUNT] = {KEY_REQUESTS, KEY_EVENTS, KEY_REFUSALS, KEY_COMMITS,
-                                                     KEY_FAILED_COMMITS};
+static const char *const meter_words[METER_COUNT] = {KEY_REQUESTS, KEY_EVENTS,         KEY_REFUSALS,
+                                                     KEY_COMMITS,  KEY_FAILED_COMMITS, KEY_REDUNDANT};
 
 void meters_advance(struct meters *meters, int64_t steady_us) {
     int64_t second = steady_us / SECOND_US;

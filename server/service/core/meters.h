@@ -4,7 +4,15 @@
 
 #include "proto/wire/pack.h"
 
-enum meter { METER_REQUESTS, METER_EVENTS, METER_REFUSALS, METER_COMMITS, METER_FAILED_COMMITS, METER_COUNT };
+enum meter {
+    METER_REQUESTS,
+    METER_EVENTS,
+    METER_REFUSALS,
+    METER_COMMITS,
+    METER_FAILED_COMMITS,
+    METER_REDUNDANT, /* those of the refusals that were `redundant_state` */
+    METER_COUNT
+};
 
 #define METER_SECONDS 10
 #define METER_COMMITS_KEPT 1024
