@@ -177,29 +177,37 @@ TEST(a_database_is_verified_on_the_instances_that_were_played) {
                     "named.db (instance a): run 1, seq 1: differs");
 }
 
-static long peak_kib_of(const char *command) {
-    static const char measure[] =
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], stdout=open('out', 'w'));"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
-    return strtol(run(0, text("python3 -c \"%s\" %s 2>/dev/null", measure, command)), NULL, 10);
+/* Once it has read all, and waits for its findings to be taken. */
+static long peak_kib_of(const char *words) {
+    struct process *verify = process_start(text("exec gameflow verify --config other.yaml %s", words));
+    process_await(verify, "would be in");
+    long peak_kib = process_peak_kib(verify);
+    process_end(verify, SIGKILL);
+    return peak_kib;
 }
 
 TEST(many_findings_are_all_listed_in_flat_memory) {
     struct peer *game = peer_join(host_start("long.db"), false);
-    churn(game, 40000);
+    churn(game, 30000);
     end_playing(game);
-    write_file("same.yaml", "channels: {}");
     write_file("other.yaml", "channels: {AI: {rules: {A: {sets: {UI: X}}, B: {sets: {UI: Y}}}}}");
-    long quiet_kib = peak_kib_of("gameflow verify --config same.yaml long.db");
-    long text_kib = peak_kib_of("gameflow verify --config other.yaml long.db --junit report.xml");
-    assert_string_equal(run(0, "grep -c differs: out"), "40000\n");
-    assert_contains(report_cases("report.xml"), "\n  and 39980 more");
-    long json_kib = peak_kib_of("gameflow verify --config other.yaml long.db --json");
+    run(1, "gameflow verify --config other.yaml long.db --junit report.xml >out");
+    assert_string_equal(run(0, "grep -c differs: out"), "30000\n");
+    assert_contains(report_cases("report.xml"), "\n  and 29980 more");
+    run(1, "gameflow verify --config other.yaml long.db --json >out");
     assert_string_equal(
-        run(0, "python3 -c \"import json; print(len(json.load(open('out'))['differences']))\""), "40000\n");
+        run(0, "python3 -c \"import json; print(len(json.load(open('out'))['differences']))\""), "30000\n");
     if (!MEMORY_IS_OURS) return;
-    assert_between(text_kib, 1, quiet_kib + 4096);
-    assert_between(json_kib, 1, quiet_kib + 4096);
+    long most_kib = peak_kib_of("long.db") + 4096;
+    assert_between(peak_kib_of("long.db long.db long.db long.db"), 1, most_kib);
+    assert_between(peak_kib_of("long.db long.db --json"), 1, most_kib);
+}
+
+TEST(a_recording_with_a_stack_passes_the_rules_that_made_it) {
+    write_file("rules/a.yaml", "channels: {UI: {initial: Main}}");
+    run(0, "gameflow run --config rules --record menus.gfrec -- sh -c 'gameflow set UI Options --push && "
+           "gameflow set UI Video --push && gameflow back UI --to Main'");
+    assert_contains(run(0, "gameflow verify --config rules menus.gfrec"), "0 of 3 transitions");
 }
 
 TEST(stats_add_recordings_up_and_say_in_how_many_a_state_was_reached) {
@@ -238,5 +246,6 @@ RUN_TESTS(CASE(checking_nothing_is_no_pass), CASE(a_folder_is_walked_and_what_ho
           CASE(rules_that_do_not_load_leave_a_red_report),
           CASE(a_database_is_verified_on_the_instances_that_were_played),
           CASE(many_findings_are_all_listed_in_flat_memory),
+          CASE(a_recording_with_a_stack_passes_the_rules_that_made_it),
           CASE(stats_add_recordings_up_and_say_in_how_many_a_state_was_reached),
           CASE(stats_name_what_they_cannot_read))

@@ -122,7 +122,7 @@ static void warn_of_left_out(const struct cli *cli, slice recorded, const gf_val
 static void write_last_run(const struct cli *cli, const gf_value *instances) {
     gf_client *client = session_on_only_instance(cli);
     write_recording(client, 0, FLAG(cli, record), FLAG(cli, force) != NULL);
-    struct name recorded;
+    struct name recorded = {0};
     name_set(&recorded, TEXT_OF(ask(client, "status", NULL), "instance"));
     sessions_close();
     if (!FLAG(cli, record_dir)) warn_of_left_out(cli, name_slice(&recorded), instances);
