@@ -171,6 +171,11 @@ slice rules_short(const struct rules *rules, int channel, slice tag) {
     return tag_short(rules_spell(rules, tag), name_slice(&rules->roots[channel]));
 }
 
+slice rules_typed(const struct rules *rules, int channel, slice tag) {
+    slice name = tag_short(tag, name_slice(&rules->roots[channel]));
+    return tag_is_full(name, rules->roots) ? tag : name;
+}
+
 slice rule_key(const struct rule *rule, char key[RULE_KEY_SIZE]) {
     slice name = rule->tag->name;
     memcpy(key, name.ptr, name.len + 1);

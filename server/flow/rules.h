@@ -151,6 +151,9 @@ slice rules_spell(const struct rules *rules, slice tag);
 
 slice rules_short(const struct rules *rules, int channel, slice tag);
 
+/* As one would type it: short, unless that would be taken for a full tag. */
+slice rules_typed(const struct rules *rules, int channel, slice tag);
+
 #define RULE_KEY_SIZE (LIMIT_NAME + 3)
 
 /* Writes the rule's full key, with ".*" for a branch. As a state, the key has the policy of the rule's

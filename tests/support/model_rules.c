@@ -5,8 +5,20 @@
 static const char *const ruled_tags[MODEL_RULED_TAGS] = {"A", "A.B", "A.B.C", "A.D", "AB", "E", "E.F", "Old"};
 static const int ruled_channels[] = {0, 1, 3, 7};
 
+static unsigned ruled_count = COUNT_OF(ruled_channels), link_odds = 1;
+
+void model_rule_channels(unsigned count, unsigned one_link_in) {
+    assert_between(count, 2, COUNT_OF(ruled_channels));
+    ruled_count = count;
+    link_odds = one_link_in;
+}
+
+static bool keeps_link(void) {
+    return !pick(link_odds);
+}
+
 int model_pick_channel(void) {
-    return PICK(ruled_channels);
+    return ruled_channels[pick(ruled_count)];
 }
 
 int model_pick_tag(void) {
@@ -140,8 +152,8 @@ static void invent_limits(const struct author *author, struct model_rule *rule) 
     if (rule->terminal != 1 && forbids(author, 7)) rule->allow = invent_list(author, "allow", channel, 4);
     if (!pick(4)) rule->always_allow = invent_list(author, "always_allow", channel, 2);
     if (forbids(author, 4)) rule->deny = invent_list(author, "deny", channel, 1);
-    if (forbids(author, 3)) invent_condition(author, "requires", rule->required, 5);
-    if (forbids(author, 4)) invent_condition(author, "excludes", rule->excluded, 2);
+    if (forbids(author, 3) && keeps_link()) invent_condition(author, "requires", rule->required, 5);
+    if (forbids(author, 4) && keeps_link()) invent_condition(author, "excludes", rule->excluded, 2);
 }
 
 static void invent_sets(const struct author *author, struct model_rule *rule) {
@@ -177,7 +189,7 @@ static void invent_single_values(const struct author *author, struct model_rule 
         buffer_printf(author->yaml, "stack: %s, ", rule->stacking == MODEL_PUSH ? "push" : "clear");
     }
     if (earlier->go == NONE && !pick(3)) invent_timeout(author, rule);
-    if (!earlier->set_count && pick(6) < author->linkage) invent_sets(author, rule);
+    if (!earlier->set_count && pick(6) < author->linkage && keeps_link()) invent_sets(author, rule);
     int below = (int)pick(MODEL_OLD_TAG);
     if (earlier->default_tag == NONE && rule->key == MODEL_EXACT && below != rule->tag &&
         model_is_under(below, rule->tag)) {
@@ -295,15 +307,15 @@ void model_invent_rules(struct model_rules *rules, const char *folder) {
     author.linkage = 1 + pick(4);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++)
         rules->channels[channel] = (struct model_channel_rules){.initial = NONE, .new_name = NONE};
-    for (size_t i = 0; i < COUNT_OF(ruled_channels); i++)
+    for (size_t i = 0; i < ruled_count; i++)
         if (pick(2)) rules->channels[ruled_channels[i]].new_name = (int)pick(MODEL_OLD_TAG);
     for (int file = 0; file < FILES; file++) {
         buffer_clear(&yaml);
         if (file == 0 && !pick(8)) write_circle(&author);
-        for (size_t i = 0; i < COUNT_OF(ruled_channels); i++) {
+        for (size_t i = 0; i < ruled_count; i++) {
             author.channel = ruled_channels[i];
             if (file == (int)i % FILES) invent_document(&author, invent_settings);
-            if (!pick(4)) invent_document(&author, invent_hold);
+            if (!pick(4) && keeps_link()) invent_document(&author, invent_hold);
             for (unsigned count = 1 + pick(3); count; count--) invent_document(&author, invent_rule);
         }
         write_bytes(text("%s/%d.yaml", folder, file), buffer_slice(&yaml));

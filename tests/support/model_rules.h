@@ -45,6 +45,10 @@ struct model_rules {
 /* Writes the same as three files in the folder. Its initial states may break a condition. */
 void model_invent_rules(struct model_rules *rules, const char *folder);
 
+/* From now on so many channels have rules, two to four, and only one in so many links between them is
+ * written. At first it is four and one. */
+void model_rule_channels(unsigned count, unsigned one_link_in);
+
 /* One of the channels that have rules, and one of the tags that rules name. */
 int model_pick_channel(void);
 int model_pick_tag(void);

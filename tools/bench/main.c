@@ -8,7 +8,8 @@ static const struct {
     const char *name;
     void (*run)(void);
 } suites[] = {{"redis", bench_redis},   {"client", bench_client},   {"construct", bench_construct},
-              {"config", bench_config}, {"history", bench_history}, {"timers", bench_timers}};
+              {"config", bench_config}, {"history", bench_history}, {"timers", bench_timers},
+              {"prove", bench_prove}};
 
 int main(int argc, char **argv) {
     const char *chart = NULL, *against = NULL;

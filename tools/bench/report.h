@@ -49,5 +49,6 @@ void bench_construct(void);
 void bench_history(void);
 void bench_config(void);
 void bench_timers(void);
+void bench_prove(void);
 
 #endif

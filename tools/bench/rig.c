@@ -132,6 +132,14 @@ bool finished(pid_t process, bool wait) {
     return true;
 }
 
+double peak_mib_when_finished(pid_t process) {
+    int status = 0;
+    struct rusage usage = {0};
+    if (wait4(process, &status, 0, &usage) < 0 || status)
+        die("a command failed with status %d", WEXITSTATUS(status));
+    return (double)usage.ru_maxrss / 1024;
+}
+
 double process_figure(pid_t process, const char *key, bool all_threads) {
     char line[256];
     glob_t found = {0};

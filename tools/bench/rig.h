@@ -41,6 +41,9 @@ void stop(pid_t process);
 /* Waits for it, and dies unless it succeeded. Without `wait`, returns false if it is still running. */
 bool finished(pid_t process, bool wait);
 
+/* The same with `wait`, and gives its highest resident memory. */
+double peak_mib_when_finished(pid_t process);
+
 /* A number from /proc/PID/status, summed over its threads if `all_threads`; 0 if it is gone. */
 double process_figure(pid_t process, const char *key, bool all_threads);
 

@@ -17,7 +17,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(token_file, "FILE", "the token for TCP (or the token itself in GAMEFLOW_TOKEN)")                       \
     X(db, "FILE", "read a database or recording, with no daemon; never changes it")                          \
     X(json, NULL, "print JSON; lists of events print one object a line")                                     \
-    X(timeout, "DURATION", "how long to wait for the daemon (default 5s), or for 'wait' to end")             \
+    X(timeout, "DURATION", "how long to wait for the daemon (default 5s), or for 'wait' or 'goto' to end")   \
     X(name, "NAME", "this client's name, and so the default source")                                         \
     X(help, NULL, "show help, also for a command")                                                           \
     X(version, NULL, "show the version")                                                                     \
@@ -56,6 +56,8 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(strict, NULL, "exit 1 on warnings too, but not on notes")                                              \
     X(junit, "FILE", "also write a JUnit XML report, over an earlier one")                                   \
     X(coverage, NULL, "list the allowed transitions that no recording exercises")                            \
+    X(never, "A=x,B=y", "find a way to be under all of these at once; may be repeated")                      \
+    X(always, "A=x,B=y", "find a place from which these cannot be reached; may be repeated")                 \
     X(revision, "N", "this stored revision, not the one in force")                                           \
     X(format, "FORMAT", "dot (the default) or mermaid")                                                      \
     X(prefix, "TEXT", "what each constant's name starts with (default TAG_)")                                \

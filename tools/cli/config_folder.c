@@ -134,6 +134,15 @@ static void quote_line(struct quoter *quoter, struct origin origin, int style) {
     print(style, "%*s^\n", (int)terminal_width(buffer_slice(&quoter->shown)), "");
 }
 
+void config_file_quote(struct buffer *out, const char *path, const struct config_files *files,
+                       const struct origin *origin) {
+    struct quoter quoter = {.files = files};
+    diagnostic_format_place(&(struct diagnostic){.origin = {.file = origin->file}}, folder_of(path), out);
+    buffer_printf(out, ":%" PRIu32 ": ", origin->line);
+    printable_add(out, utf8_cut(slice_trim(line_of(&quoter, *origin)), SHOWN_BYTES));
+    buffer_free(&quoter.text);
+}
+
 void print_diagnostics(const char *path, const struct config_files *files,
                        const struct diagnostics *diagnostics) {
     const char *folder = folder_of(path);

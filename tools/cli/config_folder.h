@@ -18,6 +18,10 @@ void config_file_add_path(struct buffer *out, const char *path, const char *name
 void print_diagnostics(const char *path, const struct config_files *files,
                        const struct diagnostics *diagnostics);
 
+/* "path/file:line: its text", safe for a terminal. */
+void config_file_quote(struct buffer *out, const char *path, const struct config_files *files,
+                       const struct origin *origin);
+
 /* Exits on errors. Diagnostics go to standard error. */
 struct config *load_config_or_fail(const char *path);
 

@@ -1,0 +1,103 @@
+#include "tools/cli/ways.h"
+
+#include "proto/os/clock.h"
+#include "tools/shared/standard_files.h"
+#include <stdio.h>
+
+#define QUIET_US SECOND_US
+#define REDRAW_US (SECOND_US / 4)
+#define LOG_LINE_US (5 * SECOND_US)
+
+static struct {
+    int64_t due_us;
+    int drawn; /* the columns of the line on a terminal */
+} progress;
+
+void way_read_goal(struct goal *goal, const struct rules *rules, const char *text) {
+    struct buffer problem = {0};
+    if (!goal_read(goal, rules, slice_of(text), &problem)) fail(STATUS_USAGE, "%s", buffer_text(&problem));
+}
+
+static void show_progress(size_t combinations, void *unused) {
+    (void)unused;
+    int64_t now_us = clock_steady_us();
+    if (now_us < progress.due_us) return;
+    if (standard_file_is_terminal(STANDARD_ERROR)) {
+        progress.drawn = fprintf(stderr, "\rSearching: %zu combinations so far.", combinations);
+        progress.due_us = now_us + REDRAW_US;
+    } else {
+        notice("Searching: %zu combinations so far.", combinations);
+        progress.due_us = now_us + LOG_LINE_US;
+    }
+}
+
+struct search_budget way_budget(void) {
+    progress.due_us = clock_steady_us() + QUIET_US;
+    return (struct search_budget){.limit = LIMIT_COMBINATIONS, .on_progress = show_progress};
+}
+
+void way_end_search(enum search_status status, const char *advice) {
+    if (progress.drawn > 0) fprintf(stderr, "\r%*s\r", progress.drawn, "");
+    progress.drawn = 0;
+    if (status == SEARCH_NO_MEMORY) must_have(NULL);
+    if (status == SEARCH_TOO_LARGE)
+        fail(STATUS_USAGE, "The search passed the limit of five million combinations (%d), %s",
+             LIMIT_COMBINATIONS, advice);
+}
+
+const char *way_channels(unsigned channels) {
+    static char text[sizeof CHANNEL_LIST + sizeof " and "];
+    size_t len = 0;
+    text[0] = '\0';
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        if (!(channels >> channel & 1)) continue;
+        const char *separator = channels >> (channel + 1) ? ", " : " and ";
+        len += (size_t)snprintf(text + len, sizeof text - len, "%s%s", len ? separator : "",
+                                channel_words[channel]);
+    }
+    return text;
+}
+
+/* One that begins like a flag is written in full. Each ends in NUL. */
+static const char *tag_word(const struct rules *rules, const struct way_step *step) {
+    slice typed = rules_typed(rules, step->channel, step->to);
+    return shell_word(typed.ptr[0] == '-' ? step->to.ptr : typed.ptr);
+}
+
+const char *way_command(const struct cli *cli, const struct rules *rules, const struct way_step *step) {
+    static struct buffer line;
+    const char *channel = channel_words[step->channel];
+    buffer_clear(&line);
+    if (step->kind == WAY_TIMEOUT && tag_is_under(step->from, step->to)) {
+        /* `wait` would end at once. */
+        buffer_printf(&line, "sleep %" PRId64, step->after_us / SECOND_US + 1);
+        return buffer_text(&line);
+    }
+    if (step->kind == WAY_SET) buffer_printf(&line, "gameflow set %s %s", channel, tag_word(rules, step));
+    if (step->kind == WAY_BACK) buffer_printf(&line, "gameflow back %s", channel);
+    if (step->kind == WAY_TIMEOUT)
+        buffer_printf(&line, "gameflow wait %s=%s", channel, tag_word(rules, step));
+    if (FLAG(cli, address)) buffer_printf(&line, " --address %s", shell_word(FLAG(cli, address)));
+    if (FLAG(cli, instance)) buffer_printf(&line, " --instance %s", shell_word(FLAG(cli, instance)));
+    if (line.failed) must_have(NULL);
+    return buffer_text(&line);
+}
+
+void way_build_step(const struct cli *cli, const struct rules *rules, const struct way_step *step,
+                    gf_builder *out) {
+    static const char *const words[] = {[WAY_SET] = "set", [WAY_BACK] = "back", [WAY_TIMEOUT] = "timeout"};
+    gf_build_map(out);
+    entry_text(out, "op", words[step->kind]);
+    entry_text(out, "channel", channel_words[step->channel]);
+    entry_optional(out, "from", step->from);
+    entry_optional(out, "to", step->to);
+    if (step->kind == WAY_TIMEOUT) entry_int(out, "after_us", step->after_us);
+    entry_text(out, "command", way_command(cli, rules, step));
+    gf_build_end(out);
+}
+
+void way_build(const struct cli *cli, const struct rules *rules, const struct way *way, gf_builder *out) {
+    gf_build_list(out);
+    for (size_t i = 0; i < way->count; i++) way_build_step(cli, rules, &way->steps[i], out);
+    gf_build_end(out);
+}

@@ -1,0 +1,29 @@
+/* What `prove` and `goto` share: goals as they are typed, a search's progress, and a way as commands. */
+#ifndef CLI_WAYS_H
+#define CLI_WAYS_H
+
+#include "server/config/proof/goal.h"
+#include "server/config/proof/way.h"
+#include "tools/cli/cli.h"
+
+/* Adds to the goal, or exits. */
+void way_read_goal(struct goal *goal, const struct rules *rules, const char *text);
+
+/* With the usual limit. A long search shows its progress on standard error. */
+struct search_budget way_budget(void);
+
+/* Call it after the search. It exits unless that was finished; `advice` ends the message of the limit. */
+void way_end_search(enum search_status status, const char *advice);
+
+/* "Global, UI and AI". It lasts until the next call. */
+const char *way_channels(unsigned channels);
+
+/* For a shell, with the --address and --instance that were given. It lasts until the next call. */
+const char *way_command(const struct cli *cli, const struct rules *rules, const struct way_step *step);
+
+/* A map for JSON, and a list of them. */
+void way_build_step(const struct cli *cli, const struct rules *rules, const struct way_step *step,
+                    gf_builder *out);
+void way_build(const struct cli *cli, const struct rules *rules, const struct way *way, gf_builder *out);
+
+#endif
