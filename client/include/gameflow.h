@@ -574,7 +574,8 @@ typedef struct gf_subscription gf_subscription;
 /* Callbacks run only in gf_poll and never nest. They may set, subscribe, unsubscribe and close. */
 typedef struct gf_subscribe_options {
     gf_event_fn on_change;
-    /* Events were missed for good, as after pruning or a replaced database. Read the mirror afresh. */
+    /* Events or refusals were missed for good, as after pruning or a replaced database. Read the mirror
+     * afresh. */
     void (*on_gap)(void *user);
     /* A new configuration is in force. */
     void (*on_config)(int64_t revision, void *user);
@@ -585,14 +586,20 @@ typedef struct gf_subscribe_options {
     unsigned channels; /* GF_BIT of each; 0 for all */
     bool has_after;    /* begin with the stored events after `after`, not with those after gf_seq */
     int64_t after;
+    /* Each comes once it is stored, in order with the events, and lasts until the callback returns. They are
+     * as gf_refusals and gf_markers list them. `under` and `channels` apply to refusals too. One that repeats
+     * comes again with the same "id" and a higher "count", up to a second late. */
+    void (*on_refusal)(const gf_value *refusal, void *user);
+    void (*on_marker)(const gf_value *marker, void *user);
+    bool skip_redundant; /* leave out the refusals whose "code" is "redundant_state" */
 } gf_subscribe_options;
 
 GF_API gf_result gf_subscribe_sized(gf_client *client, const gf_subscribe_options *options,
                                     size_t options_size, gf_subscription **subscription);
 
 /* Each matching event comes once, in order, across reconnections, or on_gap says otherwise. Subscribing is
- * local and works while the daemon is away; only with has_after does it block. The client owns the
- * subscription. */
+ * local and works while the daemon is away; it blocks only with has_after, or with on_refusal or on_marker
+ * while the daemon is there. The client owns the subscription. */
 static inline gf_result gf_subscribe(gf_client *client, const gf_subscribe_options *options,
                                      gf_subscription **subscription) {
     return gf_subscribe_sized(client, options, sizeof *options, subscription);
@@ -654,8 +661,28 @@ GF_API gf_result gf_allowed(gf_client *client, gf_channel channel, const char *f
 GF_API gf_result gf_rules(gf_client *client, gf_channel channel, gf_value **rules);
 /* {text, nodes: [{id, state}]}. `format` is "dot", "mermaid" or NULL for the first. */
 GF_API gf_result gf_graph(gf_client *client, gf_channel channel, const char *format, gf_value **graph);
-/* {total, refusals}: the latest 256 with a number above `after`. */
+/* {total, refusals: [{number, seq, run, time_us, source, channel, from, to, code, reason, message, id, count,
+ * first_seq, first_time_us}]}: the latest 256 with a number above `after`. Repeats fold into one, which takes
+ * the latest's number and keeps its id. */
 GF_API gf_result gf_refusals(gf_client *client, int64_t after, gf_value **refusals);
+
+/* Zero leaves a filter out. */
+typedef struct gf_refusal_options {
+    int64_t after_id; /* the last "id" of the page before */
+    int64_t run;
+    int64_t after_seq, before_seq; /* they exclude themselves */
+    int limit;                     /* default 1,000; at most 10,000 */
+    bool skip_redundant;
+} gf_refusal_options;
+
+GF_API gf_result gf_refusal_page_sized(gf_client *client, const gf_refusal_options *options,
+                                       size_t options_size, gf_value **page);
+
+/* {total, refusals, more}: any that are stored, in the order in which they first came. */
+static inline gf_result gf_refusal_page(gf_client *client, const gf_refusal_options *options,
+                                        gf_value **page) {
+    return gf_refusal_page_sized(client, options, sizeof *options, page);
+}
 
 /* Zero leaves a filter out. The bounds exclude themselves. */
 typedef struct gf_history_options {

@@ -4,7 +4,8 @@
 #include "proto/wire/protocol.h"
 
 /* The mirror and the subscriptions rest on the library's own use of these. */
-static const char *const reserved_methods[] = {METHOD_HELLO, METHOD_SUBSCRIBE, METHOD_UNSUBSCRIBE, NULL};
+static const char *const reserved_methods[] = {METHOD_HELLO, METHOD_SUBSCRIBE, METHOD_SUBSCRIPTION_CHANGE,
+                                               METHOD_UNSUBSCRIBE, NULL};
 
 static enum request_kind kind_of(const char *name) {
     const struct wire_method *method = wire_find(wire_methods, slice_of(name));

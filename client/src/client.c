@@ -105,7 +105,8 @@ bool client_has_work(const gf_client *client) {
     if (connection->has_unread) return true;
     if (connection->output.len && connection->transport->sending_is_work) return true;
     return connection_is_up(connection) &&
-           (backlog_needs_fetch(&client->backlog) || hook_checks_are_due(&client->hook_checks));
+           (backlog_needs_fetch(&client->backlog) || notes_need_to_ask(&client->backlog.notes) ||
+            hook_checks_are_due(&client->hook_checks));
 }
 
 static void meet_deadlines(gf_client *client) {
@@ -130,6 +131,7 @@ static void send_what_is_due(gf_client *client) {
     if (connection_is_up(&client->connection)) {
         clock_check_ask(&client->clock_check);
         if (backlog_needs_fetch(&client->backlog)) backlog_fetch(&client->backlog);
+        notes_ask(&client->backlog.notes);
         hook_checks_ask(&client->hook_checks, client->mirror.config_revision);
     }
     connection_flush(&client->connection);

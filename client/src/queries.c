@@ -83,6 +83,21 @@ gf_result gf_refusals(gf_client *client, int64_t after, gf_value **refusals) {
     return ask_with_number(client, METHOD_REFUSALS, KEY_AFTER, after, refusals);
 }
 
+gf_result gf_refusal_page_sized(gf_client *client, const gf_refusal_options *given, size_t options_size,
+                                gf_value **page) {
+    gf_refusal_options filter;
+    SIZED_READ(filter, given, options_size);
+    if (!client) return client_refuse(page);
+    struct map options = requests_begin_options(&client->requests, METHOD_REFUSALS);
+    map_int(options, KEY_AFTER_ID, filter.after_id);
+    map_int(options, KEY_RUN, filter.run);
+    if (filter.after_seq) map_int(options, KEY_AFTER_SEQ, filter.after_seq);
+    if (filter.before_seq) map_int(options, KEY_BEFORE_SEQ, filter.before_seq);
+    if (filter.limit) map_int(options, KEY_LIMIT, filter.limit);
+    map_bool(options, KEY_SKIP_REDUNDANT, filter.skip_redundant);
+    return client_ask(client, REQUEST_READ, page);
+}
+
 gf_result gf_runs(gf_client *client, int64_t after, gf_value **page) {
     return ask_with_number(client, METHOD_RUNS, KEY_AFTER, after, page);
 }

@@ -141,6 +141,7 @@ const struct wire_key wire_options[OPTION_COUNT] = {WIRE_OPTIONS(OPTION_ROW)};
 #define O(word) ((uint64_t)1 << OPTION_##word)
 #define STAMP (O(source) | O(frame) | O(snapshot))
 #define PAGE (O(after) | O(limit))
+#define NOTES (O(refusals) | O(markers) | O(skip_redundant))
 
 /* What a change and its `can_` twin have in common. */
 #define SET \
@@ -182,9 +183,11 @@ const struct wire_method wire_methods[] = {
     {METHOD_HELLO, 0, NONE, O(name) | O(instance) | O(token) | O(protocol) | O(create),
      RESULT({KEY_PROTOCOL, INT}, {KEY_VERSION, TEXT}, {KEY_INSTANCE, TEXT}, {KEY_READ_ONLY, BOOL},
             {KEY_NEW_INSTANCE, MAYBE(BOOL)})},
-    {METHOD_SUBSCRIBE, 0, NONE, O(channels) | O(under) | O(after) | O(after_time_us),
+    {METHOD_SUBSCRIBE, 0, NONE, O(channels) | O(under) | O(after) | O(after_time_us) | NOTES,
      RESULT({KEY_SUBSCRIPTION, INT}, {KEY_GAP, BOOL}, {KEY_SNAPSHOT, &snapshot})},
     {METHOD_UNSUBSCRIBE, 0, {{KEY_SUBSCRIPTION, COUNT}}, 0, BOOL},
+    {METHOD_SUBSCRIPTION_CHANGE, 0, {{KEY_SUBSCRIPTION, COUNT}}, NOTES,
+     RESULT({KEY_TOTAL, INT}, {KEY_LAST_MARKER, INT})},
     {METHOD_HISTORY, 0, NONE,
      PAGE | O(channel) | O(channels) | O(run) | O(before) | O(newest) | O(under) | O(source) |
          O(after_time_us) | O(before_time_us) | O(redirected) | O(block),
@@ -230,6 +233,9 @@ const struct wire_method wire_notifications[] = {
     {NOTIFY_EVENTS, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_EVENTS, LIST(&event)}}},
     {NOTIFY_GAP, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_SNAPSHOT, &snapshot}}},
     {NOTIFY_CONFIG, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_SNAPSHOT, &snapshot}}},
+    {NOTIFY_REFUSAL, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_REFUSAL, &refusal}}},
+    {NOTIFY_MARKER, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_MARKER, &marker}}},
+    {NOTIFY_DROPPED, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_DROPPED, &loss}}},
     {NOTIFY_CLOSING, .arguments = {{KEY_MESSAGE, TEXT}}},
     {0},
 };

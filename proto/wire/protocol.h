@@ -83,6 +83,8 @@ struct wire_key {
     X(push, KEY_PUSH, BOOL)                                                                                  \
     X(reenter, KEY_REENTER, BOOL)                                                                            \
     X(data, KEY_DATA, MAP(ANY))                                                                              \
+    X(refusals, KEY_REFUSALS, BOOL)                                                                          \
+    X(markers, KEY_MARKERS, BOOL)                                                                            \
     X(after_id, KEY_AFTER_ID, COUNT)                                                                         \
     X(after_seq, KEY_AFTER_SEQ, COUNT)                                                                       \
     X(before_seq, KEY_BEFORE_SEQ, COUNT)                                                                     \

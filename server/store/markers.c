@@ -9,6 +9,10 @@ int64_t markers_add(struct store *store, const struct timeline *timeline, const 
     return sqlite3_last_insert_rowid(store->db);
 }
 
+int64_t markers_last_id(struct store *store, const struct timeline *timeline) {
+    return db_number(store, "SELECT max(id) FROM markers WHERE instance = ?", PARAMS(INT(timeline->id)), 0);
+}
+
 int markers_walk(struct store *store, const struct timeline *timeline, int64_t run, int64_t *after,
                  bool (*visit)(const struct marker *, void *), void *context) {
     /* No index serves the filters, so in the query they could pass over any number of rows in one step. */

@@ -164,6 +164,8 @@ int refusals_walk(struct store *store, const struct timeline *timeline, enum ref
     while (walk_on(store, &walk)) {
         struct refusal refusal = read_refusal(row);
         if (refusal.latest.seq < timeline->first_seq - 1 || refusal.first.seq > timeline->head.seq) continue;
+        /* A recording of a live run may have a repeat from after its last event. */
+        if (refusal.latest.seq > timeline->head.seq) refusal.latest.seq = timeline->head.seq;
         if (!visit(&refusal, context)) break;
     }
     return walk_end(&walk);

@@ -80,6 +80,7 @@ static void tour_the_methods(void) {
     static const char *const requests[][2] = {
         {"hello", "[{name: tour, instance: fresh}]"},
         {"subscribe", "[]"},
+        {"subscription_change", "[1, {refusals: true, markers: true}]"},
         {"reset", "[{label: second, snapshot: true}]"},
         {"set", "[Global, Over, {frame: 1, snapshot: true}]"},
         {"set", "[AI, Idle, {frame: 2}]"},
@@ -172,7 +173,7 @@ static void tour_the_mishaps(void) {
     call(game, "status", "[]");
     call(game, "config_status", "[]");
 
-    call(slow, "subscribe", "[]");
+    call(slow, "subscribe", "[{refusals: true}]");
     churn(game, 50000);
     for (int i = 0; i <= LIMIT_REFUSALS; i++) send_call(game, "set", text("[Global, Over%d]", i));
     for (int i = 0; i <= LIMIT_REFUSALS; i++) next_frame(game);

@@ -217,7 +217,95 @@ TEST(on_a_failing_disk_memory_is_bounded_and_redundant_refusals_leave_room_for_r
     assert_between(atoi(query_file("db", "SELECT count(*) FROM refusals WHERE NOT redundant")), 1000, 3000);
 }
 
-RUN_TESTS(CASE(a_refusal_survives_a_restart_with_who_asked_for_what_and_why),
+/* All that a subscriber has been sent: an event's seq, a refusal's number and count, or a marker's text. */
+static const char *heard(struct peer *peer) {
+    const char *words = "";
+    for (doc note; (note = next_note(peer));) {
+        const char *name = text_at(note, "1");
+        doc what = at(note, "2.1");
+        if (strcmp(name, "refusal") == 0)
+            words = text("%s r%dx%d", words, (int)int_at(what, "number"), (int)int_at(what, "count"));
+        else if (strcmp(name, "marker") == 0)
+            words = text("%s %s", words, text_at(what, "text"));
+        else if (strcmp(name, "events") != 0)
+            words = text("%s %s", words, name);
+        for (size_t i = 0; i < object_count(what); i++)
+            words = text("%s %d", words, (int)int_at(object_at(what, i), "seq"));
+    }
+    return words;
+}
+
+static struct peer *subscriber(struct peer *game, const char *options) {
+    struct peer *peer = peer_join(game->host, false);
+    call(peer, "subscribe", text("[{%s}]", options));
+    return peer;
+}
+
+static void play_in_one_turn(struct peer *game) {
+    send_call(game, "set", "[UI, Hud]");
+    send_call(game, "set", "[AI, A]");
+    send_call(game, "mark", "[here]");
+    send_call(game, "batch", "[sequential, [[AI, B], [Global, Over]]]");
+    send_call(game, "set", "[AI, C]");
+    send_call(game, "set", "[Nowhere, C]");
+}
+
+TEST(subscribers_get_what_they_ask_for_in_order_with_the_events) {
+    struct peer *game = game_on(NULL);
+    call(game, "set", "[Global, Earlier]");
+    struct peer *plain = subscriber(game, ""), *all = subscriber(game, "refusals: true, markers: true");
+    struct peer *real = subscriber(game, "refusals: true, skip_redundant: true");
+    struct peer *narrow = subscriber(game, "refusals: true, under: Over");
+    play_in_one_turn(game);
+    assert_string_equal(heard(plain), " 3 4 5");
+    assert_string_equal(heard(all), " r2x1 3 here 4 r3x1 5 r4x1");
+    assert_string_equal(heard(real), " 3 4 r3x1 5 r4x1");
+    assert_string_equal(heard(narrow), " r3x1");
+    assert_string_equal(heard(subscriber(game, "refusals: true, markers: true, after: 3")),
+                        " here 4 r3x1 5 r4x1");
+
+    for (int i = 0; i < 6; i++) next_reply(game);
+    for (int i = 0; i < 50; i++) call(game, "set", "[UI, Hud]");
+    assert_string_equal(heard(all), "");
+    host_pass(game->host, SECOND_US);
+    assert_string_equal(heard(all), " r54x51");
+    assert_matches(call(plain, "subscription_change", "[1, {markers: true}]"), "{total: 54, last_marker: 1}");
+    call(all, "subscription_change", "[1]");
+    call(game, "mark", "[there]");
+    assert_string_equal(heard(plain), " there");
+    assert_string_equal(heard(all), "");
+    call_fails(all, "subscription_change", "[2]", RPC_NOT_FOUND);
+}
+
+TEST(a_writer_gets_its_own_events_and_refusals_before_its_reply) {
+    struct peer *game = game_on(NULL);
+    call(game, "subscribe", "[{refusals: true}]");
+    send_call(game, "batch", "[sequential, [[AI, B], [Global, Over]]]");
+    assert_string_equal(text_at(next_message(game), "1"), "events");
+    assert_string_equal(text_at(next_message(game), "1"), "refusal");
+    assert_matches(at(next_message(game), "3"), "{applied: 1}");
+}
+
+TEST(a_subscriber_that_stops_reading_catches_up_and_is_told_of_what_the_limit_dropped) {
+    struct peer *game = game_on(NULL), *slow = subscriber(game, "refusals: true");
+    refuse_many(game, "Over", LIMIT_REFUSALS + 3000);
+    assert_between(int_at(call(game, "statistics", "[]"), "queues.output_bytes"), 1, 400 * KIB);
+    int64_t number = 0, losses = 0;
+    for (doc note; (note = next_note(slow));) {
+        if (strcmp(text_at(note, "1"), "dropped") == 0)
+            losses++;
+        else
+            assert_int_equal(int_at(note, "2.1.number"), number + 1);
+        number = int_at(note, "2.1.number");
+    }
+    assert_int_equal(losses, 1);
+    assert_int_equal(number, LIMIT_REFUSALS + 3000);
+}
+
+RUN_TESTS(CASE(subscribers_get_what_they_ask_for_in_order_with_the_events),
+          CASE(a_writer_gets_its_own_events_and_refusals_before_its_reply),
+          CASE(a_subscriber_that_stops_reading_catches_up_and_is_told_of_what_the_limit_dropped),
+          CASE(a_refusal_survives_a_restart_with_who_asked_for_what_and_why),
           CASE(a_long_batch_keeps_its_first_steps_and_counts_the_rest),
           CASE(refusals_that_come_each_frame_fold_and_cost_a_commit_a_second),
           CASE(a_repeat_folds_until_its_channel_has_changed_and_a_second_has_passed_or_the_run_ends),

@@ -7,10 +7,12 @@
 
 bool backlog_init(struct backlog *backlog, struct requests *requests) {
     backlog->requests = requests;
+    notes_init(&backlog->notes, requests);
     return event_queue_init(&backlog->queue);
 }
 
 void backlog_free(struct backlog *backlog) {
+    notes_free(&backlog->notes);
     event_queue_free(&backlog->queue);
 }
 

@@ -7,7 +7,7 @@
 #define CLIENT_BACKLOG_H
 
 #include "client/src/events/event_queue.h"
-#include "client/src/requests/requests.h"
+#include "client/src/events/notes.h"
 
 #define EVENTS_IN_A_POLL 1024
 
@@ -17,6 +17,7 @@ enum gap { GAP_NONE, GAP_FIRST_FILL, GAP_PRUNED, GAP_OTHER_HISTORY };
 struct backlog {
     struct requests *requests;
     struct event_queue queue;
+    struct notes notes; /* the refusals and markers between them */
     bool is_wanted;     /* the game has subscriptions; else events are passed over */
     int64_t queued_seq; /* the last event that was queued, or that no one wanted */
     int64_t wire_seq;   /* the last that the wire's subscription has passed */

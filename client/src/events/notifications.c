@@ -30,6 +30,7 @@ void notifications_resume(struct connection *connection, struct mirror *mirror, 
     int64_t revision = mirror->config_revision;
     int64_t after = mirror->state.seq;
     if (!check_mirror(connection, mirror_load(mirror, snapshot, true, asked_us))) return;
+    notes_resume(&backlog->notes, object_int(object_get(result, KEY_SUBSCRIPTION)), gap == GAP_OTHER_HISTORY);
     backlog->wire_seq = gap ? mirror->state.seq : after;
     if (gap != GAP_FIRST_FILL && revision != mirror->config_revision) backlog->config_changed = true;
     if (gap) backlog_note_gap(backlog, gap, mirror->state.seq);
@@ -108,5 +109,7 @@ void notifications_take(struct connection *connection, struct mirror *mirror, st
         backlog->wire_seq = mirror->state.seq;
         backlog_note_gap(backlog, GAP_PRUNED, mirror->state.seq);
         take_redirects(connection, mirror, snapshot);
+    } else if (object_is_map(object_at(&list, 1))) {
+        notes_take(&backlog->notes, method, object_at(&list, 1));
     }
 }

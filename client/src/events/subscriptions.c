@@ -1,6 +1,7 @@
 #include "client/src/events/subscriptions.h"
 
 #include "client/src/values/game_event.h"
+#include "client/src/values/value.h"
 #include "proto/model/tag.h"
 #include "proto/wire/keys.h"
 #include <assert.h>
@@ -23,6 +24,7 @@ void subscriptions_init(struct subscriptions *subscriptions, const struct mirror
 static void destroy(gf_subscription *subscription) {
     struct subscriptions *subscriptions = subscription->owner;
     chain_remove(&subscription->in_all);
+    notes_stop_listening(&subscriptions->backlog->notes, &subscription->notes);
     subscriptions->backlog->is_wanted = !chain_is_empty(&subscriptions->all);
     free(subscription);
 }
@@ -74,18 +76,67 @@ static void deliver(struct subscriptions *subscriptions, struct event *event) {
     }
 }
 
+static bool wants_refusal(const gf_subscription *subscription, const msgpack_object *refusal) {
+    bool is_redundant =
+        slice_is(object_text(object_get(refusal, KEY_CODE)), code_words[CODE_REDUNDANT_STATE]);
+    if (is_redundant && subscription->options.skip_redundant) return false;
+    if (subscription->options.channels == ALL_CHANNELS && !*subscription->under) return true;
+    struct event asked = {.channel = object_channel(object_get(refusal, KEY_CHANNEL)),
+                          .from = object_text(object_get(refusal, KEY_FROM)),
+                          .to = object_text(object_get(refusal, KEY_TO))};
+    return wants(subscription, &asked);
+}
+
+/* False if memory ran out, which leaves the note where it is. */
+static bool deliver_note(struct subscriptions *subscriptions) {
+    const struct note *next = notes_next(&subscriptions->backlog->notes);
+    msgpack_object *object = object_unpack_copy((slice){next->packed, next->size});
+    if (!object) return false;
+    struct note *note = notes_take_next(&subscriptions->backlog->notes);
+    EACH_LIVE (subscription, subscriptions) {
+        if (!note_listener_hears(&subscription->notes, note)) continue;
+        const gf_subscribe_options *options = &subscription->options;
+        if (note->kind == NOTE_MARKER)
+            options->on_marker((const gf_value *)object, options->user);
+        else if (wants_refusal(subscription, object))
+            options->on_refusal((const gf_value *)object, options->user);
+    }
+    free(object);
+    free(note);
+    return true;
+}
+
+enum next_up { NEXT_NOTHING, NEXT_EVENT, NEXT_NOTE };
+
+/* A note comes after the event of its seq, and before the next. */
+static enum next_up next_up(const struct backlog *backlog) {
+    bool has_event = !event_queue_is_empty(&backlog->queue);
+    if (backlog->notes.wanted) {
+        if (notes_are_awaited(&backlog->notes)) return NEXT_NOTHING;
+        const struct note *note = notes_next(&backlog->notes);
+        int64_t passed = has_event ? event_queue_next_seq(&backlog->queue) - 1 : backlog->queued_seq;
+        if (note && note->seq <= passed) return NEXT_NOTE;
+    }
+    return has_event ? NEXT_EVENT : NEXT_NOTHING;
+}
+
 static void deliver_queued(struct subscriptions *subscriptions) {
     struct event_queue *queue = &subscriptions->backlog->queue;
     const struct requests *requests = subscriptions->backlog->requests;
     unsigned calls_before = requests->blocking_calls;
     unsigned timeouts_before = requests->timeouts;
-    /* Events that the callbacks cause wait for the next poll, so two that undo each other cannot spin. */
-    size_t end = queue->records.len;
-    for (int count = 0; count < EVENTS_IN_A_POLL && queue->head < end && !event_queue_is_empty(queue);
-         count++) {
-        struct taken_event taken;
-        if (!event_queue_take(queue, &taken)) break;
-        deliver(subscriptions, &taken.event);
+    /* What the callbacks cause waits for the next poll, so two that undo each other cannot spin. */
+    size_t end = queue->records.len, notes_left = subscriptions->backlog->notes.count;
+    for (int count = 0; count < EVENTS_IN_A_POLL; count++) {
+        enum next_up next = next_up(subscriptions->backlog);
+        if (next == NEXT_NOTE) {
+            if (!notes_left || !deliver_note(subscriptions)) break;
+            notes_left--;
+        } else {
+            struct taken_event taken;
+            if (next == NEXT_NOTHING || queue->head >= end || !event_queue_take(queue, &taken)) break;
+            deliver(subscriptions, &taken.event);
+        }
         if (requests->blocking_calls - calls_before >= BLOCKING_CALLS_IN_A_POLL) break;
         if (requests->timeouts != timeouts_before) break;
     }
@@ -103,6 +154,15 @@ static void cross_gap(struct subscriptions *subscriptions) {
     }
     backlog_cross_gap(backlog);
     subscriptions->owes_gaps = true;
+}
+
+static void owe_missed_notes(struct subscriptions *subscriptions) {
+    subscriptions->backlog->notes.has_missed = false;
+    CHAIN_EACH (link, &subscriptions->all) {
+        gf_subscription *subscription = subscription_at(link);
+        if (subscription->notes.has_missed) subscription->owes_gap = subscriptions->owes_gaps = true;
+        subscription->notes.has_missed = false;
+    }
 }
 
 static void report_gaps(struct subscriptions *subscriptions) {
@@ -133,14 +193,16 @@ static void free_ended(struct subscriptions *subscriptions) {
 
 bool subscriptions_have_callbacks(const struct subscriptions *subscriptions) {
     const struct backlog *backlog = subscriptions->backlog;
-    return !event_queue_is_empty(&backlog->queue) || backlog->gap || backlog->config_changed ||
-           subscriptions->owes_gaps;
+    if (subscriptions->owes_gaps || backlog->notes.has_missed || next_up(backlog) != NEXT_NOTHING)
+        return true;
+    return event_queue_is_empty(&backlog->queue) && (backlog->gap || backlog->config_changed);
 }
 
 void subscriptions_dispatch(struct subscriptions *subscriptions) {
     assert(!subscriptions->is_dispatching);
     const struct backlog *backlog = subscriptions->backlog;
     subscriptions->is_dispatching = true;
+    if (backlog->notes.has_missed) owe_missed_notes(subscriptions);
     if (subscriptions->owes_gaps) report_gaps(subscriptions);
     deliver_queued(subscriptions);
     if (backlog->gap && event_queue_is_empty(&backlog->queue)) {
@@ -180,6 +242,16 @@ static gf_result check_filter(struct requests *requests, const gf_subscribe_opti
     return GF_OK;
 }
 
+static gf_result listen_for_notes(struct notes *notes, gf_subscription *subscription,
+                                  const gf_subscribe_options *options, bool from_past) {
+    struct note_listener *listener = &subscription->notes;
+    if (options->on_marker) listener->choice |= HEARS_MARKERS;
+    if (options->on_refusal) listener->choice |= HEARS_REFUSALS;
+    if (options->on_refusal && !options->skip_redundant) listener->choice |= HEARS_REDUNDANT;
+    if (!listener->choice) return GF_OK;
+    return notes_listen(notes, listener, from_past ? &options->after : NULL);
+}
+
 gf_result subscriptions_add(struct subscriptions *subscriptions, gf_subscribe_options options,
                             gf_subscription **result) {
     struct backlog *backlog = subscriptions->backlog;
@@ -190,6 +262,11 @@ gf_result subscriptions_add(struct subscriptions *subscriptions, gf_subscribe_op
     if (error && !start_is_gone) return error;
     gf_subscription *subscription = calloc(1, sizeof *subscription + under.len + 1);
     if (!subscription) return REQUESTS_FAIL(backlog->requests, GF_ERR_MEMORY, "Out of memory.");
+    error = listen_for_notes(&backlog->notes, subscription, &options, options.has_after && !start_is_gone);
+    if (error) {
+        free(subscription);
+        return error;
+    }
 
     int64_t latest = subscriptions->mirror->state.seq;
     if (!options.channels) options.channels = ALL_CHANNELS;

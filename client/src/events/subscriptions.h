@@ -12,6 +12,7 @@ struct gf_subscription {
     unsigned whole_channels; /* it gets all their events, whatever `under` says */
     unsigned gaps_before;    /* the backlog's gap_count when it was made */
     bool ended, owes_gap;
+    struct note_listener notes;
     /* For machines: the mirror was filled or jumped, and the client is going. */
     void (*on_resync)(void *user);
     void (*on_close)(void *user);
@@ -30,7 +31,7 @@ void subscriptions_init(struct subscriptions *subscriptions, const struct mirror
                         struct backlog *backlog);
 void subscriptions_free(struct subscriptions *subscriptions);
 
-/* Blocks if the options have `after`. */
+/* Blocks if the options have `after`, or a callback for notes. */
 gf_result subscriptions_add(struct subscriptions *subscriptions, gf_subscribe_options options,
                             gf_subscription **subscription);
 

@@ -19,6 +19,7 @@ struct instance_context {
     const struct rules *rules; /* in force */
     struct core_listener listener;
     struct chain changed;           /* the instances with events that wait for the commit */
+    struct chain noted;             /* and those with markers that do */
     struct step step;               /* kept, so that a steady stream of changes allocates nothing */
     struct buffer message, lines;   /* likewise */
     struct explanation explanation; /* of the step, if it was refused */
@@ -43,7 +44,7 @@ struct instance {
     unsigned refused_timeouts, reported_timeouts;
     struct refusal_list refusals;
     void *user_data; /* the listener's */
-    struct chain in_all, in_changed;
+    struct chain in_all, in_changed, in_noted;
 };
 
 int64_t instance_time(const struct instance *instance);

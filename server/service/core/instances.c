@@ -10,6 +10,7 @@ void instances_init(struct instances *instances, struct turn *turn, const struct
     *instances = (struct instances){.context = {.turn = turn, .listener = *listener}};
     chain_init(&instances->all);
     chain_init(&instances->context.changed);
+    chain_init(&instances->context.noted);
     refusal_log_init(&instances->context.refusals, turn);
 }
 
@@ -64,6 +65,7 @@ static void free_instance(struct instance *instance) {
     deadlines_set(&instance->context->timers, &instance->timer, NO_DEADLINE);
     chain_remove(&instance->in_all);
     chain_remove(&instance->in_changed);
+    chain_remove(&instance->in_noted);
     refusal_log_leave(&instance->context->refusals, &instance->refusals);
     free(instance);
 }
@@ -122,9 +124,22 @@ int instances_delete(struct instances *instances, struct instance *instance) {
     return 0;
 }
 
+static void settle_notes(struct instance_context *context, bool stored) {
+    const struct core_listener *listener = &context->listener;
+    refusal_log_settle(&context->refusals, stored);
+    for (struct chain *link; (link = chain_take(&context->refusals.written));)
+        chain_add(&context->noted, &CHAIN_ITEM(link, struct instance, refusals.in_written)->in_noted);
+    for (struct chain *link; (link = chain_take(&context->noted));) {
+        struct instance *instance = CHAIN_ITEM(link, struct instance, in_noted);
+        if (!stored) continue;
+        chain_add(&context->changed, &instance->in_changed);
+        if (listener->notes_stored) listener->notes_stored(listener->context, instance);
+    }
+}
+
 void instances_settle(struct instances *instances, bool stored) {
     const struct core_listener *listener = &instances->context.listener;
-    refusal_log_settle(&instances->context.refusals, stored);
+    settle_notes(&instances->context, stored);
     while (!chain_is_empty(&instances->context.changed)) {
         struct instance *instance =
             CHAIN_ITEM(chain_take(&instances->context.changed), struct instance, in_changed);

@@ -8,7 +8,9 @@
 struct instance;
 
 struct core_listener {
-    /* After a commit, for each instance that has new events: they are those after `seq`. */
+    /* After a commit, for each instance that has new markers or refusals. */
+    void (*notes_stored)(void *context, struct instance *instance);
+    /* Then for each that has those or new events, which are the ones after `seq`. */
     void (*events_stored)(void *context, struct instance *instance, int64_t seq);
     /* After those, and also after a commit that failed. */
     void (*commit_ended)(void *context, bool stored);

@@ -65,6 +65,12 @@ void note_pack_refusal(struct buffer *out, const struct refusal *refusal) {
     if (refusal->has_failed_at) map_int(map, KEY_FAILED_AT, refusal->failed_at);
 }
 
+void note_pack_loss(struct buffer *out, const struct refusal_totals *totals) {
+    struct map loss = map_open(out);
+    map_int(loss, KEY_NUMBER, totals->dropped_number);
+    map_int(loss, KEY_SEQ, totals->dropped_seq);
+}
+
 static struct occurrence unpack_occurrence(const msgpack_object *map, const struct occurrence_keys *keys) {
     const msgpack_object *frame = object_get(map, keys->frame);
     return (struct occurrence){.number = object_int(object_get(map, keys->number)),

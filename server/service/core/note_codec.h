@@ -8,6 +8,7 @@
 
 void note_pack_marker(struct buffer *out, const struct marker *marker);
 void note_pack_refusal(struct buffer *out, const struct refusal *refusal);
+void note_pack_loss(struct buffer *out, const struct refusal_totals *totals);
 
 /* The refusal borrows from the object and from `lines`, whose content is replaced. False if memory ran out.
  */

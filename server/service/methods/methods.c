@@ -28,6 +28,7 @@ const struct method methods[] = {
     {METHOD_HELLO, method_hello, AFTER_COMMIT},
     {METHOD_SUBSCRIBE, method_subscribe, READ_STORED},
     {METHOD_UNSUBSCRIBE, method_unsubscribe, AFTER_COMMIT},
+    {METHOD_SUBSCRIPTION_CHANGE, method_subscription_change, READ_STORED},
     {METHOD_HISTORY, method_history, READ_STORED},
     {METHOD_SAMPLES, method_samples, READ_STORED},
     {METHOD_RUNS, method_runs, READ_STORED},

@@ -33,7 +33,7 @@ method_function method_mark, method_markers;
 /* revisions.c */
 method_function method_revisions;
 /* subscribe.c */
-method_function method_subscribe, method_unsubscribe;
+method_function method_subscribe, method_subscription_change, method_unsubscribe;
 /* config_apply.c */
 method_function method_config_apply, method_config_status;
 /* config_get.c */

@@ -70,10 +70,7 @@ static void pack_page(const struct search *search, const struct refusal_totals *
     map_int(result, KEY_TOTAL, totals->total);
     pack_found(search, map_key(result, KEY_REFUSALS));
     map_bool(result, KEY_MORE, search->more);
-    if (!totals->dropped_number) return;
-    struct map dropped = map_open(map_key(result, KEY_DROPPED));
-    map_int(dropped, KEY_NUMBER, totals->dropped_number);
-    map_int(dropped, KEY_SEQ, totals->dropped_seq);
+    if (totals->dropped_number) note_pack_loss(map_key(result, KEY_DROPPED), totals);
 }
 
 static enum rpc_error step(struct job *job, struct call *call, bool *done) {

@@ -28,3 +28,9 @@ void filter_renamed(const struct filter *filter, const struct rules *rules, slic
         if (known && known->redirect) renamed[channel] = known->redirect->name;
     }
 }
+
+bool filter_matches_either(const struct filter *filter, const struct rules *rules,
+                           const slice renamed[CHANNEL_COUNT], const struct event *event) {
+    return filter_matches(filter, rules, event) || tag_is_under(event->to, renamed[event->channel]) ||
+           tag_is_under(event->from, renamed[event->channel]);
+}

@@ -10,6 +10,11 @@
 
 #define AUTHENTICATE_WITHIN_US (5 * SECOND_US)
 
+static void notes_stored(void *sessions, struct instance *instance) {
+    (void)sessions;
+    subscriptions_wake_notes(instance);
+}
+
 static void events_stored(void *sessions, struct instance *instance, int64_t seq) {
     subscriptions_publish(sessions, instance, seq);
 }
@@ -40,7 +45,8 @@ static void config_changed(void *context) {
 }
 
 struct core_listener schedule_listener(struct sessions *sessions) {
-    return (struct core_listener){.events_stored = events_stored,
+    return (struct core_listener){.notes_stored = notes_stored,
+                                  .events_stored = events_stored,
                                   .commit_ended = commit_ended,
                                   .instance_amended = instance_amended,
                                   .instance_ending = instance_ending,

@@ -15,6 +15,8 @@
 #define WRITER_ROOM (16 * MIB)
 #define PAGE_EVENTS 512
 #define PAGES_IN_A_SLICE 4
+/* More than it takes to give out what one commit can store. */
+#define STEPS_FOR_A_WRITER 1024
 
 struct subscription {
     int64_t id;
@@ -23,6 +25,7 @@ struct subscription {
     struct filter filter;
     int64_t cursor; /* the last event that it was given or that did not match */
     bool owes_config;
+    struct note_feed notes;
     struct chain in_session, in_instance;
 };
 
@@ -36,10 +39,13 @@ struct page_entry {
 void event_page_free(struct event_page *page) {
     buffer_free(&page->events);
     buffer_free(&page->index);
+    for (size_t i = 0; i < COUNT_OF(page->notes); i++) buffer_free(&page->notes[i]);
 }
 
-/* Encodes events after `after`, to the end of a move. Returns the last one's seq, or -1. */
-static int64_t fill_page(struct sessions *sessions, const struct instance *instance, int64_t after) {
+/* Encodes events after `after`, to the end of a move and to `last` at most. Returns the last one's seq, or
+ * -1. */
+static int64_t fill_page(struct sessions *sessions, const struct instance *instance, int64_t after,
+                         int64_t last) {
     const struct timeline *timeline = instance->timeline;
     struct store *store = core_store(sessions->core);
     struct event_page *page = sessions->event_page;
@@ -47,11 +53,10 @@ static int64_t fill_page(struct sessions *sessions, const struct instance *insta
     buffer_clear(&page->index);
     size_t effort_before = store_effort(store);
     int64_t seq = after;
-    while (seq < timeline->head.seq) {
+    while (seq < last) {
         const struct block *block = store_block(store, timeline, seq + 1);
         if (!block) return -1;
-        for (size_t i = (size_t)(seq + 1 - block_first(block)); i < block->count && seq < timeline->head.seq;
-             i++, seq++) {
+        for (size_t i = (size_t)(seq + 1 - block_first(block)); i < block->count && seq < last; i++, seq++) {
             const struct record *record = &block->records[i];
             bool inside_batch =
                 record->batch && record->batch <= seq && seq - after < PAGE_EVENTS + LIMIT_MOVE_EVENTS;
@@ -83,7 +88,7 @@ static void deliver_page(struct subscription *subscription, int64_t last) {
     size_t count = BUFFER_COUNT(&page->index, struct page_entry), before = session->output.len;
     subscription->cursor = last;
     begin_notification(subscription, NOTIFY_EVENTS);
-    if (subscription->filter.channels == ALL_CHANNELS && !subscription->filter.under.len) {
+    if (filter_is_open(&subscription->filter)) {
         pack_array(&session->output, count);
         buffer_add_slice(&session->output, buffer_slice(&page->events));
     } else {
@@ -94,9 +99,7 @@ static void deliver_page(struct subscription *subscription, int64_t last) {
         for (size_t i = 0, start = 0; i < count; start = entries[i++].end) {
             struct event event = {
                 .channel = entries[i].channel, .from = entries[i].from, .to = entries[i].to};
-            if (filter_matches(&subscription->filter, rules, &event) ||
-                tag_is_under(event.to, renamed[event.channel]) ||
-                tag_is_under(event.from, renamed[event.channel]))
+            if (filter_matches_either(&subscription->filter, rules, renamed, &event))
                 buffer_add(items_next(&events), page->events.data + start, entries[i].end - start);
         }
         if (!events.count) session->output.len = before;
@@ -104,15 +107,20 @@ static void deliver_page(struct subscription *subscription, int64_t last) {
     if (session->output.len > before || session->output.failed) output_wrote(session, before);
 }
 
+static bool awaits_reply(const struct session *session) {
+    return session->is_writing || session->in_holding.next;
+}
+
 static bool keeps_up(const struct subscription *subscription, int64_t seq) {
     const struct session *session = subscription->session;
     if (subscription->cursor != seq || subscription->owes_config) return false;
-    bool awaits_reply = session->is_writing || session->in_holding.next;
-    return output_has_room(session, awaits_reply ? WRITER_ROOM : EVENT_ROOM);
+    if (note_feed_lags(&subscription->notes)) return false;
+    return output_has_room(session, awaits_reply(session) ? WRITER_ROOM : EVENT_ROOM);
 }
 
 static bool lags(const struct subscription *subscription) {
-    return subscription->cursor < subscription->instance->stored_seq || subscription->owes_config;
+    return subscription->cursor < subscription->instance->stored_seq || subscription->owes_config ||
+           note_feed_lags(&subscription->notes);
 }
 
 /* Those without room are woken when their output is sent. */
@@ -120,23 +128,6 @@ static void wake_if_able(const struct subscription *subscription) {
     struct session *session = subscription->session;
     if (lags(subscription) && output_has_room(session, EVENT_ROOM))
         chain_add(&session->sessions->busy, &session->in_busy);
-}
-
-void subscriptions_publish(struct sessions *sessions, struct instance *instance, int64_t seq) {
-    struct instance_users *users = instance_users(instance);
-    if (!users) return;
-    while (seq < instance->stored_seq) {
-        int64_t last = 0;
-        CHAIN_EACH (link, &users->subscriptions) {
-            struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_instance);
-            if (!keeps_up(subscription, seq)) continue;
-            if (!last) last = fill_page(sessions, instance, seq);
-            if (last > 0) deliver_page(subscription, last);
-        }
-        if (last <= 0) break;
-        seq = last;
-    }
-    CHAIN_EACH (link, &users->subscriptions) wake_if_able(CHAIN_ITEM(link, struct subscription, in_instance));
 }
 
 static void send_snapshot(struct subscription *subscription, const char *method) {
@@ -149,21 +140,78 @@ static void send_snapshot(struct subscription *subscription, const char *method)
     output_wrote(session, before);
 }
 
+/* As note_feed_send. */
+static int64_t send_notes(struct subscription *subscription) {
+    struct session *session = subscription->session;
+    if (!note_feed_lags(&subscription->notes)) return subscription->instance->stored_seq;
+    size_t before = session->output.len;
+    struct note_reader reader = {.id = subscription->id,
+                                 .store = core_store(session->sessions->core),
+                                 .instance = subscription->instance,
+                                 .filter = &subscription->filter,
+                                 .seq = subscription->cursor,
+                                 .out = &session->output,
+                                 .scratch = session->sessions->event_page->notes};
+    int64_t last = note_feed_send(&subscription->notes, &reader);
+    if (session->output.len > before || session->output.failed) output_wrote(session, before);
+    return last;
+}
+
 static int advance(struct subscription *subscription) {
     const struct instance *instance = subscription->instance;
     if (subscription->cursor + 1 < instance->timeline->first_seq) {
         send_snapshot(subscription, NOTIFY_GAP);
         return 0;
     }
-    if (subscription->cursor == instance->stored_seq) {
+    if (subscription->cursor == instance->stored_seq && subscription->owes_config) {
         subscription->owes_config = false;
         send_snapshot(subscription, NOTIFY_CONFIG);
         return 0;
     }
-    int64_t last = fill_page(subscription->session->sessions, instance, subscription->cursor);
+    int64_t last = send_notes(subscription);
+    if (last < 0) return -1;
+    if (last == subscription->cursor || subscription->session->output.failed) return 0;
+    last = fill_page(subscription->session->sessions, instance, subscription->cursor, last);
     if (last < 0) return -1;
     deliver_page(subscription, last);
     return 0;
+}
+
+void subscriptions_wake_notes(struct instance *instance) {
+    struct instance_users *users = instance_users(instance);
+    if (!users) return;
+    CHAIN_EACH (link, &users->subscriptions)
+        note_feed_wake(&CHAIN_ITEM(link, struct subscription, in_instance)->notes);
+}
+
+/* One with notes to get reads its own pages, and mostly in the next turn. A writer cannot wait for that. */
+static void serve_writer(struct subscription *subscription) {
+    const struct session *session = subscription->session;
+    if (!awaits_reply(session) || subscription->owes_config) return;
+    for (int steps = 0; steps < STEPS_FOR_A_WRITER && lags(subscription); steps++)
+        if (!output_has_room(session, WRITER_ROOM) || advance(subscription)) return;
+}
+
+void subscriptions_publish(struct sessions *sessions, struct instance *instance, int64_t seq) {
+    struct instance_users *users = instance_users(instance);
+    if (!users) return;
+    int64_t first = seq;
+    while (seq < instance->stored_seq) {
+        int64_t last = 0;
+        CHAIN_EACH (link, &users->subscriptions) {
+            struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_instance);
+            if (!keeps_up(subscription, seq)) continue;
+            if (!last) last = fill_page(sessions, instance, seq, instance->stored_seq);
+            if (last > 0) deliver_page(subscription, last);
+        }
+        if (last <= 0) break;
+        seq = last;
+    }
+    CHAIN_EACH (link, &users->subscriptions) {
+        struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_instance);
+        if (subscription->cursor == first && note_feed_lags(&subscription->notes)) serve_writer(subscription);
+        wake_if_able(subscription);
+    }
 }
 
 void subscriptions_announce_config(struct sessions *sessions, const struct instance *only) {
@@ -209,7 +257,8 @@ int subscriptions_catch_up(struct session *session) {
     return 0;
 }
 
-int subscription_begin(struct session *session, const struct filter *filter, int64_t after) {
+int subscription_begin(struct session *session, const struct filter *filter, const struct note_choice *notes,
+                       int64_t after) {
     assert(session->instance && after <= session->instance->stored_seq);
     struct subscription *subscription = malloc(sizeof *subscription);
     if (!subscription) return -1;
@@ -219,7 +268,9 @@ int subscription_begin(struct session *session, const struct filter *filter, int
                                           .session = session,
                                           .instance = session->instance,
                                           .filter = *filter,
-                                          .cursor = after};
+                                          .cursor = after,
+                                          .notes.least_seq = after};
+    note_feed_choose(&subscription->notes, subscription->instance, notes);
     chain_add(&session->subscriptions, &subscription->in_session);
     chain_add(&instance_users(session->instance)->subscriptions, &subscription->in_instance);
     wake_if_able(subscription);
@@ -227,20 +278,33 @@ int subscription_begin(struct session *session, const struct filter *filter, int
 }
 
 static void end(struct subscription *subscription) {
+    note_feed_choose(&subscription->notes, subscription->instance, &(struct note_choice){0});
     subscription->session->subscription_count--;
     chain_remove(&subscription->in_session);
     chain_remove(&subscription->in_instance);
     free(subscription);
 }
 
-bool subscription_end(struct session *session, int64_t id) {
+static struct subscription *find(const struct session *session, int64_t id) {
     CHAIN_EACH (link, &session->subscriptions) {
         struct subscription *subscription = CHAIN_ITEM(link, struct subscription, in_session);
-        if (subscription->id != id) continue;
-        end(subscription);
-        return true;
+        if (subscription->id == id) return subscription;
     }
-    return false;
+    return NULL;
+}
+
+bool subscription_change(struct session *session, int64_t id, const struct note_choice *notes) {
+    struct subscription *subscription = find(session, id);
+    if (!subscription) return false;
+    note_feed_choose(&subscription->notes, subscription->instance, notes);
+    wake_if_able(subscription);
+    return true;
+}
+
+bool subscription_end(struct session *session, int64_t id) {
+    struct subscription *subscription = find(session, id);
+    if (subscription) end(subscription);
+    return subscription != NULL;
 }
 
 void subscriptions_end(struct session *session) {
