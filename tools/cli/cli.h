@@ -35,7 +35,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(data, "KEY=VALUE", "a number, true, false or text to carry along; may be repeated")                    \
     X(data_text, "KEY=VALUE", "the same, but always as text")                                                \
     X(sequential, NULL, "stop at the first failure, and keep the steps before it")                           \
-    X(skip_redundant, NULL, "pass over steps that are already so")                                           \
+    X(skip_redundant, NULL, "pass over steps, or leave out refusals, that ask for what is already so")       \
     X(from, "TAG", "from this state, not the current one")                                                   \
     X(label, "TEXT", "a name for the new run")                                                               \
     X(channel, "CHANNEL", "only this channel")                                                               \
@@ -49,6 +49,8 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(under, "TAG", "only events that leave or enter this branch")                                           \
     X(limit, "N", "at most so many")                                                                         \
     X(newest, NULL, "take them from the end")                                                                \
+    X(refusals, NULL, "also refused changes; history shows them anyway, but not in JSON or CSV")             \
+    X(markers, NULL, "also markers")                                                                         \
     X(csv, NULL, "print CSV that is safe to open in a spreadsheet")                                          \
     X(details, NULL, "also the stack, data and time in state; in history, as columns of --csv")              \
     X(states_only, NULL, "let data and stacks differ")                                                       \

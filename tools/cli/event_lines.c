@@ -54,15 +54,16 @@ void event_print_json(const struct event *event) {
 }
 
 /* Without the byte-order mark, Excel reads the file in the system's legacy encoding. */
-void event_print_csv_heading(bool with_details) {
+void event_print_csv_heading(struct csv_columns columns) {
     fputs("\xef\xbb\xbfseq,run,time,channel,from,to,kind,source,frame,batch,replayed,lasted_seconds", stdout);
-    if (with_details) fputs(",via,data,stack,held,elapsed_seconds", stdout);
+    if (columns.details) fputs(",via,data,stack,held,elapsed_seconds", stdout);
+    if (columns.refusals) fputs(",reason,message,steps,count,last_time", stdout);
     fputs("\r\n", stdout);
 }
 
 /* A spreadsheet runs a cell that starts like a formula. One that expects semicolons also starts a cell after
  * each. */
-static void print_field(slice text) {
+void csv_print_field(slice text) {
     static struct buffer safe;
     safe.len = 0;
     printable_add(&safe, text);
@@ -81,29 +82,30 @@ static void print_field(slice text) {
 static void print_csv_details(const gf_value *keys) {
     static const char *const in_json[] = {"data", "stack", "held"};
     putchar(',');
-    print_field(TEXT_OF(keys, "via"));
+    csv_print_field(TEXT_OF(keys, "via"));
     for (size_t i = 0; i < COUNT_OF(in_json); i++) {
         const gf_value *value = gf_value_get(keys, in_json[i]);
-        print_field(slice_of(value ? json_text(value) : ""));
+        csv_print_field(slice_of(value ? json_text(value) : ""));
     }
     printf("%.6f", (double)INT_OF(keys, "elapsed_us") / 1e6);
 }
 
-void event_print_csv(const struct event *event, int64_t lasted_us, bool with_details) {
+void event_print_csv(const struct event *event, int64_t lasted_us, struct csv_columns columns) {
     printf("%" PRId64 ",%" PRId64 ",%s,%s,", event->seq, event->run, show_utc(event->time_us).text,
            channel_words[event->channel]);
-    print_field(event->from);
-    print_field(event->to);
+    csv_print_field(event->from);
+    csv_print_field(event->to);
     if (event->kind == KIND_OTHER)
-        print_field(event->other_kind);
+        csv_print_field(event->other_kind);
     else
         printf("%s,", kind_words[event->kind]);
-    print_field(event->source);
+    csv_print_field(event->source);
     if (event->has_frame) printf("%" PRId64, event->frame);
     putchar(',');
     if (event->batch) printf("%" PRId64, event->batch);
     printf(",%s,", event->replayed ? "true" : "false");
     if (lasted_us >= 0) printf("%.6f", (double)lasted_us / 1e6);
-    if (with_details) print_csv_details(event->raw);
+    if (columns.details) print_csv_details(event->raw);
+    if (columns.refusals) fputs(",,,,,", stdout);
     fputs("\r\n", stdout);
 }

@@ -16,9 +16,17 @@ void event_add_row(struct grid *grid, const struct roots *roots, const struct ev
 void event_build(gf_builder *out, const struct event *event);
 void event_print_json(const struct event *event);
 
-void event_print_csv_heading(bool with_details);
+/* Those that are there only when asked for. */
+struct csv_columns {
+    bool details, refusals;
+};
+
+/* With the comma after it. */
+void csv_print_field(slice text);
+
+void event_print_csv_heading(struct csv_columns columns);
 
 /* `lasted_us` is negative if the state has not ended. */
-void event_print_csv(const struct event *event, int64_t lasted_us, bool with_details);
+void event_print_csv(const struct event *event, int64_t lasted_us, struct csv_columns columns);
 
 #endif

@@ -1,9 +1,8 @@
 /* watch and wait: the two commands that follow a daemon through the public library. */
 #include "proto/model/tag.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/event_lines.h"
 #include "tools/cli/interrupt.h"
-
+#include "tools/cli/note_lines.h"
 #include "tools/cli/times.h"
 #include "tools/shared/stand_in.h"
 #include <stdio.h>
@@ -57,8 +56,8 @@ static void tell_of_connection(bool connected, void *unused) {
 
 static void tell_of_gap(void *unused) {
     (void)unused;
-    notice("There is a gap: events were pruned, or the database was replaced. 'gameflow status' shows the "
-           "present.");
+    notice("There is a gap: events were pruned, refusals went over their limit, or the database was "
+           "replaced. 'gameflow status' shows the present.");
 }
 
 static void load_roots(int64_t revision, void *user) {
@@ -70,11 +69,35 @@ static void load_roots(int64_t revision, void *user) {
     gf_value_free(snapshot);
 }
 
+/* False once the limit is reached. */
+static bool take_line(struct watcher *watcher) {
+    if (!watcher->left) return false;
+    watcher->left--;
+    return true;
+}
+
+static void print_refusal(const gf_value *refusal, void *user) {
+    struct watcher *watcher = user;
+    if (!take_line(watcher)) return;
+    if (FLAG(watcher->cli, json))
+        note_print_json("refusal", refusal);
+    else
+        refusal_add_latest_row(&watcher->grid, refusal);
+}
+
+static void print_marker(const gf_value *marker, void *user) {
+    struct watcher *watcher = user;
+    if (!take_line(watcher)) return;
+    if (FLAG(watcher->cli, json))
+        note_print_json("marker", marker);
+    else
+        marker_add_row(&watcher->grid, marker);
+}
+
 static void print_event(const gf_event *shown, void *user) {
     struct watcher *watcher = user;
     struct event event = event_from_library(shown);
-    if (!watcher->left) return;
-    watcher->left--;
+    if (!take_line(watcher)) return;
     if (FLAG(watcher->cli, json))
         event_print_json(&event);
     else
@@ -107,6 +130,9 @@ int command_watch(const struct cli *cli) {
                                     .under = FLAG(cli, under),
                                     .has_after = FLAG(cli, after) != NULL,
                                     .after = FLAG(cli, after) ? flag_count(cli, FLAG_after) : 0};
+    if (FLAG(cli, refusals)) options.on_refusal = print_refusal;
+    if (FLAG(cli, markers)) options.on_marker = print_marker;
+    options.skip_redundant = FLAG(cli, skip_redundant) != NULL;
     for (size_t i = 0; i < cli->count; i++) options.channels |= 1U << channel_argument(cli->arguments[i]);
     interrupt_catch();
     watcher.client = session_for_following(cli, tell_of_connection, NULL);

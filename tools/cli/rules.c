@@ -1,4 +1,4 @@
-/* rules, allowed and refusals: why a change would or would not go through. */
+/* rules and allowed: why a change would or would not go through. */
 #include "proto/model/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/details.h"
@@ -176,27 +176,6 @@ int command_allowed(const struct cli *cli) {
         add_other_ways(&grid, &roots, channel, result, entry);
     grid_cell(&grid, STYLE_DIM, "declared states that pass");
     grid_cell(&grid, STYLE_GOOD, "%s", joined(gf_value_get(result, "states"), root));
-    grid_end(&grid);
-    return STATUS_DONE;
-}
-
-int command_refusals(const struct cli *cli) {
-    const gf_value *result = ask(session_for_reading(cli), "refusals", NULL),
-                   *refusals = gf_value_get(result, "refusals");
-    if (answer_in_json(cli, result)) return STATUS_DONE;
-    if (!gf_value_count(refusals))
-        print(STYLE_PLAIN, "%s\n",
-              FLAG(cli, db) ? "Refusals are kept in a daemon's memory, never in a file."
-                            : "Nothing was refused since the daemon started.");
-    struct grid grid = grid_begin("TIME\t>AFTER\tSOURCE\tREASON\tWHY", gf_value_count(refusals) > 0);
-    EACH_ITEM (refusal, refusals) {
-        int64_t time_us = INT_OF(refusal, "time_us");
-        grid_cell(&grid, STYLE_DIM, "%s%s", show_clock(time_us).text, show_offset(time_us).text);
-        grid_cell(&grid, STYLE_DIM, "%" PRId64, INT_OF(refusal, "seq"));
-        grid_text(&grid, STYLE_PLAIN, TEXT_OF(refusal, "source"));
-        grid_text(&grid, STYLE_BAD, TEXT_OF(refusal, gf_value_get(refusal, "reason") ? "reason" : "code"));
-        grid_text(&grid, STYLE_PLAIN, TEXT_OF(refusal, "message"));
-    }
     grid_end(&grid);
     return STATUS_DONE;
 }

@@ -2,6 +2,7 @@
 
 #include "proto/base/arena.h"
 #include "proto/base/table.h"
+#include "tools/cli/note_lines.h"
 #include "tools/cli/reading.h"
 
 #define LISTED_LINES 100
@@ -51,7 +52,7 @@ static struct line *line_for(struct listing *listing, slice words, const gf_valu
 }
 
 static void take(struct listing *listing, const gf_value *refusal) {
-    if (slice_is(TEXT_OF(refusal, "code"), code_words[CODE_REDUNDANT_STATE])) return;
+    if (refusal_is_redundant(refusal)) return;
     struct buffer words = {0};
     describe(refusal, &words);
     struct line *line = line_for(listing, buffer_slice(&words), refusal);

@@ -84,7 +84,8 @@ function changeRow(event) {
 /** @type {(refusal: Refusal) => HTMLElement} */
 const refusalRow = (refusal) =>
   row('refusal', refusal, refusal.channel, el('b', { class: 'bad' }, '✕ Refused '), refusal.message,
-    el('span', { class: 'tag' }, refusal.reason ?? refusal.code));
+    el('span', { class: 'tag' }, refusal.reason ?? refusal.code),
+    (refusal.count ?? 1) > 1 ? el('span', { class: 'tag' }, `${refusal.count} times`) : null);
 
 /** @type {(marker: Marker) => HTMLElement} */
 const markerRow = (marker) => row('marker', marker, null, el('b', { class: 'warn' }, '⚑ Marker '), marker.text);

@@ -56,6 +56,15 @@ async function showConfigStatus() {
   show(byId('warning-list'), warnings, () => warnings.map(diagnosticLine));
 }
 
+/**
+ * One that has come again replaces its earlier self.
+ * @type {(fresh: typeof app.refusals) => typeof app.refusals}
+ */
+function withRefusals(fresh) {
+  const ids = new Set(fresh.map(({ id, number }) => id ?? number));
+  return [...app.refusals.filter(({ id, number }) => !ids.has(id ?? number)), ...fresh].slice(-MOST_REFUSALS);
+}
+
 async function poll() {
   const { epoch } = app;
   const [live, source, { refusals }, { markers }] = await Promise.all([
@@ -79,7 +88,7 @@ async function poll() {
     live,
     readOnly: source.read_only,
     recording: source.recording,
-    refusals: [...app.refusals, ...refusals].slice(-MOST_REFUSALS),
+    refusals: withRefusals(refusals),
     markers: [...app.markers, ...markers].slice(-MOST_MARKERS),
   });
 }

@@ -7,7 +7,8 @@
  * @typedef {{seq: number, run: number, time_us: number, channel: string, from: ?string, to: ?string,
  *   kind: string, source?: string, frame?: number, batch?: number, replayed?: boolean}} Change
  * @typedef {{number: number, seq: number, run: number, time_us: number, channel: ?string, from: ?string,
- *   to: ?string, source: ?string, code: string, reason?: string, message: string}} Refusal
+ *   to: ?string, source: ?string, code: string, reason?: string, message: string, id?: number,
+ *   count?: number}} Refusal
  * @typedef {{id: number, seq: number, run: number, time_us: number, text: string, source: ?string}} Marker
  * @typedef {{run: number, label: ?string, first_seq: number, last_seq: number, started_us: number,
  *   last_us: number}} Run
