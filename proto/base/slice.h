@@ -40,7 +40,11 @@ static inline char ascii_lower(char c) {
 int slice_compare_fold(slice a, slice b);
 
 static inline bool slice_equal_fold(slice a, slice b) {
-    return a.len == b.len && (slice_equal(a, b) || slice_compare_fold(a, b) == 0);
+    if (a.len != b.len) return false;
+    if (!a.len || a.ptr == b.ptr) return true;
+    /* Tags share their beginnings, so the end tells them apart soonest. */
+    if (ascii_lower(a.ptr[a.len - 1]) != ascii_lower(b.ptr[b.len - 1])) return false;
+    return slice_equal(a, b) || slice_compare_fold(a, b) == 0;
 }
 
 static inline bool slice_begins(slice text, const char *prefix) {
