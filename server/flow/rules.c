@@ -134,6 +134,7 @@ void rules_seal(struct rules *rules) {
         seal_conditions(&own->holds, &rules->arena, seen);
         if (own->initial) own->initial = rules_landing(own->initial);
         if (own->holds.count) rules->has_holds = true;
+        if (own->fields & FIELD_TIMEOUT) rules->timed |= 1U << channel;
         rules->fields |= own->fields;
     }
 }

@@ -117,6 +117,7 @@ struct rules {
     struct channel_rules channels[CHANNEL_COUNT];
     /* Once sealed, so that rules which use none of this pay nothing for it. */
     unsigned fields;
+    unsigned timed; /* a bit for each channel with a timeout */
     bool has_holds;
 };
 

@@ -3,13 +3,17 @@
 #include "server/flow/policy.h"
 
 const struct timeout *timeout_of(const struct rules *rules, const struct state *state, int channel) {
-    if (state->replayed || !(rules->channels[channel].fields & FIELD_TIMEOUT)) return NULL;
+    if (state->replayed || !(rules->timed >> channel & 1)) return NULL;
     slice current = state->channels[channel].state;
+    const struct known_tag *known = rules_find(rules, current);
     struct policy policy;
-    policy_of(rules, current, &policy);
+    if (known)
+        policy_of_tag(known, &policy);
+    else
+        policy_of(rules, current, &policy);
     if (!policy.timeout) return NULL;
     const struct timeout *timeout = policy.timeout->timeout;
-    return slice_equal_fold(rules_landing(timeout->go)->name, current) ? NULL : timeout;
+    return rules_landing(timeout->go) == known ? NULL : timeout;
 }
 
 int64_t timeout_deadline(const struct rules *rules, const struct state *state, int channel) {
@@ -20,8 +24,8 @@ int64_t timeout_deadline(const struct rules *rules, const struct state *state, i
 
 int64_t timeouts_deadline(const struct rules *rules, const struct state *state, unsigned channels) {
     int64_t earliest_us = NO_DEADLINE;
-    if (!(rules->fields & FIELD_TIMEOUT)) return earliest_us;
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+    channels &= rules->timed;
+    for (int channel = 0; channels >> channel; channel++) {
         if (!(channels >> channel & 1)) continue;
         int64_t deadline_us = timeout_deadline(rules, state, channel);
         if (deadline_us < earliest_us) earliest_us = deadline_us;
