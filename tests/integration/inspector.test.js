@@ -82,6 +82,9 @@ test('a change made by the CLI appears, with its markers and refusals, and can b
   await sees(page, 'tr.change', /MainMenu → Loading.*director/);
   await sees(page, 'tr.marker', 'look here');
   await sees(page, 'tr.refusal', "Did you mean 'Paused'?");
+  assert.throws(() => game.cli('set', 'UI', 'Pasued'));
+  await sees(page, 'tr.refusal', '2 times');
+  assert.equal(await page.locator('tr.refusal').count(), 1);
   await page.fill('#filter-state', 'hunt');
   await page.waitForFunction(() => document.querySelectorAll('tr.change, tr.refusal').length === 1);
 });
