@@ -152,7 +152,10 @@ TEST(goto_finds_a_new_way_when_the_game_moves_meanwhile_and_obeys_its_timeout) {
                                   "  Slow: {closed: true, timeout: {after: 1h, go: Near}},\n"
                                   "  Far: {allow: Near}, Near: {allow: Goal}}}}\n");
     daemon_start("--config rules");
+    assert_contains(run(0, "gameflow goto Global=Goal --instance p2 --dry-run"),
+                    "gameflow reset --instance p2 && gameflow wait Global=Near --instance p2\n");
     assert_contains(run(4, "gameflow goto Global=Goal --timeout 300ms"), "Timed out");
+    assert_lacks(run(0, "gameflow goto Global=Goal --dry-run"), "reset");
     struct process *tester = process_start("exec gameflow goto Global=Goal");
     process_await(tester, "for Slow to time out");
     run(0, "gameflow set Global Far --force");
@@ -171,6 +174,16 @@ TEST(goto_gives_up_on_a_way_that_a_quicker_timeout_always_undoes) {
     assert_contains(run(1, "gameflow goto Global=Goal"), "Gave up on Global=Goal");
 }
 
+TEST(a_way_that_begins_with_a_timeout_can_be_pasted_where_there_is_no_instance_yet) {
+    write_file("rules/flow.yaml", "channels: {Global: {initial: Boot, rules: {Title: {terminal: true},\n"
+                                  "  Boot: {closed: true, timeout: {after: 10ms, go: Title}}}}}\n");
+    static const char way[] = "gameflow reset && gameflow wait Global=Title";
+    assert_contains(run(1, "gameflow prove rules --never Global=Title"), text("    %s\n", way));
+    assert_contains(run(1, "gameflow prove rules --never Global=Title --json"), way);
+    daemon_start("--config rules");
+    run(0, way);
+}
+
 RUN_TESTS(CASE(the_rules_that_come_with_the_product_prove_clean),
           CASE(a_finding_says_what_is_wrong_and_quotes_the_rules_and_its_commands_can_be_pasted),
           CASE(json_and_junit_have_each_finding), CASE(a_quit_from_anywhere_hides_a_trap_from_all_but_always),
@@ -179,4 +192,5 @@ RUN_TESTS(CASE(the_rules_that_come_with_the_product_prove_clean),
           CASE(goto_changes_nothing_if_one_of_its_goals_has_no_way),
           CASE(goto_starts_from_states_that_the_rules_do_not_name_and_its_commands_keep_the_instance),
           CASE(goto_finds_a_new_way_when_the_game_moves_meanwhile_and_obeys_its_timeout),
-          CASE(goto_gives_up_on_a_way_that_a_quicker_timeout_always_undoes))
+          CASE(goto_gives_up_on_a_way_that_a_quicker_timeout_always_undoes),
+          CASE(a_way_that_begins_with_a_timeout_can_be_pasted_where_there_is_no_instance_yet))

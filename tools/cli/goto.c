@@ -60,7 +60,8 @@ static bool plan(struct journey *journey) {
 }
 
 static void note_step(struct journey *journey, const struct way_step *step) {
-    if (FLAG(journey->cli, json)) way_build_step(journey->cli, rules_of(journey), step, journey->json_steps);
+    if (FLAG(journey->cli, json))
+        way_build_step(journey->cli, rules_of(journey), step, false, journey->json_steps);
 }
 
 /* A step that is refused leaves the way to be found again. */
@@ -172,9 +173,11 @@ static bool rehearse(struct journey *journey) {
     if (!plan(journey)) return false;
     for (size_t i = 0; i < journey->route.way.count; i++) {
         const struct way_step *step = &journey->route.way.steps[i];
-        note_step(journey, step);
-        if (!FLAG(journey->cli, json))
-            print(STYLE_PLAIN, "%s\n", way_command(journey->cli, rules_of(journey), step));
+        bool lacks_run = i == 0 && session_is_stand_in(journey->live.client);
+        if (FLAG(journey->cli, json))
+            way_build_step(journey->cli, rules_of(journey), step, lacks_run, journey->json_steps);
+        else
+            print(STYLE_PLAIN, "%s\n", way_command(journey->cli, rules_of(journey), step, lacks_run));
     }
     return true;
 }

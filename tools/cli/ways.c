@@ -64,27 +64,41 @@ static const char *tag_word(const struct rules *rules, const struct way_step *st
     return shell_word(typed.ptr[0] == '-' ? step->to.ptr : typed.ptr);
 }
 
-const char *way_command(const struct cli *cli, const struct rules *rules, const struct way_step *step) {
-    static struct buffer line;
+static void add_destination(const struct cli *cli, struct buffer *line) {
+    if (FLAG(cli, address)) buffer_printf(line, " --address %s", shell_word(FLAG(cli, address)));
+    if (FLAG(cli, instance)) buffer_printf(line, " --instance %s", shell_word(FLAG(cli, instance)));
+}
+
+static void add_command(const struct cli *cli, const struct rules *rules, const struct way_step *step,
+                        struct buffer *line) {
     const char *channel = channel_words[step->channel];
-    buffer_clear(&line);
     if (step->kind == WAY_TIMEOUT && tag_is_under(step->from, step->to)) {
         /* `wait` would end at once. */
-        buffer_printf(&line, "sleep %" PRId64, step->after_us / SECOND_US + 1);
-        return buffer_text(&line);
+        buffer_printf(line, "sleep %" PRId64, step->after_us / SECOND_US + 1);
+        return;
     }
-    if (step->kind == WAY_SET) buffer_printf(&line, "gameflow set %s %s", channel, tag_word(rules, step));
-    if (step->kind == WAY_BACK) buffer_printf(&line, "gameflow back %s", channel);
-    if (step->kind == WAY_TIMEOUT)
-        buffer_printf(&line, "gameflow wait %s=%s", channel, tag_word(rules, step));
-    if (FLAG(cli, address)) buffer_printf(&line, " --address %s", shell_word(FLAG(cli, address)));
-    if (FLAG(cli, instance)) buffer_printf(&line, " --instance %s", shell_word(FLAG(cli, instance)));
+    if (step->kind == WAY_SET) buffer_printf(line, "gameflow set %s %s", channel, tag_word(rules, step));
+    if (step->kind == WAY_BACK) buffer_printf(line, "gameflow back %s", channel);
+    if (step->kind == WAY_TIMEOUT) buffer_printf(line, "gameflow wait %s=%s", channel, tag_word(rules, step));
+    add_destination(cli, line);
+}
+
+const char *way_command(const struct cli *cli, const struct rules *rules, const struct way_step *step,
+                        bool may_lack_run) {
+    static struct buffer line;
+    buffer_clear(&line);
+    if (may_lack_run && step->kind == WAY_TIMEOUT) {
+        buffer_add_text(&line, "gameflow reset");
+        add_destination(cli, &line);
+        buffer_add_text(&line, " && ");
+    }
+    add_command(cli, rules, step, &line);
     if (line.failed) must_have(NULL);
     return buffer_text(&line);
 }
 
 void way_build_step(const struct cli *cli, const struct rules *rules, const struct way_step *step,
-                    gf_builder *out) {
+                    bool may_lack_run, gf_builder *out) {
     static const char *const words[] = {[WAY_SET] = "set", [WAY_BACK] = "back", [WAY_TIMEOUT] = "timeout"};
     gf_build_map(out);
     entry_text(out, "op", words[step->kind]);
@@ -92,12 +106,12 @@ void way_build_step(const struct cli *cli, const struct rules *rules, const stru
     entry_optional(out, "from", step->from);
     entry_optional(out, "to", step->to);
     if (step->kind == WAY_TIMEOUT) entry_int(out, "after_us", step->after_us);
-    entry_text(out, "command", way_command(cli, rules, step));
+    entry_text(out, "command", way_command(cli, rules, step, may_lack_run));
     gf_build_end(out);
 }
 
 void way_build(const struct cli *cli, const struct rules *rules, const struct way *way, gf_builder *out) {
     gf_build_list(out);
-    for (size_t i = 0; i < way->count; i++) way_build_step(cli, rules, &way->steps[i], out);
+    for (size_t i = 0; i < way->count; i++) way_build_step(cli, rules, &way->steps[i], i == 0, out);
     gf_build_end(out);
 }
