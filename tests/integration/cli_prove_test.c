@@ -184,6 +184,14 @@ TEST(a_way_that_begins_with_a_timeout_can_be_pasted_where_there_is_no_instance_y
     run(0, way);
 }
 
+TEST(goto_enters_a_branch_at_its_default) {
+    write_file("rules/flow.yaml",
+               "channels: {UI: {initial: Home, states: [Tabs.A, Tabs.B, Tabs.C], rules: {\n"
+               "  Home: {allow: Tabs}, Tabs: {default: Tabs.B}, 'Tabs.*': {allow: Home}}}}\n");
+    daemon_start("--config rules");
+    assert_string_equal(run(0, "gameflow goto UI=Tabs"), "UI: Home -> Tabs.B\n");
+}
+
 RUN_TESTS(CASE(the_rules_that_come_with_the_product_prove_clean),
           CASE(a_finding_says_what_is_wrong_and_quotes_the_rules_and_its_commands_can_be_pasted),
           CASE(json_and_junit_have_each_finding), CASE(a_quit_from_anywhere_hides_a_trap_from_all_but_always),
@@ -193,4 +201,5 @@ RUN_TESTS(CASE(the_rules_that_come_with_the_product_prove_clean),
           CASE(goto_starts_from_states_that_the_rules_do_not_name_and_its_commands_keep_the_instance),
           CASE(goto_finds_a_new_way_when_the_game_moves_meanwhile_and_obeys_its_timeout),
           CASE(goto_gives_up_on_a_way_that_a_quicker_timeout_always_undoes),
-          CASE(a_way_that_begins_with_a_timeout_can_be_pasted_where_there_is_no_instance_yet))
+          CASE(a_way_that_begins_with_a_timeout_can_be_pasted_where_there_is_no_instance_yet),
+          CASE(goto_enters_a_branch_at_its_default))

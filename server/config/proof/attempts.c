@@ -58,6 +58,14 @@ static void add_attempt(struct attempts *attempts, struct attempt attempt) {
     if (attempts->list.failed) attempts->failed = true;
 }
 
+static void bring_last_to_front(struct attempts *attempts) {
+    struct attempt *all = BUFFER_ITEMS(&attempts->list, struct attempt);
+    size_t others = BUFFER_COUNT(&attempts->list, struct attempt) - 1;
+    struct attempt last = all[others];
+    memmove(all + 1, all, others * sizeof *all);
+    all[0] = last;
+}
+
 static void add_set(const struct known_tag *target, void *context) {
     struct listing *listing = context;
     struct attempts *attempts = listing->attempts;
@@ -67,6 +75,7 @@ static void add_set(const struct known_tag *target, void *context) {
     if (policy_vetoes(&listing->policy, target)) return;
     add_attempt(attempts,
                 (struct attempt){.kind = WAY_SET, .target = target, .is_listed = listing->is_listed});
+    if (target == attempts->preferred[target->channel] && !attempts->failed) bring_last_to_front(attempts);
 }
 
 static void add_always_allowed(struct listing *listing) {

@@ -27,6 +27,7 @@ struct attempts {
     size_t *last_listed; /* by the tag's index: the latest listing that has it */
     size_t listings;
     struct list targets[CHANNEL_COUNT];
+    const struct known_tag *preferred[CHANNEL_COUNT]; /* tried first; it may be NULL */
     struct arena arena;
     struct buffer list; /* struct attempt */
     struct spelled spelled;

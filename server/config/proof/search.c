@@ -47,6 +47,9 @@ enum search_status search_run(struct search *search, const struct links *links, 
     add_to_order(search, channels & ~named);
     if (!positions_init(&search->positions, links) || !attempts_init(&search->attempts, &search->positions))
         return SEARCH_NO_MEMORY;
+    /* And one that ends where a set aimed at the goal would. */
+    for (int channel = 0; until && channel < CHANNEL_COUNT; channel++)
+        if (until->tags[channel]) search->attempts.preferred[channel] = rules_landing(until->tags[channel]);
     struct tuple first = positions_read(&search->positions, start, channels);
     if (search->positions.failed) return SEARCH_NO_MEMORY;
     enum search_status status = visit(search, &first, 1, NO_NUMBER);
