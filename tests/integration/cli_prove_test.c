@@ -192,6 +192,20 @@ TEST(goto_enters_a_branch_at_its_default) {
     assert_string_equal(run(0, "gameflow goto UI=Tabs"), "UI: Home -> Tabs.B\n");
 }
 
+TEST(the_trap_that_strands_other_channels_comes_first_and_they_point_to_it) {
+    write_file("rules/flow.yaml",
+               "channels:\n"
+               "  UI: {initial: Login, rules: {'*': {closed: true}}}\n"
+               "  Systems: {initial: Out, rules: {Out: {allow: [In, Banned], sets: {UI: Login}},\n"
+               "    In: {allow: Out, sets: {UI: Hud}}, Banned: {closed: true}}}\n");
+    assert_matches(parse(run(1, "gameflow prove rules --json 2>/dev/null")),
+                   "{findings: [{channel: Systems}, {channel: UI, rule: ['flow.yaml:2', 'flow.yaml:4']}]}");
+    assert_contains(
+        run(1, "gameflow prove rules"),
+        "trap: UI can get stuck in Login, and never change again.\n"
+        "  It has no way out of its own, and once Systems has gone to Banned, no 'sets' can move it.");
+}
+
 RUN_TESTS(CASE(the_rules_that_come_with_the_product_prove_clean),
           CASE(a_finding_says_what_is_wrong_and_quotes_the_rules_and_its_commands_can_be_pasted),
           CASE(json_and_junit_have_each_finding), CASE(a_quit_from_anywhere_hides_a_trap_from_all_but_always),
@@ -202,4 +216,5 @@ RUN_TESTS(CASE(the_rules_that_come_with_the_product_prove_clean),
           CASE(goto_finds_a_new_way_when_the_game_moves_meanwhile_and_obeys_its_timeout),
           CASE(goto_gives_up_on_a_way_that_a_quicker_timeout_always_undoes),
           CASE(a_way_that_begins_with_a_timeout_can_be_pasted_where_there_is_no_instance_yet),
-          CASE(goto_enters_a_branch_at_its_default))
+          CASE(goto_enters_a_branch_at_its_default),
+          CASE(the_trap_that_strands_other_channels_comes_first_and_they_point_to_it))

@@ -144,6 +144,22 @@ static bool add_hold(struct draft *draft, const struct state *state, int channel
     return true;
 }
 
+/* The way is a shortest one, so if the channel was in this state before the last move, that move stranded it.
+ * False if it was not. */
+static bool add_stranding(struct draft *draft, const struct search *search, uint32_t number, int channel) {
+    const struct way *way = &draft->flaw->way;
+    if (!way->count || !search_keeps(search, number, channel)) return false;
+    const struct way_step *last = &way->steps[way->count - 1];
+    if (last->channel == channel) return false;
+    buffer_printf(&draft->text,
+                  "It has no way out of its own, and once %s has gone to %.*s, no 'sets' can move it. "
+                  "Look at that move first.",
+                  channel_words[last->channel], SLICE_ARG(shown(draft, last->channel, last->to)));
+    take_reason(draft);
+    cite_state(draft, last->to);
+    return true;
+}
+
 static void add_failed_exits(struct draft *draft, struct search *search, uint32_t number, int channel) {
     size_t count;
     struct attempt *tried =
@@ -161,7 +177,7 @@ static void add_failed_exits(struct draft *draft, struct search *search, uint32_
         buffer_printf(&draft->text, "Its other ways out (%zu) fail too.", count - MOST_REASONS);
         take_reason(draft);
     }
-    if (count || is_held) return;
+    if (count || is_held || add_stranding(draft, search, number, channel)) return;
     buffer_add_text(&draft->text,
                     "It may be set to no other state, it has no timeout, and its stack is empty. "
                     "Give it a way out, or if the game ends here, 'terminal: true'.");

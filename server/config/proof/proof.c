@@ -46,6 +46,16 @@ static void judge_always(struct proof *proof, struct search *search) {
     }
 }
 
+static void report_traps(struct proof *proof, struct search *search, uint32_t number, unsigned channels,
+                         bool *is_reported) {
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        uint32_t stop = search_stop(search, number, channel)->number;
+        if (!(channels >> channel & 1) || is_reported[stop]) continue;
+        is_reported[stop] = true;
+        findings_add_trap(&proof->findings, search, number, channel);
+    }
+}
+
 /* One finding for each state that a channel can be stuck in. False if memory ran out. */
 static bool judge_traps(struct proof *proof, struct search *search, unsigned changing) {
     bool *is_reported = calloc(search->positions.stops.count, sizeof *is_reported);
@@ -53,12 +63,12 @@ static bool judge_traps(struct proof *proof, struct search *search, unsigned cha
     for (uint32_t number = 0; number < search_count(search); number++) {
         unsigned stuck = changing & ~search_node(search, number)->flags;
         if (!stuck || has_ended(search, number)) continue;
-        for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
-            uint32_t stop = search_stop(search, number, channel)->number;
-            if (!(stuck >> channel & 1) || is_reported[stop]) continue;
-            is_reported[stop] = true;
-            findings_add_trap(&proof->findings, search, number, channel);
-        }
+        /* Those that the last move changed come first, as they are the likely cause of the others. */
+        unsigned moved = 0;
+        for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+            if (stuck >> channel & 1 && !search_keeps(search, number, channel)) moved |= 1U << channel;
+        report_traps(proof, search, number, moved, is_reported);
+        report_traps(proof, search, number, stuck & ~moved, is_reported);
     }
     free(is_reported);
     return true;

@@ -44,6 +44,13 @@ static inline const struct stop *search_stop(const struct search *search, uint32
     return positions_stop(&search->positions, tuples_at(&search->found, number)->of[channel]);
 }
 
+/* Whether the channel was in the same state before the last move of the way there. */
+static inline bool search_keeps(const struct search *search, uint32_t number, int channel) {
+    uint32_t parent = search_node(search, number)->parent;
+    return parent != NO_NUMBER &&
+           search_stop(search, parent, channel) == search_stop(search, number, channel);
+}
+
 /* The goal's channels outside the group do not count. */
 bool search_meets(const struct search *search, uint32_t number, const struct goal *goal);
 
