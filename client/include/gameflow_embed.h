@@ -10,6 +10,13 @@
 extern "C" {
 #endif
 
+/* For opening many recordings: it keeps the configuration of the last, so that the next need not load the
+ * same one again. The cache and all clients that were opened with it belong to one thread at a time. It may
+ * be freed before they are closed. NULL if memory ran out. */
+typedef struct gf_config_cache gf_config_cache;
+GF_API gf_config_cache *gf_config_cache_new(void);
+GF_API void gf_config_cache_free(gf_config_cache *cache);
+
 typedef struct gf_embed_options {
     /* The configuration: a folder, read once, or files in memory. With neither, the stored one, if any. */
     const char *config_dir;
@@ -33,6 +40,7 @@ typedef struct gf_embed_options {
     /* In place of `db`: a new or empty file that the method `import` is to fill, and that is a recording once
      * the client is closed. No one else may open it until then. The client is opened with `no_instance`. */
     const char *draft;
+    gf_config_cache *config_cache; /* or NULL */
 } gf_embed_options;
 
 GF_API gf_result gf_open_embedded_sized(const gf_options *options, size_t options_size,

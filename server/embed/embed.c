@@ -6,6 +6,7 @@
 #include "proto/os/file.h"
 #include "proto/os/folder.h"
 #include "proto/os/wait.h"
+#include "server/config/config_cache.h"
 #include "server/service/service.h"
 #include <gameflow_embed.h>
 #include <stdlib.h>
@@ -18,6 +19,19 @@ struct embedded {
     struct session *session;
     gf_embed_options options; /* only `log` and `user` outlast opening */
 };
+
+struct gf_config_cache {
+    struct config_cache cache;
+};
+
+gf_config_cache *gf_config_cache_new(void) {
+    return calloc(1, sizeof(gf_config_cache));
+}
+
+void gf_config_cache_free(gf_config_cache *cache) {
+    if (cache) config_cache_free(&cache->cache);
+    free(cache);
+}
 
 static int open_session(struct transport *transport, struct fault *fault) {
     struct embedded *self = (struct embedded *)transport;
@@ -134,6 +148,7 @@ static gf_result start_service(struct embedded *self, bool draft, struct fault *
                                                : STORE_SERVE,
                   .sync_full = options->sync_full},
         .host_configures = has_config,
+        .config_cache = options->config_cache ? &options->config_cache->cache : NULL,
         .retain_events = options->retain_events || !in_memory ? options->retain_events : EVENTS_IN_MEMORY,
         .log = options->log ? forward_log : NULL,
         .log_context = self,

@@ -49,6 +49,7 @@ int service_open(const struct service_options *options, struct moment now, struc
     init_sessions(service);
     struct core_options core_options = {.store = options->store,
                                         .host_configures = options->host_configures,
+                                        .config_cache = options->config_cache,
                                         .retain_events = options->retain_events,
                                         .retain_us = options->retain_us,
                                         .logger = service->sessions.logger,

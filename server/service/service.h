@@ -14,14 +14,16 @@
 
 struct service;
 struct session;
+struct config_cache;
 struct config_task;
 
 struct service_options {
     struct store_options store;
     bool host_configures;    /* the host applies a set at once, so the stored one need not be sound */
     bool config_from_folder; /* the host keeps doing so, and `config_apply` is forbidden */
-    int64_t retain_events, retain_us; /* 0 keeps all */
-    slice token, read_token;          /* borrowed for the service's life */
+    struct config_cache *config_cache; /* for the stored one, while the service opens; may be NULL */
+    int64_t retain_events, retain_us;  /* 0 keeps all */
+    slice token, read_token;           /* borrowed for the service's life */
     /* Both may be NULL. Messages are safe to print. The stopwatch only times commits for `statistics`. */
     void (*log)(enum log_level level, const char *message, void *context);
     void *log_context;

@@ -129,6 +129,13 @@ static gf_options options_of(const struct cli *cli, bool file) {
                         .no_mirror = true};
 }
 
+static gf_result open_file(const gf_options *options, const char *path, gf_client **client) {
+    static gf_config_cache *cache; /* a night's recordings mostly store the same configuration */
+    if (!cache) cache = gf_config_cache_new();
+    return gf_open_embedded(
+        options, &(gf_embed_options){.db = path, .read_only = true, .config_cache = cache}, client);
+}
+
 static gf_result try_open(const gf_options *given, const char *path, gf_client **client,
                           struct fault *fault) {
     gf_error error;
@@ -137,7 +144,7 @@ static gf_result try_open(const gf_options *given, const char *path, gf_client *
     process_survive_file_size_limit();
     gf_result result;
     if (path)
-        result = gf_open_embedded(&options, &(gf_embed_options){.db = path, .read_only = true}, client);
+        result = open_file(&options, path, client);
     else
         result = gf_open(&options, client);
     if (result)

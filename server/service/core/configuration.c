@@ -93,13 +93,14 @@ static bool gather_file(slice name, slice text, void *context) {
 }
 
 /* Leaves the errors of a revision that cannot be loaded in `stored`. */
-static int load_latest(struct configuration *configuration, struct gathering *stored, struct fault *fault) {
+static int load_latest(struct configuration *configuration, struct config_cache *cache,
+                       struct gathering *stored, struct fault *fault) {
     struct store *store = configuration->instances->context.turn->store;
     int64_t revision = revisions_latest(store);
     if (revision < 0 || revisions_walk_files(store, revision, NO_SLICE, gather_file, stored))
         return FAULT(fault, "%s", store_error(store));
     struct config *config = NULL;
-    if (revision) config = config_load(&stored->files, false, &stored->diagnostics);
+    if (revision) config = config_cache_load(cache, &stored->files, &stored->diagnostics);
     if (!config || stored->diagnostics.errors) {
         config_free(config);
         config = config_empty();
@@ -122,10 +123,10 @@ static int refuse_stored(const struct diagnostics *diagnostics, struct fault *fa
 }
 
 int configuration_open(struct configuration *configuration, struct instances *instances,
-                       bool replaced_at_once, struct fault *fault) {
+                       struct config_cache *cache, bool replaced_at_once, struct fault *fault) {
     *configuration = (struct configuration){.instances = instances};
     struct gathering stored = {0};
-    int status = load_latest(configuration, &stored, fault);
+    int status = load_latest(configuration, cache, &stored, fault);
     if (!status && !replaced_at_once && stored.diagnostics.errors)
         status = refuse_stored(&stored.diagnostics, fault);
     if (!status && !replaced_at_once) {

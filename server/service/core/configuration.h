@@ -2,7 +2,7 @@
 #ifndef SERVICE_CONFIGURATION_H
 #define SERVICE_CONFIGURATION_H
 
-#include "server/config/config.h"
+#include "server/config/config_cache.h"
 #include "server/service/core/apply_status.h"
 #include "server/service/core/instances.h"
 
@@ -15,10 +15,10 @@ struct configuration {
     struct buffer failure_line;        /* the first of those errors; empty if there is none */
 };
 
-/* Takes the latest stored revision, or no configuration. With `replaced_at_once` that need not be sound. Free
- * it even if this fails. */
+/* Takes the latest stored revision, or no configuration. With `replaced_at_once` that need not be sound. The
+ * cache may be NULL. Free the configuration even if this fails. */
 int configuration_open(struct configuration *configuration, struct instances *instances,
-                       bool replaced_at_once, struct fault *fault);
+                       struct config_cache *cache, bool replaced_at_once, struct fault *fault);
 void configuration_free(struct configuration *configuration);
 
 /* Applies and commits a set, whole or not at all, and logs the warnings if it does. It takes the files over.

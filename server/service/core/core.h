@@ -26,7 +26,8 @@ struct core;
 struct core_options {
     struct store_options store;
     bool host_configures; /* the host applies a set at once, so the stored one need not be sound */
-    int64_t retain_events, retain_us; /* 0 keeps all */
+    struct config_cache *config_cache; /* for the stored one; may be NULL */
+    int64_t retain_events, retain_us;  /* 0 keeps all */
     struct logger logger;
     int64_t (*stopwatch_us)(void); /* times commits for the meters; may be NULL */
     struct core_listener listener;
