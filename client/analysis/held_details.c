@@ -20,6 +20,8 @@ gf_result held_details_take(struct held_details *held, const gf_value *snapshot,
 
 gf_result held_details_apply(struct held_details *held, const struct event *event, struct failure *failure) {
     if (!event_moves_channel(event)) return GF_OK;
+    bool is_plain = !event->raw && event->kind != KIND_INITIAL;
+    if (is_plain && !held->data[event->channel]) return GF_OK;
     const gf_value *stack = gf_value_get(event->raw, "stack");
     gf_result result = replace(&held->data[event->channel], gf_value_get(event->raw, "data"), failure);
     if (!result && (stack || event->kind == KIND_INITIAL))

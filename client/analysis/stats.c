@@ -23,10 +23,18 @@ static struct tally *tally_of(struct stats *stats, struct tallies *tallies, slic
     return tally;
 }
 
+static inline struct tally *cached_tally(struct stats *stats, void **cached, struct tallies *tallies,
+                                         slice from, slice to) {
+    if (!cached) return NULL;
+    if (!*cached) *cached = tally_of(stats, tallies, from, to);
+    return *cached;
+}
+
 static gf_result count_visit(const struct visit *visit, void *context, struct failure *failure) {
     struct stats *stats = context;
     if (!(stats->channels & GF_BIT(visit->channel))) return GF_OK;
-    struct tally *tally = tally_of(stats, &stats->states[visit->channel], NO_SLICE, visit->state);
+    void **cached = transition_cache_state(&stats->cache, visit->channel, visit->state);
+    struct tally *tally = cached_tally(stats, cached, &stats->states[visit->channel], NO_SLICE, visit->state);
     if (!tally) return failure_no_memory(failure);
     int64_t lasted_us = visit->end_us - visit->start_us;
     tally->count++;
@@ -39,7 +47,9 @@ static gf_result count_visit(const struct visit *visit, void *context, struct fa
 static gf_result count_transition(const struct event *event, void *context, struct failure *failure) {
     struct stats *stats = context;
     if (event->kind == KIND_INITIAL || !(stats->channels & GF_BIT(event->channel))) return GF_OK;
-    struct tally *tally = tally_of(stats, &stats->transitions[event->channel], event->from, event->to);
+    void **cached = transition_cache_follow(&stats->cache, event->channel, event->from, event->to);
+    struct tally *tally =
+        cached_tally(stats, cached, &stats->transitions[event->channel], event->from, event->to);
     if (!tally) return failure_no_memory(failure);
     tally->count++;
     tally->by_via[event->via]++;
@@ -71,6 +81,7 @@ gf_result stats_gather(struct stats *stats, gf_client *client, struct visit_rang
     *stats = (struct stats){.channels = channels};
     struct visitor visitor = {.on_visit = count_visit, .on_event = count_transition, .context = stats};
     gf_result result = visits_walk(client, range, &visitor, failure);
+    transition_cache_free(&stats->cache);
     stats->run = visitor.run;
     stats->roots = visitor.roots;
     stats_finish(stats);

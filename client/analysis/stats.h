@@ -6,6 +6,7 @@
 #include "client/analysis/visits.h"
 #include "proto/base/arena.h"
 #include "proto/base/table.h"
+#include "proto/model/transition_cache.h"
 
 /* Of the state `to`; or of a transition, which has no times. Tags that differ only in case count as one. */
 struct tally {
@@ -28,6 +29,7 @@ struct stats {
     struct tallies states[CHANNEL_COUNT], transitions[CHANNEL_COUNT];
     unsigned channels;
     struct arena arena;
+    struct transition_cache cache; /* of the tallies, while they are gathered */
 };
 
 /* `channels` is a bit mask. An initial state is a visit, and no transition. Free the stats, also on failure.

@@ -1,21 +1,20 @@
 #include "client/analysis/visits.h"
 
 #include "client/analysis/held_details.h"
-#include "client/analysis/held_state.h"
 #include <assert.h>
 
-/* What the state does not tell of a channel's visit. */
+/* A channel's latest visit. */
 struct arrival {
     bool is_open;
     int64_t seq, start_us, held_us;
-    struct name source;
+    struct name state, source;
     enum via via;
 };
 
 struct walk {
     const struct visitor *visitor;
     struct failure *failure;
-    struct held_state held;
+    int64_t run, time_us;        /* of the last event */
     struct held_details details; /* as each visit began */
     struct arrival arrivals[CHANNEL_COUNT];
     unsigned standing;  /* a bit for each channel whose time stands still */
@@ -29,30 +28,25 @@ bool visits_turn_at(const struct event *event) {
 }
 
 static void count_held_time(struct walk *walk, int64_t time_us) {
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+    for (int channel = 0; walk->standing && channel < CHANNEL_COUNT; channel++)
         if ((walk->standing & GF_BIT(channel)) && time_us > walk->counted_us)
             walk->arrivals[channel].held_us += time_us - walk->counted_us;
     walk->counted_us = time_us;
 }
 
 /* A hold that a new configuration began or ended counts from the event before it. */
-static void follow_holds(struct walk *walk, const gf_value *keys) {
-    const gf_value *held = gf_value_get(keys, "held"), *amended = gf_value_get(keys, "amended");
-    if (held) walk->standing = 0;
-    EACH_ITEM (name, held) {
-        int channel = channel_find(answer_text(name));
-        if (channel >= 0) walk->standing |= GF_BIT(channel);
-    }
-    for (int channel = 0; amended && channel < CHANNEL_COUNT; channel++) {
-        const gf_value *amendment = gf_value_get(amended, channel_words[channel]);
-        if (amendment) walk->standing &= ~GF_BIT(channel);
-        if (BOOL_OF(amendment, "held")) walk->standing |= GF_BIT(channel);
+static void follow_holds(struct walk *walk, const struct event *event) {
+    if (event->details.has_held) walk->standing = event->details.held;
+    for (int channel = 0; event->amends && channel < CHANNEL_COUNT; channel++) {
+        if (!(event->amends->detailed & GF_BIT(channel))) continue;
+        walk->standing &= ~GF_BIT(channel);
+        if (event->amends->details[channel].is_held) walk->standing |= GF_BIT(channel);
     }
 }
 
 static gf_result end_visit(struct walk *walk, int channel, int64_t end_us) {
-    slice state = walk->held.state.channels[channel].state;
     struct arrival *arrival = &walk->arrivals[channel];
+    slice state = name_slice(&arrival->state);
     if (!arrival->is_open || !state.len) return GF_OK;
     arrival->is_open = false;
     if (end_us < arrival->start_us) end_us = arrival->start_us;
@@ -89,32 +83,36 @@ static gf_result begin_visit(struct walk *walk, const struct event *event) {
 }
 
 static gf_result take_event(struct walk *walk, const struct event *event) {
-    const struct state *state = &walk->held.state;
     bool turns = visits_turn_at(event);
     gf_result result = GF_OK;
-    if (event->run != state->run) result = end_all(walk, state->time_us);
+    if (event->run != walk->run) result = end_all(walk, walk->time_us);
     count_held_time(walk, event->time_us);
-    follow_holds(walk, event->raw);
+    follow_holds(walk, event);
     if (!result && turns) result = end_visit(walk, event->channel, event->time_us);
-    if (!result) result = held_state_apply(&walk->held, event, walk->failure);
+    walk->run = event->run;
+    walk->time_us = event->time_us;
+    if (event_moves_channel(event)) name_set(&walk->arrivals[event->channel].state, event->to);
     if (!result && turns) result = begin_visit(walk, event);
     return result;
 }
 
-static gf_result start_before(struct walk *walk, gf_client *client, const struct run_summary *first) {
+static gf_result start_before(struct walk *walk, gf_client *client, const struct run_summary *first,
+                              struct roots *roots) {
     gf_value *snapshot;
     gf_result result =
         failure_check(walk->failure, client, gf_status_at(client, first->first_seq - 1, &snapshot));
-    if (!result) result = held_state_take(&walk->held, snapshot, walk->failure);
     if (!result) result = held_details_take(&walk->details, snapshot, walk->failure);
-    walk->held.state.run = first->number;
+    struct state state = answer_state(snapshot);
+    answer_roots(snapshot, roots);
+    walk->run = first->number;
     walk->standing = answer_held(snapshot);
-    walk->counted_us = walk->held.state.time_us;
+    walk->counted_us = walk->time_us = state.time_us;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
         struct arrival *arrival = &walk->arrivals[channel];
         /* What stood before a whole run belongs to the run before it. */
         arrival->is_open = first->pruned;
-        arrival->start_us = walk->held.state.channels[channel].since_us;
+        arrival->start_us = state.channels[channel].since_us;
+        name_set(&arrival->state, state.channels[channel].state);
     }
     gf_value_free(snapshot);
     return result;
@@ -140,16 +138,14 @@ gf_result visits_walk(gf_client *client, struct visit_range range, struct visito
     struct run_summary first = last;
     if (range.all_runs) result = run_summary_find_oldest(client, &first, failure);
     struct walk walk = {.visitor = visitor, .failure = failure};
-    if (!result) result = start_before(&walk, client, &first);
-    visitor->roots = walk.held.roots;
+    if (!result) result = start_before(&walk, client, &first, &visitor->roots);
     visitor->run = range.all_runs ? 0 : last.number;
     if (!result) result = take_runs(&walk, client, &first, &last);
-    int64_t end_us = walk.held.state.time_us;
+    int64_t end_us = walk.time_us;
     if (last.current && range.now_us > end_us) end_us = range.now_us;
     count_held_time(&walk, end_us);
     if (!result) result = end_all(&walk, end_us);
     held_details_free(&walk.details);
-    held_state_free(&walk.held);
     return result;
 }
 

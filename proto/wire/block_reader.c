@@ -6,6 +6,7 @@
 #include "proto/wire/event_codec.h"
 #include "proto/wire/keys.h"
 
+/* A block may also list those of one event that it had no room for. */
 #define TEXTS_OF_AN_EVENT 5
 
 /* The items of the two lists are checked and decoded once, however many events name them. Item 0 is none. */
@@ -58,7 +59,7 @@ static enum block_status read_head(struct block_reader *reader, const msgpack_ob
     if (version < 1 || !object_is_int(stated) || !object_is_text(numbers)) return BLOCK_MALFORMED;
     if (object_int(stated) < 0 || object_int(stated) > LIMIT_PAGE_EVENTS) return BLOCK_MALFORMED;
     size_t count = (size_t)object_int(stated);
-    if (!is_list_of_at_most(texts, TEXTS_OF_AN_EVENT * count) || !is_list_of_at_most(details, count))
+    if (!is_list_of_at_most(texts, TEXTS_OF_AN_EVENT * (count + 1)) || !is_list_of_at_most(details, count))
         return BLOCK_MALFORMED;
     reader->numbers = object_text(numbers);
     reader->last_seq = object_int(object_get(block, KEY_LAST_SEQ));

@@ -5,10 +5,11 @@
 #include "proto/wire/keys.h"
 #include <assert.h>
 
-/* Bounds on what an event adds beside its details, and on what surrounds the events in a frame. */
+/* Bounds on what an event adds beside its details, and on what else a frame holds: the keys, and the two tags
+ * of an event that found no room. */
 #define MOST_NUMBER_BYTES ((size_t)13 * 10)
 #define MOST_TEXT_BYTES ((size_t)5 * (LIMIT_NAME + 2))
-#define ENVELOPE_BYTES 256
+#define ENVELOPE_BYTES KIB
 
 struct item {
     slice bytes;
@@ -67,13 +68,13 @@ static bool has_same_kind(const struct block_writer *writer, const struct event 
     return event->kind != KIND_OTHER || slice_equal(event->other_kind, writer->other_kind);
 }
 
-static unsigned fields_to_give(const struct block_writer *writer, const struct event *event) {
+static unsigned fields_to_give(const struct block_writer *writer, const struct event *event, size_t from) {
     unsigned fields = 0;
     if (event->has_frame) fields |= BLOCK_FRAME;
     if (event->batch) fields |= BLOCK_BATCH;
     if (!slice_equal(event->source, writer->source)) fields |= BLOCK_SOURCE;
     if (!has_same_kind(writer, event)) fields |= BLOCK_KIND;
-    if (!slice_equal(event->from, writer->states[event->channel])) fields |= BLOCK_FROM;
+    if (from != writer->states[event->channel]) fields |= BLOCK_FROM;
     if (event->replayed) fields |= BLOCK_REPLAYED;
     if ((uint64_t)event->seq != (uint64_t)writer->seq + 1) fields |= BLOCK_SEQ;
     if (event->run != writer->run) fields |= BLOCK_RUN;
@@ -81,19 +82,20 @@ static unsigned fields_to_give(const struct block_writer *writer, const struct e
     return fields;
 }
 
-static char *put_event(struct block_writer *writer, char *at, const struct event *event, slice details) {
-    unsigned fields = fields_to_give(writer, event);
+static char *put_event(struct block_writer *writer, char *at, const struct event *event, size_t from,
+                       size_t to, slice details) {
+    unsigned fields = fields_to_give(writer, event, from);
     if (details.len) fields |= BLOCK_DETAILS;
     at = put_number(at, fields);
     at = put_number(at, (uint64_t)event->channel);
-    at = put_text(writer, at, event->to, &writer->states[event->channel]);
+    at = put_number(at, to);
     at = put_difference(at, writer->time_us, event->time_us);
     if (fields & BLOCK_FRAME) at = put_difference(at, writer->frame, event->frame);
     if (fields & BLOCK_BATCH) at = put_difference(at, event->seq, event->batch);
     if (fields & BLOCK_DETAILS) at = put_number(at, details_item(writer, details)->number);
     if (fields & BLOCK_SOURCE) at = put_text(writer, at, event->source, &writer->source);
     if (fields & BLOCK_KIND) at = put_text(writer, at, event_kind_word(event), &writer->other_kind);
-    if (fields & BLOCK_FROM) at = put_number(at, text_item(writer, event->from)->number);
+    if (fields & BLOCK_FROM) at = put_number(at, from);
     if (fields & BLOCK_SEQ) at = put_difference(at, writer->seq, event->seq);
     if (fields & BLOCK_RUN) at = put_difference(at, writer->run, event->run);
     if (fields & BLOCK_INSTANCE) at = put_text(writer, at, event->instance, &writer->instance);
@@ -117,17 +119,28 @@ static bool has_room(const struct block_writer *writer, slice details) {
     return writer->count < LIMIT_PAGE_EVENTS && bytes + more + ENVELOPE_BYTES <= LIMIT_PAGE_BYTES;
 }
 
+size_t block_writer_number(struct block_writer *writer, slice tag) {
+    return text_item(writer, tag)->number;
+}
+
 bool block_writer_add(struct block_writer *writer, const struct event *event) {
+    size_t from = block_writer_number(writer, event->from);
+    return block_writer_add_numbered(writer, event, from, block_writer_number(writer, event->to));
+}
+
+bool block_writer_add_numbered(struct block_writer *writer, const struct event *event, size_t from,
+                               size_t to) {
     assert(event->channel >= 0 && event->channel < CHANNEL_COUNT);
     struct buffer *numbers = &writer->numbers;
     slice details = pack_details(writer, event);
     if (!has_room(writer, details)) return false;
     if (buffer_reserve(numbers, MOST_NUMBER_BYTES)) {
-        const char *end = put_event(writer, numbers->data + numbers->len, event, details);
+        const char *end = put_event(writer, numbers->data + numbers->len, event, from, to, details);
         numbers->len = (size_t)(end - numbers->data);
     }
     writer->count++;
     writer->details_bytes += details.len;
+    writer->states[event->channel] = to;
     writer->kind = event->kind;
     writer->seq = event->seq;
     writer->run = event->run;

@@ -24,7 +24,8 @@ struct block_writer {
     size_t details_bytes; /* as if no two events shared theirs */
     bool failed;
     /* What the next event need not say again. */
-    slice instance, source, other_kind, states[CHANNEL_COUNT];
+    slice instance, source, other_kind;
+    size_t states[CHANNEL_COUNT];
     enum kind kind;
     int64_t seq, run, time_us, frame;
 };
@@ -32,6 +33,12 @@ struct block_writer {
 /* Borrows nothing. False, with nothing added, if the block is full: it fits in a frame of LIMIT_PAGE_BYTES,
  * and has at most LIMIT_PAGE_EVENTS. An empty block takes any event. */
 bool block_writer_add(struct block_writer *writer, const struct event *event);
+
+/* The same for a caller that meets the same tags again and again, and can keep their numbers. Ask only for
+ * those of the event that comes next. They hold until the writer is freed. */
+size_t block_writer_number(struct block_writer *writer, slice tag);
+bool block_writer_add_numbered(struct block_writer *writer, const struct event *event, size_t from,
+                               size_t to);
 
 /* If memory ever ran out, this sets the `failed` of `out`. */
 void block_writer_pack(const struct block_writer *writer, struct buffer *out);

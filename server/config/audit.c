@@ -56,9 +56,8 @@ static void report_difference(struct audit *audit, struct finding finding) {
     audit->report(&finding, audit->context);
 }
 
-/* By its own channel's rules, from the state that it left. */
-static void judge_alone(struct audit *audit, const struct event *event, bool reports) {
-    if (!is_judged(event) || (event->via != VIA_NONE && event->via != VIA_REENTER)) return;
+/* By its own channel's rules, from the state that it left. Returns whether they allow it. */
+static bool judge_afresh(struct audit *audit, const struct event *event, bool reports) {
     struct change change = change_of(event);
     struct channel_state *channel = &audit->step.after.channels[event->channel];
     channel->state = rules_redirect(audit->rules, event->from);
@@ -66,8 +65,25 @@ static void judge_alone(struct audit *audit, const struct event *event, bool rep
     struct verdict verdict;
     judge_change(audit->rules, &audit->step.after, &change, &verdict);
     if (verdict.code && reports) report_refusal(audit, event, &verdict);
-    if (verdict.code || change.op != OP_SET || verdict.reenters) return;
-    coverage_note(&audit->coverage, verdict.from, name_slice(&verdict.to));
+    if (verdict.code) return false;
+    if (change.op == OP_SET && !verdict.reenters)
+        coverage_note(&audit->coverage, verdict.from, name_slice(&verdict.to));
+    return true;
+}
+
+/* The verdict on a plain set rests on its two states alone, so one that has passed need not be judged again.
+ */
+static void judge_alone(struct audit *audit, const struct event *event, bool reports) {
+    if (!is_judged(event) || (event->via != VIA_NONE && event->via != VIA_REENTER)) return;
+    if (event->kind != KIND_SET || event->via != VIA_NONE) {
+        judge_afresh(audit, event, reports);
+        return;
+    }
+    void **passed = transition_cache_follow(&audit->passed, event->channel, event->from, event->to);
+    if (!passed)
+        audit->failed = true;
+    else if (!*passed && judge_afresh(audit, event, reports))
+        *passed = audit;
 }
 
 static void apply(struct audit *audit, const struct event *event) {
@@ -243,7 +259,9 @@ static void check_timeouts(struct audit *audit, const struct event *next) {
         !is_asked_for(next))
         return;
     int64_t now_us = next->time_us - next->details.jump_us;
-    for (int channel = 0; channel < CHANNEL_COUNT && now_us > audit->state.time_us; channel++) {
+    if (now_us <= audit->state.time_us) return;
+    if (timeouts_deadline(audit->rules, &audit->state, ~audit->overdue) >= now_us) return;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
         if (audit->overdue >> channel & 1 || timeout_deadline(audit->rules, &audit->state, channel) >= now_us)
             continue;
         struct flow_command command = {.kind = COMMAND_TIMEOUT, .channel = channel};
@@ -325,6 +343,7 @@ void audit_end(struct audit *audit) {
 
 void audit_free(struct audit *audit) {
     coverage_free(&audit->coverage);
+    transition_cache_free(&audit->passed);
     state_texts_free(&audit->texts);
     buffer_free(&audit->move);
     blobs_free(&audit->move_texts);

@@ -5,6 +5,7 @@
 #define CONFIG_AUDIT_H
 
 #include "proto/model/state_texts.h"
+#include "proto/model/transition_cache.h"
 #include "server/config/coverage.h"
 #include "server/flow/explain.h"
 #include "server/flow/step.h"
@@ -39,6 +40,8 @@ struct audit {
     bool failed;     /* memory ran out */
     struct coverage coverage;
 
+    struct transition_cache
+        passed; /* the plain sets that were allowed by themselves, and noted as coverage */
     struct state state;
     struct state_texts texts;
     size_t recorded_depths[CHANNEL_COUNT]; /* of the stacks */

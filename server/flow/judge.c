@@ -2,9 +2,17 @@
 
 const char *const operation_words[] = {"set", "revert", "back", NULL};
 
+/* A state that the rules know by this very name, short or full, needs no checking or expanding. */
+static const struct known_tag *find_as_given(const struct rules *rules, int channel, slice input) {
+    const struct known_tag *found = table_find(&rules->channels[channel].by_short_name, input);
+    if (found) return found;
+    found = rules_find(rules, input);
+    return found && found->channel >= 0 ? found : NULL;
+}
+
 static const char *resolve(const struct rules *rules, int channel, slice input, struct name *tag,
                            const struct known_tag **known) {
-    const struct known_tag *found = table_find(&rules->channels[channel].by_short_name, input);
+    const struct known_tag *found = find_as_given(rules, channel, input);
     *known = NULL;
     if (!found) {
         const char *problem = tag_expand(input, rules->roots, channel, tag);

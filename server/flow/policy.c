@@ -1,6 +1,6 @@
 #include "server/flow/policy.h"
 
-static void add_rule(struct policy *policy, const struct rule *rule) {
+static inline void add_rule(struct policy *policy, const struct rule *rule) {
     if (!rule) return;
     policy->rules[policy->count++] = rule;
     if (!policy->allow && rule->allow.tags.count) policy->allow = rule;

@@ -122,7 +122,14 @@ static void seal_rule(struct rule *rule, struct channel_rules *own, struct arena
         own->fields |= ((const struct rule_part *)rule->parts.items[i])->fields;
 }
 
+static bool has_redirects(const struct rules *rules) {
+    for (size_t i = 0; i < rules->tags.count; i++)
+        if (((const struct known_tag *)rules->tags.items[i])->redirect) return true;
+    return false;
+}
+
 void rules_seal(struct rules *rules) {
+    rules->lacks_redirects = !has_redirects(rules);
     link_children(rules);
     bool *seen = arena_alloc(&rules->arena, rules->tags.count);
     for (int channel = 0; seen && channel < CHANNEL_COUNT; channel++) {
@@ -159,6 +166,7 @@ const struct known_tag *rules_find_nearest(const struct rules *rules, slice tag)
 }
 
 slice rules_redirect(const struct rules *rules, slice tag) {
+    if (rules->lacks_redirects) return tag;
     const struct known_tag *known = rules_find(rules, tag);
     return known && known->redirect ? known->redirect->name : tag;
 }

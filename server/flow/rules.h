@@ -118,7 +118,7 @@ struct rules {
     /* Once sealed, so that rules which use none of this pay nothing for it. */
     unsigned fields;
     unsigned timed; /* a bit for each channel with a timeout */
-    bool has_holds;
+    bool has_holds, lacks_redirects;
 };
 
 /* Building, in this order: rules_init; set `roots`; rules_plant_roots; tags and rules; rules_seal. */

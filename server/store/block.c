@@ -5,6 +5,8 @@
 #include "proto/base/utf8.h"
 #include "server/store/json_row.h"
 
+#define MOST_SURE_DIGITS 18 /* no number of so many overflows */
+
 enum {
     AT_TIME,
     AT_CHANNEL,
@@ -63,18 +65,41 @@ static void add_event(struct buffer *out, const struct block *block, const struc
     buffer_add_char(out, ']');
 }
 
+static inline bool is_digit(char c) {
+    return (unsigned char)(c - '0') < 10;
+}
+
+/* Returns the end of the digits. */
+static inline const char *read_digits(const char *at, int64_t *value) {
+    uint64_t sum = 0;
+    for (; is_digit(*at); at++) sum = sum * 10 + (unsigned char)(*at - '0');
+    *value = (int64_t)sum;
+    return at;
+}
+
 /* Up to `count` of them, without the closing bracket. Absent fields become 0. Returns the bits of those
- * present, or 0 if the text is no such array. */
-static uint32_t take_numbers(slice *text, int64_t *fields, size_t count) {
-    uint32_t present = 0;
+ * present, or 0 if the text is no such array. Reading history spends more time here than anywhere, so the
+ * bracket that ends the whole text stands in for a check of the length at each byte. */
+static inline uint32_t take_numbers(slice *text, int64_t *fields, size_t count) {
+    if (!text->len || text->ptr[0] != '[' || text->ptr[text->len - 1] != ']') return 0;
+    const char *at = text->ptr, *end = text->ptr + text->len;
+    uint32_t absent = 0;
+    size_t taken = 0;
     memset(fields, 0, count * sizeof *fields);
-    for (size_t i = 0; i < count && row_take(text, i ? ',' : '['); i++) {
-        if (row_take_number(text, &fields[i]))
-            present |= 1U << i;
-        else if (!row_take_word(text, "null"))
-            return 0;
-    }
-    return present;
+    do {
+        const char *start = at + 1;
+        at = read_digits(start, &fields[taken]);
+        if (at == start || at - start > MOST_SURE_DIGITS) {
+            slice rest = {start, (size_t)(end - start)};
+            if (row_take_word(&rest, "null"))
+                absent |= 1U << taken;
+            else if (!row_take_number(&rest, &fields[taken]))
+                return 0;
+            at = rest.ptr;
+        }
+    } while (++taken < count && *at == ',');
+    *text = (slice){at, (size_t)(end - at)};
+    return ((1U << taken) - 1) & ~absent;
 }
 
 struct dictionary {

@@ -33,6 +33,24 @@ static inline slice block_source(const struct block *block, const struct record 
     return record->source_len ? (slice){block->pool + record->source_at, record->source_len} : NO_SLICE;
 }
 
+/* Without `instance`, and without the tags, which only the store can look up. It borrows from the block. */
+static inline void block_event(const struct block *block, const struct record *record, struct event *event) {
+    *event = (struct event){
+        .source = block_source(block, record),
+        .seq = record->seq,
+        .run = record->run,
+        .time_us = record->time_us,
+        .frame = record->frame,
+        .batch = record->batch,
+        .channel = record->channel,
+        .kind = (enum kind)record->kind,
+        .via = (enum via)record->via,
+        .has_frame = record->has_frame,
+        .replayed = record->replayed,
+    };
+    if (record->has_details) details_from_pool(block->pool + record->details_at, &event->details);
+}
+
 void block_encode(const struct block *block, struct buffer *sources, struct buffer *events);
 
 /* What a decoded block borrows. Zero-initialise one to start. */

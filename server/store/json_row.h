@@ -14,6 +14,11 @@ static inline char *row_write_number(char *at, int64_t value) {
         *at = (char)('0' + value);
         return at + 1;
     }
+    if (value >= 10 && value < 100) {
+        at[0] = (char)('0' + value / 10);
+        at[1] = (char)('0' + value % 10);
+        return at + 2;
+    }
     uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
     if (value < 0) *at++ = '-';
     size_t digits = 1;

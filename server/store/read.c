@@ -10,6 +10,17 @@ size_t store_effort(const struct store *store) {
     return store->effort;
 }
 
+/* Should either fail, the reads go on by themselves, or share their lock for longer. */
+void store_begin_reads(struct store *store) {
+    if (store->options.mode == STORE_READ_ONLY && sqlite3_get_autocommit(store->db))
+        db_step(store, db_query(store, "BEGIN", NULL));
+}
+
+void store_end_reads(struct store *store) {
+    if (store->options.mode == STORE_READ_ONLY && !sqlite3_get_autocommit(store->db))
+        db_step(store, db_query(store, "ROLLBACK", NULL));
+}
+
 int chunk_decode(struct store *store, sqlite3_stmt *row) {
     struct block_row stored = {sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
                                sqlite3_column_int64(row, 2), db_text(row, 3), db_text(row, 4)};
@@ -81,22 +92,13 @@ const struct record *store_record(struct store *store, const struct timeline *ti
     return block ? &block->records[seq - block_first(block)] : NULL;
 }
 
+int store_tag(struct store *store, int64_t id, slice *tag) {
+    return tags_read(store, id, tag);
+}
+
 int store_event(struct store *store, const struct block *block, const struct record *record,
                 struct event *event) {
-    *event = (struct event){
-        .source = block_source(block, record),
-        .seq = record->seq,
-        .run = record->run,
-        .time_us = record->time_us,
-        .frame = record->frame,
-        .batch = record->batch,
-        .channel = record->channel,
-        .kind = (enum kind)record->kind,
-        .via = (enum via)record->via,
-        .has_frame = record->has_frame,
-        .replayed = record->replayed,
-    };
-    if (record->has_details) details_from_pool(block->pool + record->details_at, &event->details);
+    block_event(block, record, event);
     if (tags_read(store, record->from, &event->from)) return -1;
     return tags_read(store, record->to, &event->to);
 }

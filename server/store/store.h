@@ -94,9 +94,15 @@ void store_amend(struct store *store, struct timeline *timeline, const struct am
  * Tags that are read last until store_trim_tags, store_sweep or a failed commit. */
 void store_trim_tags(struct store *store);
 
+/* Round many reads. A file that is only read is then locked once, and not for each of them. */
+void store_begin_reads(struct store *store);
+void store_end_reads(struct store *store);
+
 /* The block that holds the event. It lasts until the next read, append or commit. */
 const struct block *store_block(struct store *store, const struct timeline *timeline, int64_t seq);
 const struct record *store_record(struct store *store, const struct timeline *timeline, int64_t seq);
+/* The tag that a record's `from` or `to` stands for. */
+int store_tag(struct store *store, int64_t id, slice *tag);
 /* Without `instance`. It borrows its source and details from the block. */
 int store_event(struct store *store, const struct block *block, const struct record *record,
                 struct event *event);

@@ -213,7 +213,17 @@ TEST(verify_follows_a_stack_that_a_set_asked_for) {
     assert_matches(parse(run(0, "gameflow verify --config c a.gfrec --json")), "{checked: 2, ok: true}");
 }
 
-RUN_TESTS(CASE(verify_follows_a_stack_that_a_set_asked_for),
+TEST(verify_refuses_a_transition_each_time_that_it_comes) {
+    write_file("c/flow.yaml", "channels: {UI: {initial: A}}");
+    daemon_start("--config c");
+    run(0, "for state in B A B A B; do gameflow set UI $state; done && gameflow export a.gfrec");
+    write_file("strict/flow.yaml", "channels: {UI: {initial: A, rules: {A: {deny: B}}}}");
+    assert_matches(parse(run(1, "gameflow verify --config strict a.gfrec --json 2>/dev/null")),
+                   "{checked: 5, refused: [{event: {seq: 2}}, {event: {seq: 4}}, {event: {seq: 6}}]}");
+}
+
+RUN_TESTS(CASE(verify_refuses_a_transition_each_time_that_it_comes),
+          CASE(verify_follows_a_stack_that_a_set_asked_for),
           CASE(history_is_filtered_and_shows_how_long_each_state_lasted),
           CASE(stats_and_trace_add_the_visits_up),
           CASE(a_recording_answers_as_its_source_did_and_overwrites_nothing_unasked),

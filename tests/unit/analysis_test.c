@@ -348,7 +348,62 @@ TEST(blocks_plain_pages_and_a_recording_give_the_same_events_of_a_random_game) {
     assert_true(slice_equal(pack_history(recording, last_seq, true), plain));
 }
 
-RUN_TESTS(CASE(blocks_plain_pages_and_a_recording_give_the_same_events_of_a_random_game),
+TEST(stats_count_past_what_their_cache_holds_and_without_regard_to_case) {
+    gf_client *client = open_game();
+    for (int round = 0; round < 2; round++)
+        for (int i = 0; i < TRANSITION_CACHE_ENTRIES / 2 + 100; i++)
+            set(client, GF_AI, text(round ? "s%d" : "S%d", i));
+    struct stats stats;
+    assert_int_equal(
+        stats_gather(&stats, client, (struct visit_range){0}, GF_BIT(GF_AI), &(struct failure){0}), GF_OK);
+    const struct list *states = &stats.states[GF_AI].items, *transitions = &stats.transitions[GF_AI].items;
+    assert_int_equal(states->count, TRANSITION_CACHE_ENTRIES / 2 + 100);
+    assert_int_equal(transitions->count, states->count + 1);
+    for (size_t i = 0; i < states->count; i++) assert_int_equal(((struct tally *)states->items[i])->count, 2);
+    /* Only the way in and the way round were taken once. */
+    for (size_t i = 0; i < transitions->count; i++)
+        assert_int_equal(((struct tally *)transitions->items[i])->count, i < transitions->count - 2 ? 2 : 1);
+    stats_free(&stats);
+}
+
+static const char *answer_in_json(gf_client *client, const char *method) {
+    gf_value *answer;
+    assert_int_equal(gf_call(client, method, NULL, &answer), GF_OK);
+    char *json_text = gf_value_json(answer);
+    defer(gf_free, json_text);
+    gf_value_free(answer);
+    return json_text;
+}
+
+TEST(recordings_that_share_a_cache_each_answer_by_their_own_configuration) {
+    static const char *const yamls[] = {"channels: {UI: {initial: A, rules: {A: {allow: B}, C: {allow: A}}}}",
+                                        "channels: {UI: {root: Game.Screen, initial: A}}"};
+    for (size_t i = 0; i < COUNT_OF(yamls); i++) {
+        gf_embed_options embed = {.config_files = &(gf_config_file){"flow.yaml", yamls[i], 0},
+                                  .config_file_count = 1};
+        gf_client *game = listener_open((gf_options){0}, &embed)->client;
+        assert_int_equal(export_to(game, text("%zu.gfrec", i), &(struct failure){0}), GF_OK);
+    }
+    static const char *const paths[] = {"0.gfrec", "0.gfrec", "1.gfrec", "1.gfrec", "0.gfrec"};
+    gf_client *sharing[COUNT_OF(paths)];
+    gf_config_cache *cache = gf_config_cache_new();
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        gf_embed_options file = {.db = paths[i], .read_only = true, .config_cache = cache};
+        sharing[i] = listener_open((gf_options){0}, &file)->client;
+    }
+    gf_config_cache_free(cache);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        gf_client *alone =
+            listener_open((gf_options){0}, &(gf_embed_options){.db = paths[i], .read_only = true})->client;
+        for (char **method = split("status config_get config_status", " "); *method; method++)
+            assert_string_equal(answer_in_json(sharing[i], *method), answer_in_json(alone, *method));
+    }
+    assert_contains(answer_in_json(sharing[1], "config_status"), "\"warning\"");
+}
+
+RUN_TESTS(CASE(stats_count_past_what_their_cache_holds_and_without_regard_to_case),
+          CASE(recordings_that_share_a_cache_each_answer_by_their_own_configuration),
+          CASE(blocks_plain_pages_and_a_recording_give_the_same_events_of_a_random_game),
           CASE(a_run_is_read_across_pages_as_it_stood_when_found), CASE(pruning_under_a_reader_is_an_error),
           CASE(a_pager_can_keep_only_the_newest_events),
           CASE(a_failure_has_the_words_of_the_client_or_names_the_missing_run),

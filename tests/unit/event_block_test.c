@@ -195,6 +195,17 @@ TEST(history_filters_and_pages_a_block_as_it_does_events) {
     assert_contains(call_fails(game, "history", "[{block: 1, newest: true}]", RPC_BAD_REQUEST), "newest");
 }
 
+TEST(a_block_keeps_apart_tags_that_share_a_place_in_the_daemons_memory) {
+    struct peer *game = peer_with_config("# no rules");
+    for (int i = 0; i < 600; i++) call(game, "set", text("[AI, S%d]", i));
+    for (int i = 0; i < 600; i++) call(game, "set", text("[AI, S%d]", i % 3 * 256));
+    assert_string_equal(
+        json(events_of_block(at(call(game, "history", "[{limit: 2000, block: 1}]"), "block"))),
+        json(at(call(game, "history", "[{limit: 2000}]"), "events")));
+    assert_matches(call(game, "history", "[{after: 1199}]"),
+                   "{events: [{from: PGX.Flow.AI.S256, to: PGX.Flow.AI.S512}]}");
+}
+
 TEST(a_block_of_large_events_ends_at_the_limit_of_a_page) {
     struct peer *game = peer_with_config("# no rules");
     const char *large = repeat("x", 900), *name = repeat("y", 200);
@@ -249,7 +260,8 @@ TEST(import_says_why_it_does_not_take_a_block) {
     assert_contains(refusal_of_import(parts), "events do not fit");
 }
 
-RUN_TESTS(CASE(the_manuals_example_is_read_and_written_as_it_says),
+RUN_TESTS(CASE(a_block_keeps_apart_tags_that_share_a_place_in_the_daemons_memory),
+          CASE(the_manuals_example_is_read_and_written_as_it_says),
           CASE(any_events_come_out_as_they_went_in_with_their_unknown_kinds_and_keys),
           CASE(a_malformed_block_is_told_from_a_newer_one),
           CASE(a_number_out_of_range_makes_a_block_malformed),

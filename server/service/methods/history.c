@@ -9,6 +9,7 @@
 
 #define BLOCK_EFFORT 8
 #define ENVELOPE_BYTES 64
+#define SPELLINGS 256
 
 struct scan {
     struct job job;
@@ -21,6 +22,13 @@ struct scan {
     struct block_writer block;    /* in their place */
 };
 
+/* A stored tag as the configuration spells it. Those that one slice of work meets are kept by their ids. */
+struct spelling {
+    int64_t id;
+    slice tag;
+    size_t number; /* in the scan's block; 0 until an event there has it */
+};
+
 static void free_scan(struct job *job) {
     struct scan *scan = (struct scan *)job;
     buffer_free(&scan->events);
@@ -29,12 +37,24 @@ static void free_scan(struct job *job) {
     free(scan);
 }
 
-/* Sets `more`, rather than taking the event, once the page is full. */
-static void take(struct scan *scan, const struct event *event) {
-    if (scan->as_block) {
-        scan->more = scan->block.count == scan->limit || !block_writer_add(&scan->block, event);
-        return;
-    }
+static inline size_t number_of(struct scan *scan, struct spelling *spellings, int64_t id, slice tag) {
+    struct spelling *recent = &spellings[(uint64_t)id % SPELLINGS];
+    if (recent->id != id) return block_writer_number(&scan->block, tag);
+    if (!recent->number) recent->number = block_writer_number(&scan->block, tag);
+    return recent->number;
+}
+
+/* Each sets `more`, rather than taking the event, once the page is full. */
+static void take_into_block(struct scan *scan, struct spelling *spellings, const struct record *record,
+                            const struct event *event) {
+    scan->more = scan->block.count == scan->limit;
+    if (scan->more) return;
+    size_t from = number_of(scan, spellings, record->from, event->from);
+    size_t to = number_of(scan, spellings, record->to, event->to);
+    scan->more = !block_writer_add_numbered(&scan->block, event, from, to);
+}
+
+static void take_plainly(struct scan *scan, const struct event *event) {
     size_t start = scan->events.len;
     event_pack(&scan->events, event);
     scan->more = BUFFER_COUNT(&scan->starts, size_t) == scan->limit ||
@@ -58,7 +78,23 @@ static int skip_other_channels(struct scan *scan, struct store *store, const str
     return 0;
 }
 
-static int scan_block(struct scan *scan, struct call *call) {
+static inline int spell(struct call *call, struct spelling *spellings, int64_t id, slice *tag) {
+    struct spelling *recent = &spellings[(uint64_t)id % SPELLINGS];
+    if (recent->id != id) {
+        if (store_tag(call->store, id, tag)) return -1;
+        *recent = (struct spelling){.id = id, .tag = rules_spell(&call->config->rules, *tag)};
+    }
+    *tag = recent->tag;
+    return 0;
+}
+
+static bool is_under(const struct scan *scan, const struct rules *rules, const struct event *event,
+                     slice renamed) {
+    if (!scan->filter.under.len || filter_matches(&scan->filter, rules, event)) return true;
+    return tag_is_under(event->to, renamed) || tag_is_under(event->from, renamed);
+}
+
+static int scan_block(struct scan *scan, struct call *call, struct spelling *spellings) {
     int64_t *cursor = scan->backwards ? &scan->last : &scan->first;
     if (skip_other_channels(scan, call->store, call->instance->timeline)) return -1;
     if (scan->first > scan->last) return 0;
@@ -78,15 +114,19 @@ static int scan_block(struct scan *scan, struct call *call) {
         spent = call_is_spent(call);
         struct event event;
         struct amends amends;
-        if (instance_event(call->instance, block, record, &event)) return -1;
+        block_event(block, record, &event);
+        event.instance = name_slice(&call->instance->name);
+        if (spell(call, spellings, record->from, &event.from)) return -1;
+        if (spell(call, spellings, record->to, &event.to)) return -1;
         if (*cursor == high) {
             if (store_amends(call->store, &amends)) return -1;
             if (amends_any(&amends)) event.amends = &amends;
         }
-        if (filter_matches(&scan->filter, &call->config->rules, &event) ||
-            tag_is_under(event.to, renamed[event.channel]) ||
-            tag_is_under(event.from, renamed[event.channel]))
-            take(scan, &event);
+        if (!is_under(scan, &call->config->rules, &event, renamed[event.channel])) continue;
+        if (scan->as_block)
+            take_into_block(scan, spellings, record, &event);
+        else
+            take_plainly(scan, &event);
     }
     return 0;
 }
@@ -112,9 +152,14 @@ static void pack_page(const struct scan *scan, struct buffer *out) {
 
 static enum rpc_error step(struct job *job, struct call *call, bool *done) {
     struct scan *scan = (struct scan *)job;
+    struct spelling spellings[SPELLINGS] = {0};
     if (scan->first < call->instance->timeline->first_seq) scan->first = call->instance->timeline->first_seq;
-    while (scan->first <= scan->last && !scan->more && !call_is_spent(call))
-        if (scan_block(scan, call)) return call_storage_error(call);
+    enum rpc_error error = RPC_OK;
+    store_begin_reads(call->store);
+    while (!error && scan->first <= scan->last && !scan->more && !call_is_spent(call))
+        if (scan_block(scan, call, spellings)) error = call_storage_error(call);
+    store_end_reads(call->store);
+    if (error) return error;
     *done = scan->more || scan->first > scan->last;
     if (*done) pack_page(scan, call->out);
     return RPC_OK;
