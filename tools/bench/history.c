@@ -1,7 +1,7 @@
 /* One million events against ten million: what must stay flat, what must stay linear, and the daemon's
  * footprint. */
 #include "tools/bench/load.h"
-#include "tools/bench/report.h"
+#include "tools/bench/playthroughs.h"
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -93,11 +93,9 @@ static struct scan measure_scan(const struct archive *archive, const char *const
 }
 
 static void compare_scans(const struct archive archives[2], const char *rules) {
-    static const char *const labels[][3] = {
-        {"export: time", "export: memory", "export: a writer's p99 meanwhile"},
-        {"verify: time", "verify: memory", "verify: a writer's p99 meanwhile"},
-        {"stats: time", "stats: memory", "stats: a writer's p99 meanwhile"}};
-    struct path cli = built("bin/gameflow");
+    static const char *const labels[] = {"export from a daemon", "export from a file", "verify of a file",
+                                         "stats from a daemon", "stats from a file"};
+    struct path cli = built("bin/gameflow"), copy = scratch("copy.gfrec");
     for (size_t command = 0; command < COUNT(labels); command++) {
         struct scan scans[2];
         for (int i = 0; i < 2; i++) {
@@ -105,13 +103,18 @@ static void compare_scans(const struct archive archives[2], const char *rules) {
             const char *socket = archives[i].peer.server.socket.text;
             const char *const *words[] = {
                 WORDS(cli.text, "export", recording.text, "--address", socket, "--instance", "game0"),
+                WORDS(cli.text, "export", copy.text, "--db", recording.text),
                 WORDS(cli.text, "verify", "--config", rules, recording.text),
-                WORDS(cli.text, "stats", "--address", socket, "--instance", "game0")};
+                WORDS(cli.text, "stats", "--address", socket, "--instance", "game0"),
+                WORDS(cli.text, "stats", "--db", recording.text)};
             scans[i] = measure_scan(&archives[i], words[command]);
+            unlink(copy.text);
         }
-        report_ratio(labels[command][0], "s", scans[1].seconds, scans[0].seconds, AT_MOST(12));
-        report_ratio(labels[command][1], "MiB", scans[1].memory_mib, scans[0].memory_mib, AT_MOST(1.25));
-        report_ratio(labels[command][2], "us", scans[1].writer_p99_us, scans[0].writer_p99_us, NO_TARGET);
+        report_ratio(labels[command], "s", scans[1].seconds, scans[0].seconds, AT_MOST(12));
+        report_speedup(scans[1].seconds, READING_SPEEDUP);
+        report_ratio("  its memory", "MiB", scans[1].memory_mib, scans[0].memory_mib, AT_MOST(1.25));
+        report_ratio("  a writer's p99 meanwhile", "us", scans[1].writer_p99_us, scans[0].writer_p99_us,
+                     NO_TARGET);
     }
 }
 
@@ -128,4 +131,5 @@ void bench_history(void) {
                  AT_MOST(2));
     compare_scans(archives, rules.text);
     for (int i = 0; i < 2; i++) stop(archives[i].peer.server.process);
+    playthroughs_measure();
 }

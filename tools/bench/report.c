@@ -96,6 +96,15 @@ double report_ratio(const char *label, const char *unit, struct series a, struct
     return series_median(ratios);
 }
 
+void report_speedup(struct series times, struct target target) {
+    struct series theirs = twin_exchange(times);
+    if (!theirs.count) return;
+    struct series ratios = ratios_of(theirs, times);
+    printf("  %-96s", "    times as fast as the other build");
+    print_series("x", ratios);
+    print_verdict(series_median(ratios), target);
+}
+
 void chart_add(const char *label, double times_better) {
     if (bar_count == COUNT(bars)) return;
     bars[bar_count].label = label;

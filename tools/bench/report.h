@@ -38,6 +38,9 @@ void report_figure(const char *label, const char *unit, double value, struct tar
 double report_ratio(const char *label, const char *unit, struct series a, struct series b,
                     struct target target);
 
+/* After a row of times: how many times as fast this build is as the other, if there is one. */
+void report_speedup(struct series times, struct target target);
+
 /* Bars of "how many times better than Redis". */
 void chart_add(const char *label, double times_better);
 void chart_write(const char *path);
