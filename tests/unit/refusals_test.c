@@ -214,7 +214,8 @@ TEST(on_a_failing_disk_memory_is_bounded_and_redundant_refusals_leave_room_for_r
     refuse_many(game, "Over", 6000);
     faults->struck = 0;
     assert_matches(listed(game, "skip_redundant: true, after_id: 0, limit: 1"), "[{id: 6001}]");
-    assert_between(atoi(query_file("db", "SELECT count(*) FROM refusals WHERE NOT redundant")), 1000, 3000);
+    assert_between(strtol(query_file("db", "SELECT count(*) FROM refusals WHERE NOT redundant"), NULL, 10),
+                   1000, 3000);
 }
 
 /* All that a subscriber has been sent: an event's seq, a refusal's number and count, or a marker's text. */

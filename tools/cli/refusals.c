@@ -66,7 +66,7 @@ int command_refusals(const struct cli *cli) {
     EACH_ITEM (refusal, refusals) add_refusal(&grid, refusal);
     grid_end(&grid);
     if (has_more)
-        notice("These are the latest. --limit N shows more.");
+        notice("These are the latest. --limit N shows more, and --skip-redundant only those that matter.");
     else if (dropped)
         notice("An instance keeps %d, so some up to seq %" PRId64 " were dropped.", LIMIT_REFUSALS,
                INT_OF(dropped, "seq"));

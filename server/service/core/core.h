@@ -10,7 +10,8 @@
  * - by core_end_request, once a turn has gathered 4096 events, 4 MiB of their stacks and data, or more
  * refusals than fit in memory;
  * - by an operation that must know its outcome before it changes memory or answers: making an instance
- *   (before and after) or deleting one, putting a configuration in force, pruning, a replay, an import.
+ *   (before and after) or deleting one, putting a configuration in force, pruning, a replay, an import, and a
+ * read or a backup of refusals.
  *
  * Refusals are written right after it, in a transaction of their own; refusal_log.h says which. */
 #ifndef SERVICE_CORE_H
