@@ -106,5 +106,7 @@ lint-shell:
 lint-javascript: tests/node_modules/.package-lock.json
 	@tests/node_modules/.bin/eslint --config tests/eslint.config.js tools/inspector/page tests/integration
 	@tests/node_modules/.bin/tsc --project tools/inspector
+# At its own depth of 225,000 steps a function, the analyzer takes eight times as long.
+ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=$(or $(ANALYZER_STEPS),30000)
 tidy/%:
-	@found=$$(clang-tidy --quiet $* -- $(DEFINES) $(FEATURES) $(WARNINGS) 2>&1) || { echo "$$found"; exit 1; }
+	@found=$$(clang-tidy --quiet $* -- $(DEFINES) $(FEATURES) $(WARNINGS) $(ANALYZER) 2>&1) || { echo "$$found"; exit 1; }
