@@ -13,7 +13,8 @@ struct held_state {
     struct state_texts texts;
 };
 
-/* A seq within a move stands for the move's last. */
+/* A seq within a move stands for the move's last. This alone also gives the stacks, data and times in state.
+ */
 gf_result held_state_load(struct held_state *held, gf_client *client, int64_t seq, struct failure *failure);
 
 gf_result held_state_take(struct held_state *held, const gf_value *snapshot, struct failure *failure);

@@ -211,6 +211,8 @@ TEST(verify_follows_a_stack_that_a_set_asked_for) {
     daemon_start("--config c");
     run(0, "gameflow set UI Map --push && gameflow back UI && gameflow export a.gfrec");
     assert_matches(parse(run(0, "gameflow verify --config c a.gfrec --json")), "{checked: 2, ok: true}");
+    run(0, "gameflow prune --keep-events 1 && gameflow export pruned.gfrec");
+    assert_matches(parse(run(0, "gameflow verify --config c pruned.gfrec --json")), "{checked: 1, ok: true}");
 }
 
 TEST(verify_refuses_a_transition_each_time_that_it_comes) {
