@@ -13,7 +13,7 @@
 #define LIMIT_NOTE 4096
 #define LIMIT_BATCH 256
 #define LIMIT_FOLLOW_UPS 32 /* of one change */
-#define LIMIT_MOVE_EVENTS (LIMIT_BATCH * (1 + LIMIT_FOLLOW_UPS))
+enum { LIMIT_MOVE_EVENTS = LIMIT_BATCH * (1 + LIMIT_FOLLOW_UPS) };
 #define LIMIT_MOVE_BYTES (4 * MIB) /* of the stacks and data in one request's events */
 #define LIMIT_STACK 32
 #define LIMIT_DATA_VALUES 16
