@@ -168,12 +168,12 @@ TEST(a_failed_allocation_loses_no_event_and_leaves_no_wrong_mirror) {
     int point;
     for (point = 1; struck; point++) {
         gf_client *flow;
-        int64_t laps = 0;
+        int64_t *laps = scratch_memory(sizeof *laps);
         assert_int_equal(gf_open(&(gf_options){.timeout_ms = 30000, .new_run = true}, &flow), GF_OK);
-        gf_subscribe(flow, &(gf_subscribe_options){.on_change = read_details, .user = &laps}, NULL);
+        gf_subscribe(flow, &(gf_subscribe_options){.on_change = read_details, .user = laps}, NULL);
         assert_int_equal(gf_batch_changes(writer, GF_PARALLEL, steps, COUNT_OF(steps), NULL, NULL), GF_OK);
         countdown = point;
-        UNTIL(laps == 20) {
+        UNTIL(*laps == 20) {
             gf_wait(flow, 50);
             gf_poll(flow);
             assert_int_equal(gf_stack_depth(flow, GF_UI) % 20, 0);

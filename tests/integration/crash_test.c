@@ -171,14 +171,16 @@ TEST(a_commit_larger_than_the_page_cache_survives_a_kill) {
     }
 }
 
+static const char small_save[] =
+    "['{\"format\": \"gameflow-save\", \"version\": 1, \"channels\": {\"AI\": {}, "
+    "\"UI\": {\"state\": \"PGX.Flow.UI.Saved\", \"stack\": [{}]}}}']";
+
 /* A write, then a question and the answer that shows all of it done. */
 static const char *const writes[][5] = {
     {"set", "[AI, New]", "get", "[AI]", "{state: PGX.Flow.AI.New}"},
     {"batch", "[parallel, [[UI, One], [AI, Two]]]", "status", "[]", "{seq: 4097}"},
-    {"restore",
-     "['{\"format\": \"gameflow-save\", \"version\": 1, \"channels\": {\"AI\": {}, "
-     "\"UI\": {\"state\": \"PGX.Flow.UI.Saved\", \"stack\": [{}]}}}']",
-     "status", "[]", "{seq: 4097, channels: [{}, {stack: [null]}, {}, {state: null}, {}, {}, {}, {}]}"},
+    {"restore", small_save, "status", "[]",
+     "{seq: 4097, channels: [{}, {stack: [null]}, {}, {state: null}, {}, {}, {}, {}]}"},
     {"reset", "[]", "runs", "[]", "{runs: [{}, {events: 8}]}"},
     {"mark", "[note]", "markers", "[]", "{markers: [{text: note}]}"},
     {"config_apply", "[[{name: a.yaml, text: 'channels: {AI: {redirects: {A: Renamed, B: Also}}}'}]]", "get",

@@ -325,8 +325,8 @@ static slice pack_history(gf_client *client, int64_t last_seq, bool plain) {
     }
     assert_int_equal(failure.result, GF_OK);
     pager_close(&pager);
-    const char *bytes = buffer_text(&packed);
-    slice kept = {memcpy(scratch_memory(packed.len), bytes, packed.len), packed.len};
+    if (!packed.data) STOP("there were no events");
+    slice kept = {memcpy(scratch_memory(packed.len), packed.data, packed.len), packed.len};
     buffer_free(&packed);
     return kept;
 }

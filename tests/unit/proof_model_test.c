@@ -257,7 +257,8 @@ static const char *first_unreached(void) {
 TEST(a_proof_finds_what_brute_force_finds_and_each_way_is_shortest_and_works_on_the_service) {
     struct trial *trial = scratch_memory(sizeof *trial);
     trial->game = peer_join(host_start(NULL), false);
-    int rounds = getenv("PROOF_ROUNDS") ? (int)strtol(getenv("PROOF_ROUNDS"), NULL, 10) : 45;
+    const char *wanted = getenv("PROOF_ROUNDS");
+    int rounds = wanted ? (int)strtol(wanted, NULL, 10) : 45;
     for (int round = 0; round < rounds || first_unreached(); round++) {
         if (round == rounds + 1000) STOP("no rules reached this: %s", first_unreached());
         model_rule_channels(2 + (unsigned)round % 3, 1 + (unsigned)round % 5);

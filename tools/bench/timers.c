@@ -65,8 +65,8 @@ static void note_timeout(const gf_event *event, void *user) {
     int64_t due_us = lateness->entered_us + lateness->after_us;
     if (lateness->entered_us && lateness->count < TIMEOUTS) {
         lateness->stored_us[lateness->count] = (double)(event->time_us - due_us);
-        lateness->heard_us[lateness->count++] =
-            (double)(wall.tv_sec * 1000000 + wall.tv_nsec / 1000 - due_us);
+        int64_t now_us = wall.tv_sec * 1000000 + wall.tv_nsec / 1000;
+        lateness->heard_us[lateness->count++] = (double)(now_us - due_us);
     }
     lateness->entered_us = event->time_us;
 }

@@ -63,7 +63,7 @@ enum rpc_error method_status(struct call *call) {
     struct view view;
     enum rpc_error error = find_view(call, &past, &view);
     if (error) return error;
-    if (view.state == &timeline->head) {
+    if (view.state != &past) {
         snapshot_fill(call->configuration, call->instance, view.time_us, map_open(call->out));
         return RPC_OK;
     }
