@@ -38,7 +38,7 @@ PLAIN_C := $(addprefix proto/,base model wire) client/src \
 	$(addprefix server/,flow construction config store service embed)
 $(foreach folder,$(PLAIN_C),$(BUILD)/obj/$(folder)/%.o): FEATURES :=
 # uv.h itself needs the types of POSIX 2001.
-$(BUILD)/obj/server/host/%.o $(BUILD)/obj/server/daemon/%.o: FEATURES := -D_POSIX_C_SOURCE=200112L
+$(foreach folder,host hosted daemon,$(BUILD)/obj/server/$(folder)/%.o): FEATURES := -D_POSIX_C_SOURCE=200112L
 # For x86, gcc clears and copies a struct with `rep`, which is slow to start: a sixth of a pipelined set.
 TUNING := $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && echo -mstringop-strategy=libcall)
 COMPILE = $(CC) $(DEFINES) $(FEATURES) $(CPPFLAGS) $(WARNINGS) $(TUNING) -fPIC -fvisibility=hidden $(SANITIZERS) $(CFLAGS)
@@ -60,12 +60,17 @@ ANALYSIS := $(call objects,client/analysis)
 SERVICE := $(call objects,$(addprefix server/,flow construction config config/* store service service/*)) \
 	$(BUILD)/gen/schema_migrations.o
 EMBED := $(CLIENT) $(SERVICE) $(call objects,server/embed)
-CLIENT_LIBS := $(call libs,$(MSGPACK))
+HOSTED := $(EMBED) $(call objects,server/host server/hosted)
 SERVICE_LIBS := $(call libs,$(SERVICE_PACKAGES))
+HOST_LIBS := $(SERVICE_LIBS) $(call libs,libuv) -pthread
+LIBS_libgameflow := $(call libs,$(MSGPACK))
+LIBS_libgameflow-embed := $(SERVICE_LIBS)
+LIBS_libgameflow-host := $(HOST_LIBS)
 
 TOOLS := $(addprefix $(BUILD)/bin/,gameflowd gameflow $(if $(HTTP),gameflow-inspector))
 EXAMPLES := $(patsubst client/examples/%.c,$(BUILD)/bin/example-%,$(wildcard client/examples/*.c))
-LIBRARIES := $(foreach name,gameflow gameflow-embed,$(BUILD)/lib/lib$(name).a $(BUILD)/lib/lib$(name).so)
+LIBRARY_NAMES := libgameflow libgameflow-embed libgameflow-host
+LIBRARIES := $(foreach name,$(LIBRARY_NAMES),$(BUILD)/lib/$(name).a $(BUILD)/lib/$(name).so)
 
 .PHONY: all demo clean required-packages
 all: $(TOOLS) $(EXAMPLES) $(LIBRARIES)
@@ -100,7 +105,7 @@ $(PROTO): $(PROTO_OBJECTS)
 
 OBJECTS_gameflowd := $(call objects,server/daemon server/host) $(SERVICE)
 $(BUILD)/bin/gameflowd: $(OBJECTS_gameflowd) $(PROTO)
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
+	$(call say,link) $(LINK) $^ $(HOST_LIBS) -o $@
 OBJECTS_gameflow := $(call objects,tools/cli tools/shared) $(ANALYSIS) $(EMBED) \
 		$(BUILD)/gen/starter_files.o $(BUILD)/gen/completion_scripts.o
 $(BUILD)/bin/gameflow: $(OBJECTS_gameflow) $(PROTO)
@@ -108,20 +113,21 @@ $(BUILD)/bin/gameflow: $(OBJECTS_gameflow) $(PROTO)
 OBJECTS_gameflow-inspector := $(call objects,tools/inspector tools/shared) $(BUILD)/gen/page_files.o
 $(BUILD)/bin/gameflow-inspector: $(OBJECTS_gameflow-inspector) $(BUILD)/lib/libgameflow-embed.a $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP) libuv) -pthread -o $@
-$(BUILD)/bin/example-%: $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-embed.a
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
+$(BUILD)/bin/example-%: $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-host.a
+	$(call say,link) $(LINK) $^ $(HOST_LIBS) -o $@
 
 # Each library is one object in which only the gf_ names are global, so that a game that links it statically
 # cannot clash with our internal names either.
 $(BUILD)/obj/libgameflow.o: $(CLIENT) $(PROTO)
 $(BUILD)/obj/libgameflow-embed.o: $(EMBED) $(PROTO)
-$(BUILD)/obj/libgameflow.o $(BUILD)/obj/libgameflow-embed.o:
+$(BUILD)/obj/libgameflow-host.o: $(HOSTED) $(PROTO)
+$(LIBRARY_NAMES:%=$(BUILD)/obj/%.o):
 	$(call say,link) $(LD) -r $^ -o $@ && $(OBJCOPY) --wildcard --keep-global-symbol='gf_*' $@
 $(BUILD)/lib/%.a: $(BUILD)/obj/%.o
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
 $(BUILD)/lib/%.so: $(BUILD)/obj/%.o
 	$(call say,link) $(LINK) -shared -Wl,--as-needed,-soname,$*.so.$(SOVERSION) $^ \
-		$(if $(findstring embed,$*),$(SERVICE_LIBS),$(CLIENT_LIBS)) -o $@.$(VERSION) \
+		$(LIBS_$*) -o $@.$(VERSION) \
 		&& ln -sf $*.so.$(VERSION) $@.$(SOVERSION) && ln -sf $*.so.$(SOVERSION) $@
 
 include tests/tests.mk tools/bench/bench.mk tools/packaging/packaging.mk

@@ -16,19 +16,16 @@ $(SUPPORT): $(call objects,tests/support)
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
 
 define test_rule
-$(BUILD)/tests/%_test: $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(EMBED) $(PROTO)
+$(BUILD)/tests/%_test: $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(HOSTED) $(PROTO)
 	$$(call say,link) $$(LINK) $$(WRAPPED_$$(@F):%=-Wl,--wrap=%) $$(filter %.o,$$^) $$(filter %.a,$$^) \
-		$$(SERVICE_LIBS) $$(call libs,cmocka $$(PACKAGES_$$(@F))) -o $$@
+		$$(HOST_LIBS) $$(call libs,cmocka) -o $$@
 endef
 $(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
-PACKAGES_host_test := libuv
-$(BUILD)/tests/host_test: $(call objects,server/host)
 $(BUILD)/tests/analysis_test: $(ANALYSIS)
-$(BUILD)/tests/spin_test: $(BUILD)/obj/server/host/spin.o
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \
 		$(BUILD)/obj/tests/support/disk.o $(call objects,server/daemon server/host) $(SERVICE) $(PROTO)
-	$(call say,link) $(LINK) -Wl,--wrap=vfs_register $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
+	$(call say,link) $(LINK) -Wl,--wrap=vfs_register $^ $(HOST_LIBS) -o $@
 $(BUILD)/tests/replay-%: $(BUILD)/obj/tests/support/programs/replay_corpus.o $(BUILD)/obj/tests/fuzz/%.o \
 		$(SUPPORT) $(EMBED) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
@@ -89,9 +86,9 @@ lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 OBJECTS_libgameflow := $(CLIENT)
-OBJECTS_libgameflow-embed := $(EMBED)
+OBJECTS_libgameflow-host := $(HOSTED)
 OBJECTS_gameflow-bench := $(call objects,tools/bench)
-CIRCLE_CHECKS := $(addprefix lint-circles-,$(notdir $(TOOLS)) libgameflow libgameflow-embed gameflow-bench)
+CIRCLE_CHECKS := $(addprefix lint-circles-,$(notdir $(TOOLS)) libgameflow libgameflow-host gameflow-bench)
 .PHONY: lint-layers lint-includes $(CIRCLE_CHECKS)
 lint-layers:
 	@$(MAKE) --keep-going --output-sync lint-includes $(CIRCLE_CHECKS)

@@ -10,8 +10,8 @@
  *
  * True of every call:
  *
- * A guest.    The library starts no thread, installs no signal handler, never prints, exits or raises
- *             SIGPIPE, and has no global state.
+ * A guest.    The library installs no signal handler, never prints, exits or raises SIGPIPE, and has no
+ *             global state. Only gf_open_hosted starts a thread.
  * Threads.    A client, with its subscriptions and machines, belongs to one thread at a time. Different
  *             clients share nothing. A gf_value never changes, so any thread may read it.
  * Defaults.   Zeroed options, or NULL for them, mean the defaults. A pointer for a result may be NULL.
@@ -24,7 +24,8 @@
  *             reads, `under` filters and machines. The library gives the new name. A redirect renames that
  *             one tag: not the states below it, and not the branch that held it.
  * Waiting.    Calls marked "Blocks" wait for the daemon up to gf_options.timeout_ms, and fail at once
- *             while it is away. No other call waits.
+ *             while it is away. No other call waits, except that an embedded client with a file writes to
+ *             the disk in whichever call runs its service.
  * Growth.     Structs may gain fields at their end. Each inline function here passes sizeof to an
  *             exported `_sized` function, which is the one for other languages to call. What a newer daemon
  *             adds is passed on: a kind, via, code, reason or error as `_OTHER`, and keys in gf_value and
@@ -77,6 +78,7 @@ typedef enum gf_result {
     GF_ERR_CONFIG,          /* the configuration has errors */
     GF_ERR_NESTED,          /* not allowed inside a callback or a hook */
     GF_ERR_ENDLESS,         /* a machine's hooks kept asking for changes, and were cut off */
+    GF_ERR_LISTEN,          /* a hosted game's `listen` address is taken, or cannot be used */
     /* The daemon's own errors: 100 more than the protocol's numbers. */
     GF_ERR_BAD_REQUEST = 101,
     GF_ERR_UNKNOWN_METHOD,
@@ -230,9 +232,9 @@ GF_API const char *gf_last_error(const gf_client *client);
 /* ==== The frame loop ================================================================================= */
 
 /* Call once a frame. It reads what has arrived, runs callbacks in seq order, and reconnects if need be. It
- * does bounded work (at most 1,024 events, fewer if callbacks keep blocking) and never waits; when idle it
- * makes one system call. Returns GF_ERR_DISCONNECTED while the daemon is away, and GF_ERR_NESTED inside a
- * callback. */
+ * does bounded work (at most 1,024 events, fewer if callbacks keep blocking) and never waits for a daemon or
+ * a host; when idle it makes one system call at most. Embedded, it also commits, which may wait for the disk.
+ * Returns GF_ERR_DISCONNECTED while the daemon is away, and GF_ERR_NESTED inside a callback. */
 GF_API gf_result gf_poll(gf_client *client);
 
 /* For tools: sleeps until the mirror moves or gf_poll has a callback to run. Returns GF_ERR_TIMEOUT after

@@ -17,6 +17,12 @@ typedef struct gf_config_cache gf_config_cache;
 GF_API gf_config_cache *gf_config_cache_new(void);
 GF_API void gf_config_cache_free(gf_config_cache *cache);
 
+typedef enum gf_log_level {
+    GF_LOG_INFO,
+    GF_LOG_WARNING, /* a likely mistake, as in the configuration */
+    GF_LOG_ERROR    /* something failed: a configuration was not applied, or changes cannot be stored */
+} gf_log_level;
+
 typedef struct gf_embed_options {
     /* The configuration: a folder, read once, or files in memory. With neither, the stored one, if any. */
     const char *config_dir;
@@ -40,6 +46,8 @@ typedef struct gf_embed_options {
     /* In place of `db`: a new or empty file that the method `import` is to fill, and that is a recording once
      * the client is closed. No one else may open it until then. The client is opened with `no_instance`. */
     const char *draft;
+    /* Like `log`, with each line's level. */
+    void (*on_log)(gf_log_level level, const char *message, void *user);
     gf_config_cache *config_cache; /* or NULL */
 } gf_embed_options;
 
@@ -48,7 +56,9 @@ GF_API gf_result gf_open_embedded_sized(const gf_options *options, size_t option
 
 /* Like gf_open; `address`, `token` and `connect_later` do not apply, and gf_fd is -1. The service works on
  * your thread: blocking calls commit before they return, and async writes share one commit in the next
- * gf_poll. Fails with GF_ERR_CONFIG or GF_ERR_STORAGE, and options->error says why.
+ * gf_poll. So with a file, gf_poll writes to the disk, and now and then waits some milliseconds for it to
+ * sync. If no frame may do that, use gameflow_host.h. Fails with GF_ERR_CONFIG or GF_ERR_STORAGE, and
+ * options->error says why.
  *
  * Timeouts fire in gf_poll, or in a call that waits or blocks if that comes first; with read_only, never.
  * gf_next_poll_ms tells when the next is due, and gf_wait wakes for it. With none to come, a gf_wait that has

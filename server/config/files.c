@@ -41,6 +41,14 @@ bool config_files_have_room(const struct config_files *files, slice name, size_t
     return true;
 }
 
+void config_files_add_all(struct config_files *files, const struct config_files *more,
+                          struct diagnostics *diagnostics) {
+    for (size_t i = 0; i < more->items.count; i++) {
+        const struct config_file *file = more->items.items[i];
+        config_files_add(files, file->name, file->text, diagnostics);
+    }
+}
+
 bool config_files_keep(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics) {
     if (!config_file_name_is_safe(name))
         return refuse(

@@ -31,7 +31,10 @@ bool config_files_have_room(const struct config_files *files, slice name, size_t
  * an error, for a bad name or past a limit. */
 bool config_files_add(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics);
 
-/* The same for a file of a stored revision, which is kept whatever is in it. */
+void config_files_add_all(struct config_files *files, const struct config_files *more,
+                          struct diagnostics *diagnostics);
+
+/* Like config_files_add for a file of a stored revision, which is kept whatever is in it. */
 bool config_files_keep(struct config_files *files, slice name, slice text, struct diagnostics *diagnostics);
 
 /* Takes note of an .ini file in which the survey found no tag rows. False if memory ran out. */

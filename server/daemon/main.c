@@ -91,8 +91,6 @@ static int run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     serving_prepare();
-    /* One for checkpoints and one for tasks, so that neither waits for the other. */
-    uv_os_setenv("UV_THREADPOOL_SIZE", "2");
     int error = log_start();
     if (error) {
         fprintf(stderr, "Cannot start the log: %s.\n", uv_strerror(error));

@@ -2,22 +2,18 @@
 #include "client/src/connection/transport.h"
 #include "client/src/open.h"
 #include "client/src/values/sized.h"
-#include "client/src/values/value.h"
 #include "proto/os/file.h"
 #include "proto/os/folder.h"
 #include "proto/os/wait.h"
 #include "server/config/config_cache.h"
-#include "server/service/service.h"
-#include <gameflow_embed.h>
+#include "server/embed/embed_options.h"
 #include <stdlib.h>
-
-#define EVENTS_IN_MEMORY 100000
 
 struct embedded {
     struct transport base;
     struct service *service;
     struct session *session;
-    gf_embed_options options; /* only `log` and `user` outlast opening */
+    gf_embed_options options; /* only the log and `user` outlast opening */
 };
 
 struct gf_config_cache {
@@ -100,57 +96,34 @@ static void free_transport(struct transport *transport) {
     free(transport);
 }
 
-static void forward_log(enum log_level level, const char *message, void *context) {
-    (void)level;
-    const struct embedded *self = context;
-    self->options.log(message, self->options.user);
-}
-
-static void describe_errors(const struct diagnostics *diagnostics, const char *folder, struct fault *fault) {
-    struct buffer lines = {0};
-    for (size_t i = 0; i < diagnostics->items.count && lines.len < sizeof fault->message; i++) {
-        const struct diagnostic *item = diagnostics->items.items[i];
-        if (!item->error) continue;
-        if (lines.len) buffer_add_char(&lines, '\n');
-        diagnostic_format(item, folder, &lines);
-    }
-    fault_format(fault, "%s", lines.len ? buffer_text(&lines) : "Out of memory.");
-    buffer_free(&lines);
+static void forward_log(enum log_level level, const char *message, void *self) {
+    embed_options_log(&((const struct embedded *)self)->options, level, message);
 }
 
 static gf_result configure(struct embedded *self, const gf_embed_options *options, struct fault *fault) {
     struct config_files files = {0};
     struct diagnostics diagnostics = {0};
     if (options->config_dir) config_read_folder(folder_walk, options->config_dir, &files, &diagnostics, NULL);
-    for (size_t i = 0; i < options->config_file_count; i++)
-        config_files_add(&files, slice_of(options->config_files[i].name),
-                         config_file_text(&options->config_files[i]), &diagnostics);
+    embed_options_add_files(options, &files, &diagnostics);
     enum apply_status status = service_apply_config(self->service, &files, &diagnostics, clock_now());
-    if (status) describe_errors(&diagnostics, options->config_dir, fault);
+    if (status) embed_options_describe_errors(&diagnostics, options->config_dir, fault);
     diagnostics_free(&diagnostics);
-    return !status ? GF_OK : status == APPLY_INVALID ? GF_ERR_CONFIG : GF_ERR_STORAGE;
+    if (!status) return GF_OK;
+    return status == APPLY_INVALID ? GF_ERR_CONFIG : GF_ERR_STORAGE;
 }
 
 static gf_result start_service(struct embedded *self, bool draft, struct fault *fault) {
     const gf_embed_options *options = &self->options;
-    bool in_memory = !options->db || strcmp(options->db, ":memory:") == 0,
-         has_config = options->config_dir || options->config_file_count;
-    if ((options->read_only && (in_memory || has_config || options->retain_events)) ||
-        options->retain_events < 0 || (options->config_file_count && !options->config_files)) {
-        fault_format(fault, "These embed options do not fit: read_only takes a db file and nothing to write "
-                            "to it, and no count may be negative.");
-        return GF_ERR_ARGUMENT;
-    }
+    bool has_config = options->config_dir || options->config_file_count;
+    if (embed_options_check(options, fault)) return GF_ERR_ARGUMENT;
+    enum store_mode mode = options->read_only ? STORE_READ_ONLY : STORE_SERVE;
     struct service_options service = {
-        .store = {.path = in_memory ? ":memory:" : options->db,
-                  .mode = draft                ? STORE_DRAFT
-                          : options->read_only ? STORE_READ_ONLY
-                                               : STORE_SERVE,
+        .store = {.path = embed_options_db(options),
+                  .mode = draft ? STORE_DRAFT : mode,
                   .sync_full = options->sync_full},
         .host_configures = has_config,
-        .config_cache = options->config_cache ? &options->config_cache->cache : NULL,
-        .retain_events = options->retain_events || !in_memory ? options->retain_events : EVENTS_IN_MEMORY,
-        .log = options->log ? forward_log : NULL,
+        .retain_events = embed_options_retained(options),
+        .log = embed_options_have_log(options) ? forward_log : NULL,
         .log_context = self,
         .stopwatch_us = clock_steady_us,
     };

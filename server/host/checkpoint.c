@@ -8,19 +8,19 @@
 
 void checkpoint_init(struct checkpoint *checkpoint, uv_loop_t *loop, struct store *store) {
     const char *log = store_log_path(store);
-    *checkpoint = (struct checkpoint){.store = store, .loop = loop, .due_at_pages = LOG_PAGES};
+    *checkpoint = (struct checkpoint){.store = store, .due_at_pages = LOG_PAGES};
+    worker_init(&checkpoint->worker, loop);
     /* Without it the checkpoint's own sync does all the work. */
     if (log) file_open(log, FILE_TO_READ, &checkpoint->log);
 }
 
-static void sync_log(uv_work_t *request) {
-    const struct checkpoint *checkpoint = request->data;
+static void sync_log(void *context) {
+    const struct checkpoint *checkpoint = context;
     if (handle_is_open(checkpoint->log)) disk_save_gently(checkpoint->log, checkpoint->sync_bytes);
 }
 
-static void on_synced(uv_work_t *request, int status) {
-    (void)status;
-    ((struct checkpoint *)request->data)->stage = CHECKPOINT_SYNCED;
+static void on_synced(void *checkpoint) {
+    ((struct checkpoint *)checkpoint)->stage = CHECKPOINT_SYNCED;
 }
 
 void checkpoint_advance(struct checkpoint *checkpoint) {
@@ -32,11 +32,14 @@ void checkpoint_advance(struct checkpoint *checkpoint) {
         checkpoint->due_at_pages = emptied ? LOG_PAGES : pages + LOG_PAGES;
         checkpoint->stage = CHECKPOINT_IDLE;
     } else if (checkpoint->stage == CHECKPOINT_IDLE && pages >= checkpoint->due_at_pages) {
-        checkpoint->request.data = checkpoint;
         checkpoint->sync_bytes = (int64_t)pages * BYTES_IN_A_PAGE;
-        bool started = uv_queue_work(checkpoint->loop, &checkpoint->request, sync_log, on_synced) == 0;
-        checkpoint->stage = started ? CHECKPOINT_SYNCING : CHECKPOINT_SYNCED;
+        checkpoint->stage = CHECKPOINT_SYNCING;
+        worker_start(&checkpoint->worker, sync_log, on_synced, checkpoint);
     }
+}
+
+void checkpoint_stop(struct checkpoint *checkpoint) {
+    worker_close(&checkpoint->worker);
 }
 
 void checkpoint_close(struct checkpoint *checkpoint) {

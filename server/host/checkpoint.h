@@ -5,13 +5,12 @@
 #define HOST_CHECKPOINT_H
 
 #include "proto/os/handle.h"
+#include "server/host/worker.h"
 #include "server/service/service.h"
-#include <uv.h>
 
 struct checkpoint {
     struct store *store;
-    uv_loop_t *loop;
-    uv_work_t request;
+    struct worker worker;
     os_handle log;
     int64_t sync_bytes;
     int due_at_pages;
@@ -22,6 +21,8 @@ void checkpoint_init(struct checkpoint *checkpoint, uv_loop_t *loop, struct stor
 
 /* Call after each turn's commit. */
 void checkpoint_advance(struct checkpoint *checkpoint);
+
+void checkpoint_stop(struct checkpoint *checkpoint);
 
 /* Call once the loop has ended. */
 void checkpoint_close(struct checkpoint *checkpoint);

@@ -159,6 +159,10 @@ bool connections_flush(struct connections *connections, bool gather) {
     bool may_gather = gather && now_us - connections->gathering_since_us < GATHER_US;
     for (struct session *session; (session = service_next_ready(connections->service));) {
         struct connection *connection = session_owner(session);
+        if (!connection) {
+            inlet_flush(connections->inlet);
+            continue;
+        }
         size_t unsent = session_output(session).len;
         if (gather && now_us && !connection->has_asked && unsent >= FLOOD_BYTES)
             chain_add(&connections->gathering, &connection->in_gathering);

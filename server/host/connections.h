@@ -4,11 +4,11 @@
 
 #include "proto/base/chain.h"
 #include "proto/os/handle.h"
-#include "server/service/service.h"
-#include <uv.h>
+#include "server/host/inlet.h"
 
 struct connections {
     struct service *service;
+    struct inlet *inlet; /* NULL unless a game is hosting */
     struct chain all, awaiting_ack, gathering;
     size_t count, remote_count, limit;
     int64_t read_at_us; /* when this turn first read something, or 0 */

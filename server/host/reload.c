@@ -15,6 +15,7 @@
 struct reload {
     struct service *service;
     const struct logger *logger;
+    const struct config_files *beside;
     struct folder_watch *watch;
     uv_poll_t changes, mounts;
     bool polls_changes;
@@ -83,6 +84,7 @@ static void read_folder(struct reload *reload, struct reading *reading) {
     folder_watch_renew(reload->watch, reload->folder);
     config_read_folder(folder_walk, reload->folder, &reading->files, &reading->diagnostics,
                        &(struct folder_watcher){watch_folder, reload->watch});
+    if (reload->beside) config_files_add_all(&reading->files, reload->beside, &reading->diagnostics);
     patrol_if_unwatched(reload, listen_to_watch(reload));
 }
 
@@ -212,7 +214,7 @@ static void watch_mounts(struct reload *reload, uv_loop_t *loop) {
 }
 
 struct reload *reload_new(uv_loop_t *loop, struct service *service, const char *folder,
-                          const struct logger *logger) {
+                          const struct config_files *beside, const struct logger *logger) {
     struct reload *reload = calloc(1, sizeof *reload + strlen(folder) + 1);
     if (!reload) return NULL;
     reload->watch = folder_watch_new(
@@ -222,6 +224,7 @@ struct reload *reload_new(uv_loop_t *loop, struct service *service, const char *
         return NULL;
     }
     reload->service = service;
+    reload->beside = beside;
     reload->logger = logger;
     memcpy(reload->folder, folder, strlen(folder) + 1);
     uv_timer_init(loop, &reload->settle);

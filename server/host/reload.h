@@ -8,9 +8,10 @@
 
 struct reload;
 
-/* NULL if memory ran out. It watches nothing until the first reload_now. */
+/* `beside` is more files, applied with the folder's: NULL, or borrowed. NULL if memory ran out. It watches
+ * nothing until the first reload_now. */
 struct reload *reload_new(uv_loop_t *loop, struct service *service, const char *folder,
-                          const struct logger *logger);
+                          const struct config_files *beside, const struct logger *logger);
 
 /* Reads the folder, watches all of it, and applies it. The log says what came of it; but a failure with no
  * rules yet in force is the caller's to sum up. */

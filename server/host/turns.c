@@ -80,6 +80,7 @@ void turns_start(struct turns *turns, uv_loop_t *loop, struct service *service,
 void turns_stop(struct turns *turns) {
     service_end_turn(turns->service, clock_now());
     connections_flush(turns->connections, false);
+    checkpoint_stop(&turns->checkpoint);
     uv_close((uv_handle_t *)&turns->before_sleep, NULL);
     uv_close((uv_handle_t *)&turns->hurry, NULL);
     uv_close((uv_handle_t *)&turns->alarm, NULL);

@@ -17,8 +17,8 @@ compat-check: $(COMPAT_RUNS)
 $(COMPAT)/%/built: tools/scripts/build-release | required-packages
 	$(call say,make) $< $* "$(abspath $(@D))" && touch $@
 
-$(COMPAT)/%_test: $(BUILD)/obj/tests/compat/%_test.o $(BUILD)/obj/tests/compat/release.o $(SUPPORT) $(EMBED) $(PROTO)
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,cmocka) -o $@
+$(COMPAT)/%_test: $(BUILD)/obj/tests/compat/%_test.o $(BUILD)/obj/tests/compat/release.o $(SUPPORT) $(HOSTED) $(PROTO)
+	$(call say,link) $(LINK) $^ $(HOST_LIBS) $(call libs,cmocka) -o $@
 
 $(COMPAT)/%/game_test.o: tests/compat/game_test.c $(wildcard tests/support/*.h) $(COMPAT)/%/built
 	$(call say,cc  ) $(subst -Iclient/include,-isystem $(@D)/include,$(COMPILE)) -c $< -o $@

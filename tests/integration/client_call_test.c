@@ -1,5 +1,5 @@
 /* The call for any method, its builder, and the rest of what tools need of the public API. */
-#include "tests/support/both_transports.h"
+#include "tests/support/each_transport.h"
 
 static void free_builder(void *builder) {
     gf_builder_free(builder);
@@ -109,7 +109,7 @@ static void build_steps(gf_builder *builder, const char *steps) {
     }
 }
 
-ON_BOTH(a_mistake_in_a_call_is_named_and_the_connection_stays) {
+ON_EACH(a_mistake_in_a_call_is_named_and_the_connection_stays) {
     gf_client *flow = listener_open((gf_options){0}, embed)->client;
     gf_builder *params = new_builder();
     const char *mistakes[][2] = {
@@ -138,7 +138,7 @@ ON_BOTH(a_mistake_in_a_call_is_named_and_the_connection_stays) {
     assert_string_equal(string_at(ask(flow, "status", NULL), "instance"), "default");
 }
 
-ON_BOTH(a_call_changes_a_state_and_a_refusal_is_in_its_result) {
+ON_EACH(a_call_changes_a_state_and_a_refusal_is_in_its_result) {
     struct listener *game = listener_open((gf_options){0}, embed);
     listen_with(game, (gf_subscribe_options){0});
     const gf_builder *params = two_words("UI", "HUD");
@@ -147,7 +147,7 @@ ON_BOTH(a_call_changes_a_state_and_a_refusal_is_in_its_result) {
     assert_hears(game, "HUD");
 }
 
-ON_BOTH(async_calls_and_writes_are_answered_in_order_after_their_events) {
+ON_EACH(async_calls_and_writes_are_answered_in_order_after_their_events) {
     struct listener *game = listener_open((gf_options){.async_limit = 4}, embed);
     gf_client *flow = game->client;
     listen_with(game, (gf_subscribe_options){0});
@@ -161,7 +161,7 @@ ON_BOTH(async_calls_and_writes_are_answered_in_order_after_their_events) {
     assert_hears(game, "HUD [success] (refused) [unknown method] [PGX.Flow.UI.HUD]");
 }
 
-ON_BOTH(closing_carries_out_an_async_call_and_runs_no_callback) {
+ON_EACH(closing_carries_out_an_async_call_and_runs_no_callback) {
     struct listener *game = listener_open((gf_options){0}, embed);
     gf_call_async(game->client, "status", NULL, hear_reply, game);
     gf_call_async(game->client, "set", two_words("UI", "HUD"), hear_reply, game);
@@ -202,7 +202,7 @@ TEST(a_lost_connection_ends_each_async_call) {
     assert_int_equal(gf_call_async(game->client, "status", NULL, hear_reply, game), GF_ERR_DISCONNECTED);
 }
 
-ON_BOTH(a_client_with_no_mirror_can_change_states_but_hears_nothing) {
+ON_EACH(a_client_with_no_mirror_can_change_states_but_hears_nothing) {
     gf_client *flow = listener_open((gf_options){.no_mirror = true}, embed)->client;
     gf_machine *machine;
     assert_int_equal(count_instances(flow), 0);
@@ -213,7 +213,7 @@ ON_BOTH(a_client_with_no_mirror_can_change_states_but_hears_nothing) {
     assert_int_equal(gf_machine_new(&(gf_machine_options){.client = flow}, &machine), GF_ERR_ARGUMENT);
 }
 
-ON_BOTH(a_client_with_no_instance_makes_none_whatever_names_one) {
+ON_EACH(a_client_with_no_instance_makes_none_whatever_names_one) {
     setenv("GAMEFLOW_INSTANCE", "named", 1);
     gf_client *flow = listener_open((gf_options){.instance = "too", .no_instance = true}, embed)->client;
     unsetenv("GAMEFLOW_INSTANCE");
@@ -227,7 +227,7 @@ TEST(a_client_tells_that_it_waits_for_its_instance) {
     assert_int_equal(gf_connection_result(listener_open(options, NULL)->client), GF_ERR_NOT_FOUND);
 }
 
-ON_BOTH(a_run_is_imported_into_a_draft_and_read_as_a_recording) {
+ON_EACH(a_run_is_imported_into_a_draft_and_read_as_a_recording) {
     gf_client *source = listener_open((gf_options){0}, embed)->client;
     gf_builder *params = two_words("start", NULL);
     gf_build_map(params);
@@ -282,14 +282,14 @@ TEST(a_backup_is_restored_once_its_database_is_free) {
 }
 
 RUN_TESTS(CASE(a_builder_makes_each_kind_of_value_and_can_be_used_again),
-          ON_BOTH_CASES(a_mistake_in_a_call_is_named_and_the_connection_stays),
-          ON_BOTH_CASES(a_call_changes_a_state_and_a_refusal_is_in_its_result),
-          ON_BOTH_CASES(async_calls_and_writes_are_answered_in_order_after_their_events),
-          ON_BOTH_CASES(closing_carries_out_an_async_call_and_runs_no_callback),
+          ON_EACH_CASES(a_mistake_in_a_call_is_named_and_the_connection_stays),
+          ON_EACH_CASES(a_call_changes_a_state_and_a_refusal_is_in_its_result),
+          ON_EACH_CASES(async_calls_and_writes_are_answered_in_order_after_their_events),
+          ON_EACH_CASES(closing_carries_out_an_async_call_and_runs_no_callback),
           CASE(a_late_reply_leaves_the_outcome_unknown_unless_the_method_only_reads),
           CASE(a_lost_connection_ends_each_async_call),
-          ON_BOTH_CASES(a_client_with_no_mirror_can_change_states_but_hears_nothing),
-          ON_BOTH_CASES(a_client_with_no_instance_makes_none_whatever_names_one),
+          ON_EACH_CASES(a_client_with_no_mirror_can_change_states_but_hears_nothing),
+          ON_EACH_CASES(a_client_with_no_instance_makes_none_whatever_names_one),
           CASE(a_client_tells_that_it_waits_for_its_instance),
-          ON_BOTH_CASES(a_run_is_imported_into_a_draft_and_read_as_a_recording),
+          ON_EACH_CASES(a_run_is_imported_into_a_draft_and_read_as_a_recording),
           CASE(a_backup_is_restored_once_its_database_is_free))

@@ -1,5 +1,5 @@
 /* A client's life: opening, falling behind, forking and closing. */
-#include "tests/support/both_transports.h"
+#include "tests/support/each_transport.h"
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -8,7 +8,7 @@ static void close_now(struct listener *game) {
     game->client = NULL;
 }
 
-ON_BOTH(the_first_launch_with_new_run_plays_run_one) {
+ON_EACH(the_first_launch_with_new_run_plays_run_one) {
     for (int launch = 1; launch <= 3; launch++) {
         struct listener *game = listener_open((gf_options){.new_run = true}, embed);
         assert_int_equal(gf_run(game->client), launch);
@@ -19,14 +19,13 @@ ON_BOTH(the_first_launch_with_new_run_plays_run_one) {
                      1);
 }
 
-ON_BOTH(must_exist_makes_no_instance) {
+ON_EACH(must_exist_makes_no_instance) {
     gf_client *flow;
     gf_error error;
     close_now(listener_open((gf_options){.instance = "game"}, embed));
     const gf_options options = {.instance = "gmae", .must_exist = true, .error = &error, .timeout_ms = 30000};
     for (int attempt = 0; attempt < 2; attempt++) {
-        assert_int_equal(embed ? gf_open_embedded(&options, embed, &flow) : gf_open(&options, &flow),
-                         GF_ERR_NOT_FOUND);
+        assert_int_equal(listener_open_client(&options, embed, &flow), GF_ERR_NOT_FOUND);
         assert_contains(error.message, "gmae");
     }
     assert_true(
@@ -58,7 +57,7 @@ static void check_closing(gf_options options, const gf_embed_options *embed, int
     }
 }
 
-ON_BOTH(closing_carries_out_every_async_write) {
+ON_EACH(closing_carries_out_every_async_write) {
     check_closing((gf_options){0}, embed, 2, 20000);
 }
 
@@ -146,7 +145,7 @@ static void check_catching_up(struct listener *game, gf_client *writer, int each
     assert_int_equal(game->events, gf_seq(writer) - start);
 }
 
-ON_BOTH(a_game_that_fell_behind_catches_up_as_fast_as_it_reads_live) {
+ON_EACH(a_game_that_fell_behind_catches_up_as_fast_as_it_reads_live) {
     struct listener *game = listener_open((gf_options){0}, embed);
     listen_with(game, (gf_subscribe_options){0});
     check_catching_up(game, game->client, 200);
@@ -162,12 +161,12 @@ TEST(a_game_that_skipped_polls_catches_up_with_another_writer) {
     check_catching_up(game, writer, 800);
 }
 
-RUN_TESTS(ON_BOTH_CASES(the_first_launch_with_new_run_plays_run_one),
-          ON_BOTH_CASES(must_exist_makes_no_instance),
+RUN_TESTS(ON_EACH_CASES(the_first_launch_with_new_run_plays_run_one),
+          ON_EACH_CASES(must_exist_makes_no_instance),
           CASE(must_exist_with_connect_later_waits_for_the_instance),
-          ON_BOTH_CASES(closing_carries_out_every_async_write),
+          ON_EACH_CASES(closing_carries_out_every_async_write),
           CASE(closing_carries_out_every_async_write_over_tcp), CASE(closing_gives_up_on_a_frozen_daemon),
           CASE(a_forked_child_that_closes_leaves_the_parents_requests_and_replies_alone),
           CASE(a_child_that_takes_the_client_over_has_its_writes_carried_out),
-          ON_BOTH_CASES(a_game_that_fell_behind_catches_up_as_fast_as_it_reads_live),
+          ON_EACH_CASES(a_game_that_fell_behind_catches_up_as_fast_as_it_reads_live),
           CASE(a_game_that_skipped_polls_catches_up_with_another_writer))

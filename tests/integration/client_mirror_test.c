@@ -1,6 +1,6 @@
 /* After random moves, a mirror that is fed by events equals `status`, and so does a replay of the history.
  * SEED chooses another game. */
-#include "tests/support/both_transports.h"
+#include "tests/support/each_transport.h"
 #include "tests/support/values.h"
 
 #define CHANNELS 3
@@ -107,7 +107,7 @@ static void play_and_compare(gf_client *flow, int moves) {
     assert_true(deepest >= 2 && held_times > 0);
 }
 
-ON_BOTH(the_mirror_equals_status_after_random_moves) {
+ON_EACH(the_mirror_equals_status_after_random_moves) {
     play_and_compare(listener_open((gf_options){0}, embed)->client, 1000);
 }
 
@@ -122,7 +122,7 @@ static gf_event *history_of(gf_client *flow, size_t *count) {
     return events;
 }
 
-ON_BOTH(a_replay_of_the_history_passes_through_the_same_states) {
+ON_EACH(a_replay_of_the_history_passes_through_the_same_states) {
     gf_client *flow = listener_open((gf_options){0}, embed)->client;
     gf_client *copy = listener_open((gf_options){0}, &(gf_embed_options){0})->client;
     play_and_compare(flow, 400);
@@ -154,7 +154,7 @@ static void count_stack(const gf_event *event, void *user) {
     assert_int_equal(gf_value_count(gf_value_get(event->raw, "stack_data")), listener->events % 33);
 }
 
-ON_BOTH(the_largest_stacks_reach_a_game_that_skips_polls) {
+ON_EACH(the_largest_stacks_reach_a_game_that_skips_polls) {
     struct listener *game = listener_open((gf_options){0}, embed);
     gf_client *flow = game->client;
     gf_datum data[16];
@@ -173,6 +173,6 @@ ON_BOTH(the_largest_stacks_reach_a_game_that_skips_polls) {
     assert_string_equal(game->heard, "");
 }
 
-RUN_TESTS(ON_BOTH_CASES(the_mirror_equals_status_after_random_moves),
-          ON_BOTH_CASES(a_replay_of_the_history_passes_through_the_same_states),
-          ON_BOTH_CASES(the_largest_stacks_reach_a_game_that_skips_polls))
+RUN_TESTS(ON_EACH_CASES(the_mirror_equals_status_after_random_moves),
+          ON_EACH_CASES(a_replay_of_the_history_passes_through_the_same_states),
+          ON_EACH_CASES(the_largest_stacks_reach_a_game_that_skips_polls))

@@ -1,5 +1,5 @@
 /* Old names, new runs and warnings, as a game meets them. */
-#include "tests/support/both_transports.h"
+#include "tests/support/each_transport.h"
 
 #define RACE "channels: {Global: {initial: Menu, states: [Race.Running]}}"
 #define RENAMED                                                                                              \
@@ -71,7 +71,7 @@ static const char *history_under(struct listener *game, const char *under, unsig
     return reader->heard;
 }
 
-ON_BOTH(an_old_name_works_in_reads_subscriptions_and_history) {
+ON_EACH(an_old_name_works_in_reads_subscriptions_and_history) {
     struct listener *game = open_with(embed, RACE);
     gf_client *flow = game->client;
     set(game, GF_GLOBAL, "Race.Running");
@@ -94,7 +94,7 @@ ON_BOTH(an_old_name_works_in_reads_subscriptions_and_history) {
     POLL_UNTIL(game, !gf_is_current(flow, GF_GLOBAL, "Race.Running"));
 }
 
-ON_BOTH(an_old_name_works_from_the_first_moment_of_a_later_launch) {
+ON_EACH(an_old_name_works_from_the_first_moment_of_a_later_launch) {
     struct listener *game = open_with(embed, RENAMED);
     set(game, GF_GLOBAL, "Race.Running");
     gf_close(game->client);
@@ -105,7 +105,7 @@ ON_BOTH(an_old_name_works_from_the_first_moment_of_a_later_launch) {
     assert_string_equal(game->heard, "+race +running");
 }
 
-ON_BOTH(hooks_on_an_old_name_run_unless_the_new_one_has_its_own) {
+ON_EACH(hooks_on_an_old_name_run_unless_the_new_one_has_its_own) {
     struct listener *game = open_with(embed, RENAMED), *newer = listener_beside(game);
     gf_machine *machine = follow(game, race_states, 3);
     follow(newer, race_states, 4);
@@ -117,7 +117,7 @@ ON_BOTH(hooks_on_an_old_name_run_unless_the_new_one_has_its_own) {
     assert_hears(game, "-running");
 }
 
-ON_BOTH(a_machine_stays_in_a_state_that_is_renamed_and_follows_the_redirect_as_it_comes_and_goes) {
+ON_EACH(a_machine_stays_in_a_state_that_is_renamed_and_follows_the_redirect_as_it_comes_and_goes) {
     struct listener *game = open_with(embed, RACE);
     gf_machine *machine = follow(game, race_states, 3);
     set(game, GF_GLOBAL, "Race.Running");
@@ -132,7 +132,7 @@ ON_BOTH(a_machine_stays_in_a_state_that_is_renamed_and_follows_the_redirect_as_i
     assert_hears(game, "+running");
 }
 
-ON_BOTH(a_new_run_leaves_every_state_and_enters_the_initial_one_again) {
+ON_EACH(a_new_run_leaves_every_state_and_enters_the_initial_one_again) {
     struct listener *game = open_with(embed, "channels: {Global: {initial: Race.Running}}");
     gf_machine *machine = follow(game, race_states, 3);
     assert_hears(game, "+race +running");
@@ -164,7 +164,7 @@ TEST(a_machine_that_missed_a_new_run_in_a_gap_starts_again_too) {
     assert_string_equal(gf_machine_last(machine), "Options");
 }
 
-ON_BOTH(a_hook_on_a_state_that_a_strict_channel_lacks_draws_one_warning) {
+ON_EACH(a_hook_on_a_state_that_a_strict_channel_lacks_draws_one_warning) {
     static const gf_state states[] = {
         {.name = "Old"}, {.name = "Race"}, {.name = "Race.Actve"}, {.name = "Shop"}};
     struct listener *game = open_with(embed, STRICT);
@@ -178,7 +178,7 @@ ON_BOTH(a_hook_on_a_state_that_a_strict_channel_lacks_draws_one_warning) {
     assert_contains(warnings, "Shop");
 }
 
-ON_BOTH(hooks_are_checked_again_under_a_new_configuration_however_many_they_are) {
+ON_EACH(hooks_are_checked_again_under_a_new_configuration_however_many_they_are) {
     gf_state states[1100];
     struct buffer names = {0};
     for (size_t i = 0; i < COUNT_OF(states); i++) {
@@ -199,7 +199,7 @@ ON_BOTH(hooks_are_checked_again_under_a_new_configuration_however_many_they_are)
     assert_contains(warnings, "S1099");
 }
 
-ON_BOTH(a_tag_from_another_root_draws_a_warning_in_the_outcome_and_the_callback) {
+ON_EACH(a_tag_from_another_root_draws_a_warning_in_the_outcome_and_the_callback) {
     struct listener *game = open_with(embed, RACE);
     const gf_config_file tags = {
         "tags.ini", "[/Script/GameplayTags.GameplayTagsList]\nGameplayTagList=(Tag=\"Game.Phase.Menu\")\n",
@@ -218,7 +218,7 @@ ON_BOTH(a_tag_from_another_root_draws_a_warning_in_the_outcome_and_the_callback)
     POLL_UNTIL(game, strstr(warnings, "PGX.Flow.AI"));
 }
 
-ON_BOTH(a_short_branch_means_the_same_in_history_and_subscriptions) {
+ON_EACH(a_short_branch_means_the_same_in_history_and_subscriptions) {
     struct listener *game = open_with(embed, RACE);
     listen_with(game, (gf_subscribe_options){.under = "Race"});
     set(game, GF_GLOBAL, "Race.One");
@@ -231,13 +231,13 @@ ON_BOTH(a_short_branch_means_the_same_in_history_and_subscriptions) {
 }
 
 RUN_TESTS(
-    ON_BOTH_CASES(an_old_name_works_in_reads_subscriptions_and_history),
-    ON_BOTH_CASES(an_old_name_works_from_the_first_moment_of_a_later_launch),
-    ON_BOTH_CASES(hooks_on_an_old_name_run_unless_the_new_one_has_its_own),
-    ON_BOTH_CASES(a_machine_stays_in_a_state_that_is_renamed_and_follows_the_redirect_as_it_comes_and_goes),
-    ON_BOTH_CASES(a_new_run_leaves_every_state_and_enters_the_initial_one_again),
+    ON_EACH_CASES(an_old_name_works_in_reads_subscriptions_and_history),
+    ON_EACH_CASES(an_old_name_works_from_the_first_moment_of_a_later_launch),
+    ON_EACH_CASES(hooks_on_an_old_name_run_unless_the_new_one_has_its_own),
+    ON_EACH_CASES(a_machine_stays_in_a_state_that_is_renamed_and_follows_the_redirect_as_it_comes_and_goes),
+    ON_EACH_CASES(a_new_run_leaves_every_state_and_enters_the_initial_one_again),
     CASE(a_machine_that_missed_a_new_run_in_a_gap_starts_again_too),
-    ON_BOTH_CASES(a_hook_on_a_state_that_a_strict_channel_lacks_draws_one_warning),
-    ON_BOTH_CASES(hooks_are_checked_again_under_a_new_configuration_however_many_they_are),
-    ON_BOTH_CASES(a_tag_from_another_root_draws_a_warning_in_the_outcome_and_the_callback),
-    ON_BOTH_CASES(a_short_branch_means_the_same_in_history_and_subscriptions))
+    ON_EACH_CASES(a_hook_on_a_state_that_a_strict_channel_lacks_draws_one_warning),
+    ON_EACH_CASES(hooks_are_checked_again_under_a_new_configuration_however_many_they_are),
+    ON_EACH_CASES(a_tag_from_another_root_draws_a_warning_in_the_outcome_and_the_callback),
+    ON_EACH_CASES(a_short_branch_means_the_same_in_history_and_subscriptions))

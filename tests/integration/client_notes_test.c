@@ -1,5 +1,5 @@
 /* Refusals and markers through the library: its callbacks, and its pages. */
-#include "tests/support/both_transports.h"
+#include "tests/support/each_transport.h"
 
 static void hear_refusal(const gf_value *refusal, void *listener) {
     const char *to = gf_value_string(gf_value_get(refusal, "to"));
@@ -30,7 +30,7 @@ static void play(const struct listener *game) {
     refuse(game, GF_UI, "Map");
 }
 
-ON_BOTH(each_subscription_hears_what_it_asks_for_in_order) {
+ON_EACH(each_subscription_hears_what_it_asks_for_in_order) {
     struct listener *game = listener_open((gf_options){0}, embed);
     struct listener *plain = listener_beside(game), *real = listener_beside(game),
                     *ai = listener_beside(game);
@@ -51,7 +51,7 @@ ON_BOTH(each_subscription_hears_what_it_asks_for_in_order) {
     assert_string_equal(game->heard, "");
 }
 
-ON_BOTH(a_subscription_from_the_past_repeats_nothing_to_the_others) {
+ON_EACH(a_subscription_from_the_past_repeats_nothing_to_the_others) {
     struct listener *game = listener_open((gf_options){0}, embed), *late = listener_beside(game);
     listen_with(game, everything);
     refuse(game, GF_UI, "Earlier");
@@ -86,7 +86,7 @@ static void count_gap(void *user) {
     ((struct tally *)user)->gaps++;
 }
 
-ON_BOTH(a_game_that_does_not_poll_for_long_hears_all_in_order) {
+ON_EACH(a_game_that_does_not_poll_for_long_hears_all_in_order) {
     struct listener *game = listener_open((gf_options){0}, embed);
     struct tally tally = {0};
     gf_subscribe_options options = {
@@ -100,7 +100,7 @@ ON_BOTH(a_game_that_does_not_poll_for_long_hears_all_in_order) {
     assert_int_equal(tally.gaps, 0);
 }
 
-ON_BOTH(a_game_is_told_of_refusals_that_the_limit_dropped_before_it_heard_them) {
+ON_EACH(a_game_is_told_of_refusals_that_the_limit_dropped_before_it_heard_them) {
     struct listener *game = listener_open((gf_options){0}, embed);
     struct tally tally = {0};
     gf_subscribe_options options = {.on_refusal = count_refusal, .on_gap = count_gap, .user = &tally};
@@ -110,7 +110,7 @@ ON_BOTH(a_game_is_told_of_refusals_that_the_limit_dropped_before_it_heard_them) 
     assert_int_equal(tally.gaps, 1);
 }
 
-ON_BOTH(pages_of_refusals_follow_their_options) {
+ON_EACH(pages_of_refusals_follow_their_options) {
     struct listener *game = listener_open((gf_options){0}, embed);
     play(game);
     const gf_refusal_options cases[] = {
@@ -153,10 +153,10 @@ TEST(a_subscription_made_while_the_daemon_is_away_starts_with_the_connection) {
     assert_hears(game, "<up> A no.A*1 here B no.Map*1");
 }
 
-RUN_TESTS(ON_BOTH_CASES(each_subscription_hears_what_it_asks_for_in_order),
-          ON_BOTH_CASES(a_subscription_from_the_past_repeats_nothing_to_the_others),
-          ON_BOTH_CASES(a_game_that_does_not_poll_for_long_hears_all_in_order),
-          ON_BOTH_CASES(a_game_is_told_of_refusals_that_the_limit_dropped_before_it_heard_them),
-          ON_BOTH_CASES(pages_of_refusals_follow_their_options),
+RUN_TESTS(ON_EACH_CASES(each_subscription_hears_what_it_asks_for_in_order),
+          ON_EACH_CASES(a_subscription_from_the_past_repeats_nothing_to_the_others),
+          ON_EACH_CASES(a_game_that_does_not_poll_for_long_hears_all_in_order),
+          ON_EACH_CASES(a_game_is_told_of_refusals_that_the_limit_dropped_before_it_heard_them),
+          ON_EACH_CASES(pages_of_refusals_follow_their_options),
           CASE(what_came_while_the_game_was_cut_off_is_heard_once_and_in_order),
           CASE(a_subscription_made_while_the_daemon_is_away_starts_with_the_connection))

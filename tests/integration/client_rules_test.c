@@ -1,5 +1,5 @@
 /* The library's calls for stacks, data, time in state and saved games. */
-#include "tests/support/both_transports.h"
+#include "tests/support/each_transport.h"
 #include "tests/support/values.h"
 #include <math.h>
 
@@ -47,7 +47,7 @@ static char *kept(gf_result result, char **save) {
     return *save;
 }
 
-ON_BOTH(back_returns_to_pushed_states_with_their_data) {
+ON_EACH(back_returns_to_pushed_states_with_their_data) {
     struct listener *game = open_game(embed);
     gf_client *flow = game->client;
     gf_outcome outcome;
@@ -71,7 +71,7 @@ ON_BOTH(back_returns_to_pushed_states_with_their_data) {
     assert_string_equal(stack_of(flow, GF_UI), "");
 }
 
-ON_BOTH(data_is_read_by_key_and_by_index) {
+ON_EACH(data_is_read_by_key_and_by_index) {
     gf_client *flow = open_game(embed)->client;
     const gf_datum given[] = {gf_datum_string("track", "Dünen"), gf_datum_int("laps", INT64_MIN),
                               gf_datum_float("grip", 0.5), gf_datum_bool("night", true),
@@ -107,7 +107,7 @@ static gf_result set_data(gf_client *flow, const gf_datum *data, size_t count) {
     return gf_set_async(flow, GF_UI, "A", OPTIONS(.data = data, .data_count = count), NULL, NULL);
 }
 
-ON_BOTH(bad_data_and_stray_options_are_refused_at_once_with_their_cause) {
+ON_EACH(bad_data_and_stray_options_are_refused_at_once_with_their_cause) {
     gf_client *flow = open_game(embed)->client;
     int64_t seq = gf_seq(flow);
     gf_datum many[17];
@@ -153,7 +153,7 @@ ON_BOTH(bad_data_and_stray_options_are_refused_at_once_with_their_cause) {
     assert_int_equal(gf_seq(flow), seq + 1);
 }
 
-ON_BOTH(a_batch_may_set_revert_and_go_back) {
+ON_EACH(a_batch_may_set_revert_and_go_back) {
     struct listener *game = open_game(embed);
     gf_client *flow = game->client;
     gf_outcome outcome;
@@ -172,7 +172,7 @@ ON_BOTH(a_batch_may_set_revert_and_go_back) {
     assert_true(outcome.applied == 1 && outcome.failed_at == 1 && outcome.reason == GF_REASON_EMPTY_STACK);
 }
 
-ON_BOTH(a_save_is_put_back_whole_or_by_channel) {
+ON_EACH(a_save_is_put_back_whole_or_by_channel) {
     struct listener *game = open_game(embed);
     gf_client *flow = game->client;
     char *save, *earlier;
@@ -217,7 +217,7 @@ static void assert_time_runs_from(gf_client *flow, int64_t least_us) {
     UNTIL(gf_elapsed_us(flow, GF_GLOBAL) > first_us) continue;
 }
 
-ON_BOTH(time_in_state_runs_between_events_and_stands_while_it_is_held) {
+ON_EACH(time_in_state_runs_between_events_and_stands_while_it_is_held) {
     gf_client *flow = open_game(embed)->client;
     assert_int_equal(gf_elapsed_us(flow, GF_UI), 0);
     restore_an_hour_in(flow, "Race");
@@ -250,7 +250,7 @@ TEST(time_in_state_runs_on_while_the_daemon_is_away) {
     assert_time_runs_from(game->client, HOUR_US);
 }
 
-ON_BOTH(a_wait_without_a_limit_wakes_for_a_timeout) {
+ON_EACH(a_wait_without_a_limit_wakes_for_a_timeout) {
     struct listener *game = open_game(embed);
     gf_client *flow = game->client;
     listen_with(game, (gf_subscribe_options){.on_change = hear_via});
@@ -304,7 +304,7 @@ static void hear_frame(const gf_event *event, void *listener) {
     hear_word(listener, event->has_frame ? text("%" PRId64, event->frame) : "none");
 }
 
-ON_BOTH(a_following_machine_goes_back_re_enters_and_stops) {
+ON_EACH(a_following_machine_goes_back_re_enters_and_stops) {
     struct listener *game = open_game(embed), *frames = listener_beside(game);
     gf_client *flow = game->client;
     const gf_state states[] = {{"Menu", hear_enter, .exit = hear_exit},
@@ -340,7 +340,7 @@ ON_BOTH(a_following_machine_goes_back_re_enters_and_stops) {
     gf_machine_free(machine);
 }
 
-ON_BOTH(a_replayed_events_own_data_comes_before_that_of_its_raw) {
+ON_EACH(a_replayed_events_own_data_comes_before_that_of_its_raw) {
     gf_client *flow = open_game(embed)->client;
     const gf_datum laps = gf_datum_int("laps", 3);
     assert_ok(gf_set(flow, GF_UI, "A", OPTIONS(.push = true, .data = &laps, .data_count = 1), NULL));
@@ -360,15 +360,15 @@ ON_BOTH(a_replayed_events_own_data_comes_before_that_of_its_raw) {
     assert_string_equal(gf_current(flow, GF_UI), "");
 }
 
-RUN_TESTS(ON_BOTH_CASES(back_returns_to_pushed_states_with_their_data),
-          ON_BOTH_CASES(data_is_read_by_key_and_by_index),
-          ON_BOTH_CASES(bad_data_and_stray_options_are_refused_at_once_with_their_cause),
-          ON_BOTH_CASES(a_batch_may_set_revert_and_go_back),
-          ON_BOTH_CASES(a_save_is_put_back_whole_or_by_channel),
-          ON_BOTH_CASES(time_in_state_runs_between_events_and_stands_while_it_is_held),
+RUN_TESTS(ON_EACH_CASES(back_returns_to_pushed_states_with_their_data),
+          ON_EACH_CASES(data_is_read_by_key_and_by_index),
+          ON_EACH_CASES(bad_data_and_stray_options_are_refused_at_once_with_their_cause),
+          ON_EACH_CASES(a_batch_may_set_revert_and_go_back),
+          ON_EACH_CASES(a_save_is_put_back_whole_or_by_channel),
+          ON_EACH_CASES(time_in_state_runs_between_events_and_stands_while_it_is_held),
           CASE(time_in_state_runs_on_while_the_daemon_is_away),
-          ON_BOTH_CASES(a_wait_without_a_limit_wakes_for_a_timeout),
+          ON_EACH_CASES(a_wait_without_a_limit_wakes_for_a_timeout),
           CASE(an_embedded_timeout_fires_in_the_poll_that_is_asked_for),
           CASE(in_a_file_that_is_only_read_time_stands_and_nothing_fires),
-          ON_BOTH_CASES(a_following_machine_goes_back_re_enters_and_stops),
-          ON_BOTH_CASES(a_replayed_events_own_data_comes_before_that_of_its_raw))
+          ON_EACH_CASES(a_following_machine_goes_back_re_enters_and_stops),
+          ON_EACH_CASES(a_replayed_events_own_data_comes_before_that_of_its_raw))

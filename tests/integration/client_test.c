@@ -1,4 +1,4 @@
-/* The library's behaviour. Each test runs twice: on a daemon, and embedded. */
+/* The library's behaviour. Each test runs three times: on a daemon, embedded, and hosted. */
 #include "tests/support/listener.h"
 #include "tests/support/process.h"
 #include "tests/support/values.h"
@@ -15,7 +15,15 @@ static struct listener *embedded(void) {
                          &(gf_embed_options){.config_dir = GAME_CONFIG, .db = "db"});
 }
 
-#define BOTH(name)                                                                                           \
+static struct listener *hosted(void) {
+    struct listener *designer = listener_open((gf_options){.no_instance = true}, &listener_hosted);
+    run(0, text("gameflow apply '%s'", GAME_CONFIG));
+    gf_close(designer->client);
+    designer->client = NULL;
+    return listener_open((gf_options){.name = "game"}, &listener_hosted);
+}
+
+#define EACH(name)                                                                                           \
     static void name(struct listener *game, gf_client *flow);                                                \
     TEST(name##_on_a_daemon) {                                                                               \
         struct listener *game = on_daemon();                                                                 \
@@ -25,8 +33,12 @@ static struct listener *embedded(void) {
         struct listener *game = embedded();                                                                  \
         name(game, game->client);                                                                            \
     }                                                                                                        \
+    TEST(name##_hosted) {                                                                                    \
+        struct listener *game = hosted();                                                                    \
+        name(game, game->client);                                                                            \
+    }                                                                                                        \
     static void name(__attribute__((unused)) struct listener *game, gf_client *flow)
-#define BOTH_CASES(name) CASE(name##_on_a_daemon), CASE(name##_embedded)
+#define EACH_CASES(name) CASE(name##_on_a_daemon), CASE(name##_embedded), CASE(name##_hosted)
 
 static gf_value *answer;
 
@@ -40,7 +52,7 @@ static void set(gf_client *flow, gf_channel channel, const char *tag) {
     assert_int_equal(gf_set(flow, channel, tag, NULL, NULL), GF_OK);
 }
 
-BOTH(the_mirror_shows_a_write_at_once_and_callbacks_wait_for_the_poll) {
+EACH(the_mirror_shows_a_write_at_once_and_callbacks_wait_for_the_poll) {
     listen_with(game, (gf_subscribe_options){0});
     set(flow, GF_GLOBAL, "loading");
     set(flow, GF_GLOBAL, "InGame.Playing");
@@ -55,7 +67,7 @@ BOTH(the_mirror_shows_a_write_at_once_and_callbacks_wait_for_the_poll) {
     assert_hears(game, "Loading InGame.Playing");
 }
 
-BOTH(an_outcome_holds_the_whole_refusal) {
+EACH(an_outcome_holds_the_whole_refusal) {
     gf_outcome outcome;
     assert_int_equal(gf_set(flow, GF_GLOBAL, "GameOver", NULL, &outcome), GF_REFUSED);
     assert_true(outcome.code == GF_CODE_VALIDATION_ERROR && outcome.reason == GF_REASON_NOT_ALLOWED &&
@@ -74,7 +86,7 @@ BOTH(an_outcome_holds_the_whole_refusal) {
     assert_true(outcome.code == GF_CODE_UNANSWERED && gf_is_connected(flow));
 }
 
-BOTH(a_program_built_against_smaller_structs_keeps_working) {
+EACH(a_program_built_against_smaller_structs_keeps_working) {
     gf_change_options options = {.source = "old", .force = true};
     gf_outcome outcome = {.seq = -7};
     assert_int_equal(gf_set_sized(flow, GF_GLOBAL, "GameOver", false, &options,
@@ -83,7 +95,7 @@ BOTH(a_program_built_against_smaller_structs_keeps_working) {
     assert_true(outcome.error_code == 101 && outcome.seq == -7);
 }
 
-BOTH(async_writes_are_bounded_and_answered_in_order_after_their_events) {
+EACH(async_writes_are_bounded_and_answered_in_order_after_their_events) {
     listen_with(game, (gf_subscribe_options){0});
     gf_set_async(flow, GF_GLOBAL, "Loading", NULL, hear_outcome, game);
     assert_hears(game, "Loading (ok)");
@@ -97,7 +109,7 @@ BOTH(async_writes_are_bounded_and_answered_in_order_after_their_events) {
     POLL_UNTIL(game, game->events == 257);
 }
 
-BOTH(callbacks_can_be_for_a_channel_or_a_branch) {
+EACH(callbacks_can_be_for_a_channel_or_a_branch) {
     struct listener *branch = listener_beside(game);
     listen_with(game, (gf_subscribe_options){.channels = GF_BIT(GF_UI)});
     listen_with(branch, (gf_subscribe_options){.under = "InGame"});
@@ -119,7 +131,7 @@ static void start_playing(const gf_event *event, void *user) {
     hear(event, game);
 }
 
-BOTH(a_callback_that_sets_causes_no_nested_dispatch) {
+EACH(a_callback_that_sets_causes_no_nested_dispatch) {
     struct listener *second = listener_beside(game);
     listen_with(game, (gf_subscribe_options){.on_change = start_playing});
     listen_with(second, (gf_subscribe_options){0});
@@ -133,7 +145,7 @@ static void read_ui(const gf_event *event, void *user) {
     hear_word(user, gf_current(((struct listener *)user)->client, GF_UI));
 }
 
-BOTH(a_callback_reads_the_whole_of_a_parallel_batch) {
+EACH(a_callback_reads_the_whole_of_a_parallel_batch) {
     listen_with(game, (gf_subscribe_options){.on_change = read_ui, .channels = GF_BIT(GF_GLOBAL)});
     gf_batch_async(flow, GF_PARALLEL, (gf_step[]){{GF_GLOBAL, "Loading"}, {GF_UI, "HUD"}}, 2, NULL, NULL,
                    NULL);
@@ -145,7 +157,7 @@ static void undo(const gf_event *event, void *user) {
     assert_int_equal(gf_revert(((struct listener *)user)->client, GF_AI, NULL, NULL), GF_OK);
 }
 
-BOTH(two_callbacks_that_undo_each_other_cannot_hold_a_poll) {
+EACH(two_callbacks_that_undo_each_other_cannot_hold_a_poll) {
     set(flow, GF_AI, "A");
     listen_with(game, (gf_subscribe_options){.on_change = undo});
     listen_with(listener_beside(game), (gf_subscribe_options){.on_change = undo});
@@ -169,7 +181,7 @@ static void end_things(const gf_event *event, void *user) {
     game->client = NULL;
 }
 
-BOTH(a_callback_may_unsubscribe_and_close) {
+EACH(a_callback_may_unsubscribe_and_close) {
     struct listener *second = listener_beside(game);
     listen_with(game, (gf_subscribe_options){.on_change = end_things});
     doomed = listen_with(second, (gf_subscribe_options){0});
@@ -179,7 +191,7 @@ BOTH(a_callback_may_unsubscribe_and_close) {
     assert_int_equal(second->events, 0);
 }
 
-BOTH(a_full_event_queue_is_made_good_from_history_or_the_gap_is_told) {
+EACH(a_full_event_queue_is_made_good_from_history_or_the_gap_is_told) {
     gf_step steps[200];
     for (size_t i = 0; i < COUNT_OF(steps); i++) steps[i] = (gf_step){GF_AI, i % 2 ? "A" : "B"};
     listen_with(game, (gf_subscribe_options){0});
@@ -196,7 +208,7 @@ BOTH(a_full_event_queue_is_made_good_from_history_or_the_gap_is_told) {
     assert_hears(game, "B A");
 }
 
-BOTH(a_subscription_can_begin_in_the_past_without_repeating_for_the_others) {
+EACH(a_subscription_can_begin_in_the_past_without_repeating_for_the_others) {
     struct listener *late = listener_beside(game), *lost = listener_beside(game);
     listen_with(game, (gf_subscribe_options){0});
     set(flow, GF_AI, "A");
@@ -224,7 +236,7 @@ static void bounce(gf_machine *machine, void *listener) {
         hear_word(listener, "endless");
 }
 
-BOTH(a_machine_follows_its_channel_whoever_changes_it) {
+EACH(a_machine_follows_its_channel_whoever_changes_it) {
     gf_machine *machine, *bouncer;
     const gf_state states[] = {{"PGX.Flow.Global.InGame", .exit = hear_exit}};
     gf_machine_new(&(gf_machine_options){states, 1, game, .client = flow, .global_enter = hear_enter,
@@ -256,7 +268,7 @@ static void hear_component(const char *class_name, const char *name, void *liste
     hear_word(listener, text("%s/%s", class_name, name));
 }
 
-BOTH(construct_injects_gives_typed_fields_and_wires_the_listen_flags) {
+EACH(construct_injects_gives_typed_fields_and_wires_the_listen_flags) {
     gf_subscription *wiring;
     const gf_construct_options options = {.role = GF_ROLE_SERVER,
                                           .capabilities = (const char *[]){NULL},
@@ -297,7 +309,7 @@ static void count_event(const gf_event *event, void *listener) {
     ((struct listener *)listener)->events++;
 }
 
-BOTH(ten_thousand_listening_actors_share_one_subscription) {
+EACH(ten_thousand_listening_actors_share_one_subscription) {
     for (int i = 0; i < 10000; i++)
         gf_construct(flow, "Character", &(gf_construct_options){.on_event = count_event, .actor = game}, NULL,
                      NULL);
@@ -307,7 +319,7 @@ BOTH(ten_thousand_listening_actors_share_one_subscription) {
     assert_matches(answered(gf_statistics(flow, &answer)), "{subscriptions: 1}");
 }
 
-BOTH(every_other_method_has_its_call) {
+EACH(every_other_method_has_its_call) {
     char folder[256];
     gf_event event;
     set(flow, GF_AI, "Idle");
@@ -365,19 +377,19 @@ TEST(embedded_configuration_may_be_in_memory_and_its_errors_are_told) {
     assert_contains(read_file("/proc/self/status").ptr, "Threads:\t1\n");
 }
 
-RUN_TESTS(BOTH_CASES(the_mirror_shows_a_write_at_once_and_callbacks_wait_for_the_poll),
-          BOTH_CASES(an_outcome_holds_the_whole_refusal),
-          BOTH_CASES(a_program_built_against_smaller_structs_keeps_working),
-          BOTH_CASES(async_writes_are_bounded_and_answered_in_order_after_their_events),
-          BOTH_CASES(callbacks_can_be_for_a_channel_or_a_branch),
-          BOTH_CASES(a_callback_that_sets_causes_no_nested_dispatch),
-          BOTH_CASES(a_callback_reads_the_whole_of_a_parallel_batch),
-          BOTH_CASES(two_callbacks_that_undo_each_other_cannot_hold_a_poll),
-          BOTH_CASES(a_callback_may_unsubscribe_and_close),
-          BOTH_CASES(a_full_event_queue_is_made_good_from_history_or_the_gap_is_told),
-          BOTH_CASES(a_subscription_can_begin_in_the_past_without_repeating_for_the_others),
-          BOTH_CASES(a_machine_follows_its_channel_whoever_changes_it),
-          BOTH_CASES(construct_injects_gives_typed_fields_and_wires_the_listen_flags),
-          BOTH_CASES(ten_thousand_listening_actors_share_one_subscription),
-          BOTH_CASES(every_other_method_has_its_call),
+RUN_TESTS(EACH_CASES(the_mirror_shows_a_write_at_once_and_callbacks_wait_for_the_poll),
+          EACH_CASES(an_outcome_holds_the_whole_refusal),
+          EACH_CASES(a_program_built_against_smaller_structs_keeps_working),
+          EACH_CASES(async_writes_are_bounded_and_answered_in_order_after_their_events),
+          EACH_CASES(callbacks_can_be_for_a_channel_or_a_branch),
+          EACH_CASES(a_callback_that_sets_causes_no_nested_dispatch),
+          EACH_CASES(a_callback_reads_the_whole_of_a_parallel_batch),
+          EACH_CASES(two_callbacks_that_undo_each_other_cannot_hold_a_poll),
+          EACH_CASES(a_callback_may_unsubscribe_and_close),
+          EACH_CASES(a_full_event_queue_is_made_good_from_history_or_the_gap_is_told),
+          EACH_CASES(a_subscription_can_begin_in_the_past_without_repeating_for_the_others),
+          EACH_CASES(a_machine_follows_its_channel_whoever_changes_it),
+          EACH_CASES(construct_injects_gives_typed_fields_and_wires_the_listen_flags),
+          EACH_CASES(ten_thousand_listening_actors_share_one_subscription),
+          EACH_CASES(every_other_method_has_its_call),
           CASE(embedded_configuration_may_be_in_memory_and_its_errors_are_told))

@@ -191,7 +191,7 @@ TEST(a_failed_start_says_why_and_holds_nothing) {
     assert_true(has_logged(failed, "a.yaml:") && has_logged(failed, "rules was not applied"));
     options.config_folder = NULL;
     guest_start("socket", options);
-    assert_true(has_logged(guest_open("socket", options, HOST_CANNOT_START), "socket is already in use"));
+    assert_true(has_logged(guest_open("socket", options, HOST_CANNOT_LISTEN), "socket is already in use"));
     assert_true(has_logged(guest_open("other", options, HOST_CANNOT_START), "db is already in use"));
     run(0, "gameflow set AI Idle");
 }

@@ -19,8 +19,14 @@ TEST(a_game_builds_and_runs_against_an_install_from_the_source_archive) {
                     "./a.out --embedded source/client/examples/config </dev/null",
                     with_prefix)),
         "MainMenu");
+    run(0, text("%s cc source/client/examples/hosted.c $(pkg-config --cflags --libs gameflow-host) -o hosted",
+                with_prefix));
+    struct process *hosted = process_start("exec ./hosted source/client/examples/config");
+    process_await(hosted, "Listening on");
+    run(0, "env -u GAMEFLOW_ADDRESS prefix/bin/gameflow goto Global=GameOver");
+    assert_int_equal(process_end(hosted, 0), 0);
     run(0, "for how in 'cc -std=c99 -xc' 'c++ -std=c++11 -xc++'; do $how -pedantic -Wall -Wextra -Werror "
-           "-fsyntax-only prefix/include/gameflow_embed.h || exit; done");
+           "-fsyntax-only prefix/include/gameflow_host.h || exit; done");
     assert_contains(read_file("prefix/share/man/man1/gameflow.1").ptr, ".SS verify");
     assert_contains(read_file("prefix/share/systemd/user/gameflowd.service").ptr, "/prefix/bin/gameflowd\n");
     assert_string_equal(
@@ -57,6 +63,11 @@ TEST(the_libraries_export_only_their_own_names_and_need_only_what_they_should) {
     /* No thread, signal handler, printing or exit; and no variable. */
     list_libraries("nm -Du libgameflow.so", " free");
     run(1, "grep -E ' (pthread_create|sigaction|signal|f?puts|f?printf|exit|abort)(@|$)' listing");
+    list_libraries("nm -Du libgameflow-embed.so", " free");
+    run(1, "grep -E ' pthread_create(@|$)' listing");
+    list_libraries("nm -Du libgameflow-host.so", " pthread_create");
+    run(1, "grep -E ' (sigaction|signal|f?puts|f?printf|exit|umask|setrlimit|setenv|uv_queue_work)(@|$)' "
+           "listing");
     list_libraries("objdump -t libgameflow.a", "gf_poll");
     run(1, "grep -E ' O \\.(bss|data)(\\.rel(\\.local)?)?\\s' listing");
 }

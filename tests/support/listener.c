@@ -30,6 +30,14 @@ static void close_listener(void *listener) {
     gf_close(((struct listener *)listener)->client);
 }
 
+const gf_embed_options listener_hosted = {0};
+
+gf_result listener_open_client(const gf_options *options, const gf_embed_options *embed, gf_client **client) {
+    if (embed == &listener_hosted)
+        return gf_open_hosted(options, &(gf_host_options){.db = "db", .listen = "socket"}, client);
+    return embed ? gf_open_embedded(options, embed, client) : gf_open(options, client);
+}
+
 struct listener *listener_open(gf_options options, const gf_embed_options *embed) {
     struct listener *listener = scratch_memory(sizeof *listener);
     gf_error error;
@@ -37,8 +45,7 @@ struct listener *listener_open(gf_options options, const gf_embed_options *embed
     options.on_connection = hear_connection;
     options.user = listener;
     if (!options.timeout_ms) options.timeout_ms = 30000;
-    if (embed ? gf_open_embedded(&options, embed, &listener->client) : gf_open(&options, &listener->client))
-        STOP("%s", error.message);
+    if (listener_open_client(&options, embed, &listener->client)) STOP("%s", error.message);
     defer(close_listener, listener);
     return listener;
 }

@@ -3,7 +3,7 @@
 #define TESTS_LISTENER_H
 
 #include "tests/support/check.h"
-#include <gameflow_embed.h>
+#include <gameflow_host.h>
 
 struct listener {
     gf_client *client;
@@ -11,7 +11,13 @@ struct listener {
     int64_t events, last_seq;
 };
 
-/* On the daemon at ./socket, or with `embed` in process. It is closed when the test ends. */
+/* In place of other embed options: hosted, with its history in ./db, and listening on ./socket. */
+extern const gf_embed_options listener_hosted;
+
+/* On the daemon at ./socket, or with `embed` in process. */
+gf_result listener_open_client(const gf_options *options, const gf_embed_options *embed, gf_client **client);
+
+/* The same, but it must succeed. It is closed when the test ends. */
 struct listener *listener_open(gf_options options, const gf_embed_options *embed);
 
 /* Another record on the same client. */

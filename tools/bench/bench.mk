@@ -1,10 +1,12 @@
-# make bench [SUITES="redis client construct history config timers"] [CHART=file.svg] [AGAINST=commit]
+# make bench [SUITES="redis client construct history config timers prove frames"] [CHART=file.svg] [AGAINST=commit]
 
 AGAINST ?= $(lastword $(shell cat tests/compat/releases))
 OTHER_BUILD := $(if $(AGAINST),$(abspath $(BUILD))/bench/$(AGAINST))
 
-# On the shared library, so that the other build's can take its place.
-$(BUILD)/bin/gameflow-bench: $(call objects,tools/bench) $(BUILD)/lib/libgameflow-embed.so
+# On the shared library, so that the other build's can take its place. The host's library comes second, so
+# it gives only gf_open_hosted.
+$(BUILD)/bin/gameflow-bench: $(call objects,tools/bench) $(BUILD)/lib/libgameflow-embed.so \
+		$(BUILD)/lib/libgameflow-host.so
 	$(call say,link) $(LINK) $^ $(call libs,sqlite3) -Wl,-z,lazy,--enable-new-dtags,-rpath,'$$ORIGIN/../lib' -o $@
 
 $(abspath $(BUILD))/bench/%/built: tools/scripts/build-release

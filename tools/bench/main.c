@@ -9,7 +9,7 @@ static const struct {
     void (*run)(void);
 } suites[] = {{"redis", bench_redis},   {"client", bench_client},   {"construct", bench_construct},
               {"config", bench_config}, {"history", bench_history}, {"timers", bench_timers},
-              {"prove", bench_prove}};
+              {"prove", bench_prove},   {"frames", bench_frames}};
 
 int main(int argc, char **argv) {
     const char *chart = NULL, *against = NULL;

@@ -53,5 +53,6 @@ void bench_history(void);
 void bench_config(void);
 void bench_timers(void);
 void bench_prove(void);
+void bench_frames(void);
 
 #endif

@@ -9,19 +9,17 @@ FILL = sed -e 's|@PREFIX@|$(PREFIX)|g' -e 's|@VERSION@|$(VERSION)|g' -e 's|@MSGP
 
 # Each is INSTALLED_PATH:SOURCE. Templates are filled in on the way.
 PROGRAM_FILES = $(foreach program,$(TOOLS),bin/$(notdir $(program)):$(program))
-LIBRARY_FILES = $(foreach name,libgameflow libgameflow-embed,\
+LIBRARY_FILES = $(foreach name,$(LIBRARY_NAMES),\
 	lib/$(name).a:$(BUILD)/lib/$(name).a lib/$(name).so.$(VERSION):$(BUILD)/lib/$(name).so.$(VERSION))
-DATA_FILES = include/gameflow.h:client/include/gameflow.h \
-	include/gameflow_embed.h:client/include/gameflow_embed.h \
+DATA_FILES = $(foreach header,$(wildcard client/include/*.h),include/$(notdir $(header)):$(header)) \
 	share/gameflow/gameflow.schema.json:schema/gameflow.schema.json \
 	share/bash-completion/completions/gameflow:tools/packaging/completion.bash \
 	share/zsh/site-functions/_gameflow:tools/packaging/completion.zsh \
 	share/man/man1/gameflow.1:$(BUILD)/gen/gameflow.1 share/man/man1/gameflowd.1:$(BUILD)/gen/gameflowd.1
-TEMPLATE_FILES = lib/pkgconfig/gameflow.pc:tools/packaging/gameflow.pc.in \
-	lib/pkgconfig/gameflow-embed.pc:tools/packaging/gameflow-embed.pc.in \
+TEMPLATE_FILES = $(foreach name,$(LIBRARY_NAMES:lib%=%),lib/pkgconfig/$(name).pc:tools/packaging/$(name).pc.in) \
 	share/systemd/user/gameflowd.service:tools/packaging/gameflowd.service.in \
 	share/man/man3/gameflow.3:tools/packaging/gameflow.3.in
-LINK_FILES = $(foreach name,libgameflow libgameflow-embed,\
+LINK_FILES = $(foreach name,$(LIBRARY_NAMES),\
 	lib/$(name).so.$(SOVERSION):$(name).so.$(VERSION) lib/$(name).so:$(name).so.$(SOVERSION))
 
 each_file = for pair in $(1); do to="$(ROOT)/$${pair%%:*}"; from=$${pair\#*:}; \

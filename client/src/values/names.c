@@ -39,6 +39,7 @@ const char *gf_result_name(gf_result result) {
         [GF_ERR_CONFIG] = "invalid configuration",
         [GF_ERR_NESTED] = "nested call",
         [GF_ERR_ENDLESS] = "endless chain of changes",
+        [GF_ERR_LISTEN] = "cannot listen",
         [GF_ERR_OTHER] = "other error",
         [GF_ERR_BAD_REQUEST] = "bad request",
         [GF_ERR_UNKNOWN_METHOD] = "unknown method",
