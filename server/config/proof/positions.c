@@ -63,8 +63,8 @@ static uint32_t read_channel(struct positions *positions, int channel, const str
         struct stack_entry entry;
         bool is_on_stack = stack_next(&rest, &entry);
         slice name = is_on_stack ? entry.state : own->state;
-        if (depth < shared && slice_equal(name, positions_stop(positions, known->chain[depth])->name)) {
-            position = known->chain[depth];
+        if (depth < shared && slice_equal_fold(name, known->chain[depth].name)) {
+            position = known->chain[depth].position;
         } else {
             position = position_of(positions, channel, name, position);
             shared = 0;
@@ -97,11 +97,10 @@ static void spell_channel(struct positions *positions, uint32_t position, struct
     for (uint32_t at = position; at != NO_NUMBER; at = positions_below(positions, at)) spelled->length++;
     assert(spelled->length <= COUNT_OF(spelled->chain));
     for (size_t i = spelled->length; i-- > 0; position = positions_below(positions, position))
-        spelled->chain[i] = position;
+        spelled->chain[i] = (struct spelled_entry){position, positions_stop(positions, position)->name};
     buffer_clear(&spelled->stack);
     for (size_t i = 0; i + 1 < spelled->length; i++)
-        stack_add(&spelled->stack,
-                  &(struct stack_entry){.state = positions_stop(positions, spelled->chain[i])->name});
+        stack_add(&spelled->stack, &(struct stack_entry){.state = spelled->chain[i].name});
     if (spelled->stack.failed) positions->failed = true;
     own->stack = buffer_slice(&spelled->stack);
 }

@@ -33,7 +33,10 @@ struct spelled {
     struct state state;
     struct spelled_channel {
         struct buffer stack;
-        uint32_t chain[LIMIT_STACK + 1]; /* the position of each entry, oldest first, and then its own */
+        struct spelled_entry {
+            uint32_t position;
+            slice name;
+        } chain[LIMIT_STACK + 1]; /* each entry, oldest first, and then its own state */
         size_t length;
     } channels[CHANNEL_COUNT];
 };

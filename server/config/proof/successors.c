@@ -117,13 +117,15 @@ bool successors_find(struct successors *successors, const struct tuple *combinat
 
     struct successor_memory *memory = &successors->channels[channel];
     struct tuple key = key_of(positions, combination, channel, moved);
-    uint32_t kept = tuples_find(&memory->keys, &key);
+    /* If the key has the whole group's positions, no other combination has the same. */
+    bool is_shared = moved != positions->links->group[channel];
+    uint32_t kept = is_shared ? tuples_find(&memory->keys, &key) : NO_NUMBER;
     const uint32_t *words;
     if (kept != NO_NUMBER) {
         words = BUFFER_ITEMS(&memory->words, uint32_t) + BUFFER_ITEMS(&memory->starts, size_t)[kept];
     } else {
         if (!work_out(successors, combination, number, exits, list)) return false;
-        if (!keep(memory, &key, &successors->scratch)) return false;
+        if (is_shared && !keep(memory, &key, &successors->scratch)) return false;
         words = BUFFER_ITEMS(&successors->scratch, uint32_t);
     }
     list->count = words[WORD_COUNT];
