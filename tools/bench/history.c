@@ -3,6 +3,7 @@
 #include "tools/bench/load.h"
 #include "tools/bench/playthroughs.h"
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -113,6 +114,7 @@ static void compare_scans(const struct archive archives[2], const char *rules) {
         report_ratio(labels[command], "s", scans[1].seconds, scans[0].seconds, AT_MOST(12));
         report_speedup(scans[1].seconds, READING_SPEEDUP);
         report_ratio("  its memory", "MiB", scans[1].memory_mib, scans[0].memory_mib, AT_MOST(1.25));
+        if (!strstr(labels[command], "daemon")) continue;
         report_ratio("  a writer's p99 meanwhile", "us", scans[1].writer_p99_us, scans[0].writer_p99_us,
                      NO_TARGET);
     }
