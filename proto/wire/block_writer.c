@@ -5,11 +5,11 @@
 #include "proto/wire/keys.h"
 #include <assert.h>
 
-/* Bounds on what an event adds beside its details, and on what else a frame holds: the keys, and the two tags
+/* Bounds on what an event adds beside its details, and on what else a frame holds: the keys, and the texts
  * of an event that found no room. */
 #define MOST_NUMBER_BYTES ((size_t)13 * 10)
 #define MOST_TEXT_BYTES ((size_t)5 * (LIMIT_NAME + 2))
-#define ENVELOPE_BYTES KIB
+#define ENVELOPE_BYTES (MOST_TEXT_BYTES + 256)
 
 struct item {
     slice bytes;
@@ -56,11 +56,10 @@ static inline char *put_difference(char *at, int64_t from, int64_t to) {
     return put_number(at, is_negative ? ~(difference << 1) : difference << 1);
 }
 
-/* `kept` becomes the block's own copy of the text. */
-static char *put_text(struct block_writer *writer, char *at, slice text, slice *kept) {
-    const struct item *item = text_item(writer, text);
-    *kept = item->bytes;
-    return put_number(at, item->number);
+static char *put_kind(struct block_writer *writer, char *at, const struct event *event) {
+    const struct item *word = text_item(writer, event_kind_word(event));
+    writer->other_kind = word->bytes;
+    return put_number(at, word->number);
 }
 
 static bool has_same_kind(const struct block_writer *writer, const struct event *event) {
@@ -68,37 +67,38 @@ static bool has_same_kind(const struct block_writer *writer, const struct event 
     return event->kind != KIND_OTHER || slice_equal(event->other_kind, writer->other_kind);
 }
 
-static unsigned fields_to_give(const struct block_writer *writer, const struct event *event, size_t from) {
+static unsigned fields_to_give(const struct block_writer *writer, const struct event *event,
+                               const struct text_numbers *texts) {
     unsigned fields = 0;
     if (event->has_frame) fields |= BLOCK_FRAME;
     if (event->batch) fields |= BLOCK_BATCH;
-    if (!slice_equal(event->source, writer->source)) fields |= BLOCK_SOURCE;
+    if (texts->source != writer->source) fields |= BLOCK_SOURCE;
     if (!has_same_kind(writer, event)) fields |= BLOCK_KIND;
-    if (from != writer->states[event->channel]) fields |= BLOCK_FROM;
+    if (texts->from != writer->states[event->channel]) fields |= BLOCK_FROM;
     if (event->replayed) fields |= BLOCK_REPLAYED;
     if ((uint64_t)event->seq != (uint64_t)writer->seq + 1) fields |= BLOCK_SEQ;
     if (event->run != writer->run) fields |= BLOCK_RUN;
-    if (!slice_equal(event->instance, writer->instance)) fields |= BLOCK_INSTANCE;
+    if (texts->instance != writer->instance) fields |= BLOCK_INSTANCE;
     return fields;
 }
 
-static char *put_event(struct block_writer *writer, char *at, const struct event *event, size_t from,
-                       size_t to, slice details) {
-    unsigned fields = fields_to_give(writer, event, from);
+static char *put_event(struct block_writer *writer, char *at, const struct event *event,
+                       const struct text_numbers *texts, slice details) {
+    unsigned fields = fields_to_give(writer, event, texts);
     if (details.len) fields |= BLOCK_DETAILS;
     at = put_number(at, fields);
     at = put_number(at, (uint64_t)event->channel);
-    at = put_number(at, to);
+    at = put_number(at, texts->to);
     at = put_difference(at, writer->time_us, event->time_us);
     if (fields & BLOCK_FRAME) at = put_difference(at, writer->frame, event->frame);
     if (fields & BLOCK_BATCH) at = put_difference(at, event->seq, event->batch);
     if (fields & BLOCK_DETAILS) at = put_number(at, details_item(writer, details)->number);
-    if (fields & BLOCK_SOURCE) at = put_text(writer, at, event->source, &writer->source);
-    if (fields & BLOCK_KIND) at = put_text(writer, at, event_kind_word(event), &writer->other_kind);
-    if (fields & BLOCK_FROM) at = put_number(at, from);
+    if (fields & BLOCK_SOURCE) at = put_number(at, texts->source);
+    if (fields & BLOCK_KIND) at = put_kind(writer, at, event);
+    if (fields & BLOCK_FROM) at = put_number(at, texts->from);
     if (fields & BLOCK_SEQ) at = put_difference(at, writer->seq, event->seq);
     if (fields & BLOCK_RUN) at = put_difference(at, writer->run, event->run);
-    if (fields & BLOCK_INSTANCE) at = put_text(writer, at, event->instance, &writer->instance);
+    if (fields & BLOCK_INSTANCE) at = put_number(at, texts->instance);
     return at;
 }
 
@@ -119,28 +119,34 @@ static bool has_room(const struct block_writer *writer, slice details) {
     return writer->count < LIMIT_PAGE_EVENTS && bytes + more + ENVELOPE_BYTES <= LIMIT_PAGE_BYTES;
 }
 
-size_t block_writer_number(struct block_writer *writer, slice tag) {
-    return text_item(writer, tag)->number;
+size_t block_writer_number(struct block_writer *writer, slice text) {
+    return text_item(writer, text)->number;
 }
 
 bool block_writer_add(struct block_writer *writer, const struct event *event) {
-    size_t from = block_writer_number(writer, event->from);
-    return block_writer_add_numbered(writer, event, from, block_writer_number(writer, event->to));
+    struct text_numbers texts;
+    texts.from = block_writer_number(writer, event->from);
+    texts.to = block_writer_number(writer, event->to);
+    texts.source = block_writer_number(writer, event->source);
+    texts.instance = block_writer_number(writer, event->instance);
+    return block_writer_add_numbered(writer, event, &texts);
 }
 
-bool block_writer_add_numbered(struct block_writer *writer, const struct event *event, size_t from,
-                               size_t to) {
+bool block_writer_add_numbered(struct block_writer *writer, const struct event *event,
+                               const struct text_numbers *texts) {
     assert(event->channel >= 0 && event->channel < CHANNEL_COUNT);
     struct buffer *numbers = &writer->numbers;
     slice details = pack_details(writer, event);
     if (!has_room(writer, details)) return false;
     if (buffer_reserve(numbers, MOST_NUMBER_BYTES)) {
-        const char *end = put_event(writer, numbers->data + numbers->len, event, from, to, details);
+        const char *end = put_event(writer, numbers->data + numbers->len, event, texts, details);
         numbers->len = (size_t)(end - numbers->data);
     }
     writer->count++;
     writer->details_bytes += details.len;
-    writer->states[event->channel] = to;
+    writer->instance = texts->instance;
+    writer->source = texts->source;
+    writer->states[event->channel] = texts->to;
     writer->kind = event->kind;
     writer->seq = event->seq;
     writer->run = event->run;

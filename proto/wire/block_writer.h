@@ -24,8 +24,8 @@ struct block_writer {
     size_t details_bytes; /* as if no two events shared theirs */
     bool failed;
     /* What the next event need not say again. */
-    slice instance, source, other_kind;
-    size_t states[CHANNEL_COUNT];
+    size_t instance, source, states[CHANNEL_COUNT];
+    slice other_kind;
     enum kind kind;
     int64_t seq, run, time_us, frame;
 };
@@ -34,11 +34,15 @@ struct block_writer {
  * and has at most LIMIT_PAGE_EVENTS. An empty block takes any event. */
 bool block_writer_add(struct block_writer *writer, const struct event *event);
 
-/* The same for a caller that meets the same tags again and again, and can keep their numbers. Ask only for
+/* The same for a caller that meets the same texts again and again, and can keep their numbers. Ask only for
  * those of the event that comes next. They hold until the writer is freed. */
-size_t block_writer_number(struct block_writer *writer, slice tag);
-bool block_writer_add_numbered(struct block_writer *writer, const struct event *event, size_t from,
-                               size_t to);
+struct text_numbers {
+    size_t instance, source, from, to;
+};
+
+size_t block_writer_number(struct block_writer *writer, slice text);
+bool block_writer_add_numbered(struct block_writer *writer, const struct event *event,
+                               const struct text_numbers *texts);
 
 /* If memory ever ran out, this sets the `failed` of `out`. */
 void block_writer_pack(const struct block_writer *writer, struct buffer *out);

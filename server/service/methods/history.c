@@ -9,7 +9,8 @@
 
 #define BLOCK_EFFORT 8
 #define ENVELOPE_BYTES 64
-#define SPELLINGS 256
+#define RECENT_TAGS 256
+#define RECENT_SOURCES 16
 
 struct scan {
     struct job job;
@@ -22,11 +23,17 @@ struct scan {
     struct block_writer block;    /* in their place */
 };
 
-/* A stored tag as the configuration spells it. Those that one slice of work meets are kept by their ids. */
-struct spelling {
-    int64_t id;
-    slice tag;
+struct recent_text {
+    int64_t key;
+    slice text;
     size_t number; /* in the scan's block; 0 until an event there has it */
+};
+
+/* What a slice of work has met, so that it need not search for the same texts at each event. */
+struct recent {
+    struct recent_text tags[RECENT_TAGS];       /* by id, as the configuration spells them */
+    struct recent_text sources[RECENT_SOURCES]; /* by their place in the stored block at hand */
+    size_t instance;                            /* its number */
 };
 
 static void free_scan(struct job *job) {
@@ -37,21 +44,33 @@ static void free_scan(struct job *job) {
     free(scan);
 }
 
-static inline size_t number_of(struct scan *scan, struct spelling *spellings, int64_t id, slice tag) {
-    struct spelling *recent = &spellings[(uint64_t)id % SPELLINGS];
-    if (recent->id != id) return block_writer_number(&scan->block, tag);
-    if (!recent->number) recent->number = block_writer_number(&scan->block, tag);
-    return recent->number;
+static inline size_t number_of_tag(struct scan *scan, struct recent *recent, int64_t id, slice tag) {
+    struct recent_text *known = &recent->tags[(uint64_t)id % RECENT_TAGS];
+    if (known->key != id) return block_writer_number(&scan->block, tag);
+    if (!known->number) known->number = block_writer_number(&scan->block, tag);
+    return known->number;
+}
+
+static inline size_t number_of_source(struct scan *scan, struct recent *recent, uint32_t place,
+                                      slice source) {
+    if (!source.len) return 0;
+    struct recent_text *known = &recent->sources[place % RECENT_SOURCES];
+    if (known->key != place || !known->number)
+        *known = (struct recent_text){.key = place, .number = block_writer_number(&scan->block, source)};
+    return known->number;
 }
 
 /* Each sets `more`, rather than taking the event, once the page is full. */
-static void take_into_block(struct scan *scan, struct spelling *spellings, const struct record *record,
+static void take_into_block(struct scan *scan, struct recent *recent, const struct record *record,
                             const struct event *event) {
     scan->more = scan->block.count == scan->limit;
     if (scan->more) return;
-    size_t from = number_of(scan, spellings, record->from, event->from);
-    size_t to = number_of(scan, spellings, record->to, event->to);
-    scan->more = !block_writer_add_numbered(&scan->block, event, from, to);
+    if (!recent->instance) recent->instance = block_writer_number(&scan->block, event->instance);
+    struct text_numbers texts = {.instance = recent->instance};
+    texts.source = number_of_source(scan, recent, record->source_at, event->source);
+    texts.from = number_of_tag(scan, recent, record->from, event->from);
+    texts.to = number_of_tag(scan, recent, record->to, event->to);
+    scan->more = !block_writer_add_numbered(&scan->block, event, &texts);
 }
 
 static void take_plainly(struct scan *scan, const struct event *event) {
@@ -78,13 +97,13 @@ static int skip_other_channels(struct scan *scan, struct store *store, const str
     return 0;
 }
 
-static inline int spell(struct call *call, struct spelling *spellings, int64_t id, slice *tag) {
-    struct spelling *recent = &spellings[(uint64_t)id % SPELLINGS];
-    if (recent->id != id) {
+static inline int spell(struct call *call, struct recent *recent, int64_t id, slice *tag) {
+    struct recent_text *known = &recent->tags[(uint64_t)id % RECENT_TAGS];
+    if (known->key != id) {
         if (store_tag(call->store, id, tag)) return -1;
-        *recent = (struct spelling){.id = id, .tag = rules_spell(&call->config->rules, *tag)};
+        *known = (struct recent_text){.key = id, .text = rules_spell(&call->config->rules, *tag)};
     }
-    *tag = recent->tag;
+    *tag = known->text;
     return 0;
 }
 
@@ -94,12 +113,13 @@ static bool is_under(const struct scan *scan, const struct rules *rules, const s
     return tag_is_under(event->to, renamed) || tag_is_under(event->from, renamed);
 }
 
-static int scan_block(struct scan *scan, struct call *call, struct spelling *spellings) {
+static int scan_block(struct scan *scan, struct call *call, struct recent *recent) {
     int64_t *cursor = scan->backwards ? &scan->last : &scan->first;
     if (skip_other_channels(scan, call->store, call->instance->timeline)) return -1;
     if (scan->first > scan->last) return 0;
     const struct block *block = store_block(call->store, call->instance->timeline, *cursor);
     if (!block) return -1;
+    memset(recent->sources, 0, sizeof recent->sources);
     slice renamed[CHANNEL_COUNT] = {0};
     if (scan->redirected) filter_renamed(&scan->filter, &call->config->rules, renamed);
     call->effort += BLOCK_EFFORT;
@@ -116,15 +136,15 @@ static int scan_block(struct scan *scan, struct call *call, struct spelling *spe
         struct amends amends;
         block_event(block, record, &event);
         event.instance = name_slice(&call->instance->name);
-        if (spell(call, spellings, record->from, &event.from)) return -1;
-        if (spell(call, spellings, record->to, &event.to)) return -1;
+        if (spell(call, recent, record->from, &event.from)) return -1;
+        if (spell(call, recent, record->to, &event.to)) return -1;
         if (*cursor == high) {
             if (store_amends(call->store, &amends)) return -1;
             if (amends_any(&amends)) event.amends = &amends;
         }
         if (!is_under(scan, &call->config->rules, &event, renamed[event.channel])) continue;
         if (scan->as_block)
-            take_into_block(scan, spellings, record, &event);
+            take_into_block(scan, recent, record, &event);
         else
             take_plainly(scan, &event);
     }
@@ -152,12 +172,12 @@ static void pack_page(const struct scan *scan, struct buffer *out) {
 
 static enum rpc_error step(struct job *job, struct call *call, bool *done) {
     struct scan *scan = (struct scan *)job;
-    struct spelling spellings[SPELLINGS] = {0};
+    struct recent recent = {0};
     if (scan->first < call->instance->timeline->first_seq) scan->first = call->instance->timeline->first_seq;
     enum rpc_error error = RPC_OK;
     store_begin_reads(call->store);
     while (!error && scan->first <= scan->last && !scan->more && !call_is_spent(call))
-        if (scan_block(scan, call, spellings)) error = call_storage_error(call);
+        if (scan_block(scan, call, &recent)) error = call_storage_error(call);
     store_end_reads(call->store);
     if (error) return error;
     *done = scan->more || scan->first > scan->last;
