@@ -819,7 +819,7 @@ typedef void (*gf_reply_fn)(gf_result error, const gf_value *result, const char 
 GF_API gf_result gf_call_async(gf_client *client, const char *method, const gf_builder *params,
                                gf_reply_fn on_reply, void *user);
 
-/* ==== Construction. All of these block. ============================================================== */
+/* ==== Construction. All of these block, up to the next heading. ====================================== */
 
 /* A type is "Actor", "GameMode", "PlayerController", "GameState", "PlayerState", "Character", "Pawn" or
  * "HUD", or a studio type, which stands for the slot that it fills. */
@@ -866,13 +866,55 @@ typedef struct gf_construct_options {
 GF_API gf_result gf_construct_sized(gf_client *client, const char *type, const gf_construct_options *options,
                                     size_t options_size, gf_value **plan, gf_subscription **wiring);
 
-/* Builds one actor. The plan is gf_resolve's with {inject, skipped, missing_required}, and never changes.
- * Undo the wiring with gf_unsubscribe; it is NULL if the actor listens to nothing. On failure nothing is
- * injected. */
+/* Builds one actor. The plan is gf_resolve's with {inject, skipped, missing_required, basis}, and never
+ * changes. Undo the wiring with gf_unsubscribe; it is NULL if the actor listens to nothing. On failure
+ * nothing is injected. */
 static inline gf_result gf_construct(gf_client *client, const char *type, const gf_construct_options *options,
                                      gf_value **plan, gf_subscription **wiring) {
     return gf_construct_sized(client, type, options, sizeof *options, plan, wiring);
 }
+
+/* ==== Plans that you hold ============================================================================ */
+
+GF_API gf_result gf_plan_fetch_sized(gf_client *client, const char *type, const gf_construct_options *options,
+                                     size_t options_size, gf_value **plan);
+GF_API gf_result gf_plan_fetch_async_sized(gf_client *client, const char *type,
+                                           const gf_construct_options *options, size_t options_size,
+                                           gf_reply_fn on_plan, void *user);
+GF_API gf_result gf_construct_from_sized(gf_client *client, const gf_value *plan,
+                                         const gf_construct_options *options, size_t options_size,
+                                         gf_subscription **wiring);
+
+/* Blocks. Gives gf_construct's plan and builds nothing, so `inject`, `on_event` and `actor` do not apply. */
+static inline gf_result gf_plan_fetch(gf_client *client, const char *type,
+                                      const gf_construct_options *options, gf_value **plan) {
+    return gf_plan_fetch_sized(client, type, options, sizeof *options, plan);
+}
+
+/* On the terms of gf_call_async: keep the plan with gf_value_copy. */
+static inline gf_result gf_plan_fetch_async(gf_client *client, const char *type,
+                                            const gf_construct_options *options, gf_reply_fn on_plan,
+                                            void *user) {
+    return gf_plan_fetch_async_sized(client, type, options, sizeof *options, on_plan, user);
+}
+
+/* Builds an actor as gf_construct does, from a plan that you hold, stale or not. It is local, works while the
+ * daemon is away, and allocates only the wiring. The plan must last until it returns.
+ *
+ * `world`, `asset`, `role`, `profile`, `capabilities` and `has` shaped the plan. Leave all six zero, or give
+ * them all as they were. Anything else is GF_ERR_ARGUMENT, as is a value that is no plan. */
+static inline gf_result gf_construct_from(gf_client *client, const gf_value *plan,
+                                          const gf_construct_options *options, gf_subscription **wiring) {
+    return gf_construct_from_sized(client, plan, options, sizeof *options, wiring);
+}
+
+/* Whether to fetch the plan again: the configuration differs from the one that it was made under, or its
+ * world overrides its type otherwise or has closed, whoever did that. A local read that moves when the mirror
+ * does, also with no_mirror. While the daemon is away it keeps its answer; reconnecting checks it afresh.
+ *
+ * It is also true where the client cannot tell: of a value that is no plan, with a daemon of version 0.1.0,
+ * and of another client's plan until this one has fetched any in that world. */
+GF_API bool gf_plan_is_stale(const gf_client *client, const gf_value *plan);
 
 /* A plan's built-in or studio field. Read lists and maps through gf_field. */
 static inline const gf_value *gf_field(const gf_value *plan, const char *name) {

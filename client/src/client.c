@@ -21,7 +21,10 @@ static void on_reply(void *context, uint32_t id, const msgpack_object *error, co
 
 static void on_notification(void *context, slice method, slice params) {
     gf_client *client = context;
-    notifications_take(&client->connection, &client->mirror, &client->backlog, method, params);
+    if (slice_is(method, NOTIFY_STAMPS))
+        plan_stamps_take(&client->plan_stamps, params);
+    else
+        notifications_take(&client->connection, &client->mirror, &client->backlog, method, params);
 }
 
 static void on_drop(void *context, bool was_up) {
@@ -30,6 +33,7 @@ static void on_drop(void *context, bool was_up) {
     requests_take_drop(&client->requests);
     async_note_drop(&client->async);
     worlds_note_drop(&client->worlds);
+    plan_stamps_note_drop(&client->plan_stamps);
 }
 
 /* What cannot fail, after which the client can be freed. */
@@ -39,6 +43,7 @@ static void join_parts(gf_client *client, const gf_options *options) {
     client->warnings.on_warning = options->on_warning;
     client->warnings.user = options->user;
     worlds_init(&client->worlds, &client->requests);
+    plan_stamps_init(&client->plan_stamps, &client->requests);
     client->clock_check = (struct clock_check){.requests = &client->requests, .mirror = &client->mirror};
     subscriptions_init(&client->subscriptions, &client->mirror, &client->backlog);
     hook_checks_init(&client->hook_checks, &client->requests, &client->warnings);
@@ -49,6 +54,7 @@ static void join_parts(gf_client *client, const gf_options *options) {
     client->greeting = (struct greeting){.requests = &client->requests,
                                          .mirror = &client->mirror,
                                          .backlog = &client->backlog,
+                                         .plan_stamps = &client->plan_stamps,
                                          .worlds = &client->worlds};
 }
 
@@ -81,6 +87,7 @@ void client_free(gf_client *client) {
     subscriptions_free(&client->subscriptions);
     backlog_free(&client->backlog);
     mirror_free(&client->mirror);
+    plan_stamps_free(&client->plan_stamps);
     worlds_free(&client->worlds); /* before the ring, whose requests may be beside theirs in the chain */
     async_free(&client->async);
     requests_free(&client->requests);

@@ -13,6 +13,7 @@ struct gf_client {
     struct requests requests;
     struct async async;
     struct worlds worlds;
+    struct plan_stamps plan_stamps;
     struct warnings warnings;
 
     struct mirror mirror;

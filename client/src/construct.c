@@ -1,5 +1,6 @@
 /* Worlds, and an actor's plan: asking for it and carrying it out. */
 #include "client/src/client.h"
+#include "client/src/held_plan.h"
 #include "client/src/values/sized.h"
 #include "proto/wire/keys.h"
 
@@ -62,30 +63,80 @@ static gf_result wire(gf_client *client, const gf_value *plan, const gf_construc
     return result;
 }
 
-gf_result gf_construct_sized(gf_client *client, const char *type, const gf_construct_options *given,
-                             size_t options_size, gf_value **plan_out, gf_subscription **wiring_out) {
-    gf_construct_options options;
-    SIZED_READ(options, given, options_size);
-    if (wiring_out) *wiring_out = NULL;
-    if (!client || (unsigned)options.role > GF_ROLE_REMOTE) return client_refuse(plan_out);
-    struct map request = begin(client, METHOD_CONSTRUCT, type, options.world, options.asset);
-    if (options.role) map_text(request, KEY_ROLE, role_words[options.role]);
-    if (options.profile) map_text(request, KEY_PROFILE, options.profile);
-    add_list(request, KEY_CAPABILITIES, options.capabilities);
-    add_list(request, KEY_HAS, options.has);
+static gf_result read_options(gf_client *client, const gf_construct_options *given, size_t size,
+                              gf_construct_options *options) {
+    SIZED_READ(*options, given, size);
+    if (!client) return GF_ERR_ARGUMENT;
+    if ((unsigned)options->role <= GF_ROLE_REMOTE) return GF_OK;
+    return CLIENT_FAIL(client, GF_ERR_ARGUMENT, "'role' must be one of the four GF_ROLE_ values.");
+}
 
-    gf_value *plan;
+static void begin_plan(gf_client *client, const char *type, const gf_construct_options *options) {
+    struct map request = begin(client, METHOD_CONSTRUCT, type, options->world, options->asset);
+    if (options->role) map_text(request, KEY_ROLE, role_words[options->role]);
+    if (options->profile) map_text(request, KEY_PROFILE, options->profile);
+    add_list(request, KEY_CAPABILITIES, options->capabilities);
+    add_list(request, KEY_HAS, options->has);
+    if (client->plan_stamps.are_offered) map_bool(request, KEY_WATCH, true);
+}
+
+static gf_result build(gf_client *client, const gf_value *plan, const gf_construct_options *options,
+                       gf_subscription **wiring_out) {
     gf_subscription *wiring = NULL;
-    gf_result result = client_ask(client, REQUEST_READ, &plan);
-    if (!result) result = wire(client, plan, &options, &wiring);
-    const gf_value *components = result ? NULL : gf_value_get(plan, KEY_INJECT);
-    for (size_t i = 0; options.inject && i < gf_value_count(components); i++) {
+    gf_result error = wire(client, plan, options, &wiring);
+    if (error) return error;
+    const gf_value *components = gf_value_get(plan, KEY_INJECT);
+    for (size_t i = 0; options->inject && i < gf_value_count(components); i++) {
         const gf_value *component = gf_value_at(components, i);
-        options.inject(gf_value_string(gf_value_get(component, KEY_CLASS)),
-                       gf_value_string(gf_value_get(component, KEY_NAME)), options.actor);
+        options->inject(gf_value_string(gf_value_get(component, KEY_CLASS)),
+                        gf_value_string(gf_value_get(component, KEY_NAME)), options->actor);
     }
     if (wiring_out) *wiring_out = wiring;
+    return GF_OK;
+}
+
+gf_result gf_construct_sized(gf_client *client, const char *type, const gf_construct_options *given,
+                             size_t options_size, gf_value **plan_out, gf_subscription **wiring) {
+    gf_construct_options options;
+    if (wiring) *wiring = NULL;
+    if (read_options(client, given, options_size, &options)) return client_refuse(plan_out);
+    begin_plan(client, type, &options);
+    gf_value *plan;
+    gf_result result = client_ask(client, REQUEST_READ, &plan);
+    if (!result) result = build(client, plan, &options, wiring);
     if (plan_out) *plan_out = result ? NULL : plan;
     if (result || !plan_out) gf_value_free(plan);
     return result;
+}
+
+gf_result gf_plan_fetch_sized(gf_client *client, const char *type, const gf_construct_options *given,
+                              size_t options_size, gf_value **plan) {
+    gf_construct_options options;
+    if (read_options(client, given, options_size, &options)) return client_refuse(plan);
+    begin_plan(client, type, &options);
+    return client_ask(client, REQUEST_READ, plan);
+}
+
+gf_result gf_plan_fetch_async_sized(gf_client *client, const char *type, const gf_construct_options *given,
+                                    size_t options_size, gf_reply_fn on_plan, void *user) {
+    gf_construct_options options;
+    gf_result error = read_options(client, given, options_size, &options);
+    if (error) return error;
+    begin_plan(client, type, &options);
+    return async_send(&client->async, REQUEST_READ,
+                      (struct async_callback){.on_reply = on_plan, .user = user});
+}
+
+gf_result gf_construct_from_sized(gf_client *client, const gf_value *plan, const gf_construct_options *given,
+                                  size_t options_size, gf_subscription **wiring) {
+    gf_construct_options options;
+    if (wiring) *wiring = NULL;
+    gf_result error = read_options(client, given, options_size, &options);
+    if (!error) error = held_plan_check(plan, &options, &client->requests.error);
+    return error ? error : build(client, plan, &options, wiring);
+}
+
+bool gf_plan_is_stale(const gf_client *client, const gf_value *plan) {
+    if (!client) return true;
+    return !plan_stamps_match(&client->plan_stamps, (const msgpack_object *)gf_value_get(plan, KEY_BASIS));
 }

@@ -101,6 +101,7 @@ static void on_hello(void *context, const struct reply *reply) {
     }
     if (!check_step(greeting, reply)) return;
     greeting->is_read_only = object_bool(object_get(reply->result, KEY_READ_ONLY));
+    greeting->plan_stamps->are_offered = object_bool(object_get(reply->result, KEY_STAMPS));
     /* A new instance has just begun its first run. */
     if (object_bool(object_get(reply->result, KEY_NEW_INSTANCE))) greeting->wants_new_run = false;
     if (greeting->wants_events) {
@@ -126,6 +127,6 @@ void greeting_start(struct greeting *greeting) {
 /* The connection counts as up only once its worlds are, so that the game's first request finds them. */
 void greeting_note_reply(struct greeting *greeting) {
     renew_deadline(greeting);
-    if (greeting->is_done && !worlds_are_opening(greeting->worlds))
-        connection_establish(greeting->requests->connection);
+    if (!greeting->is_done || worlds_are_opening(greeting->worlds)) return;
+    if (plan_stamps_renew(greeting->plan_stamps)) connection_establish(greeting->requests->connection);
 }

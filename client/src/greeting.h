@@ -1,16 +1,18 @@
-/* Brings a connection up: hello, a new run if one is wanted, the subscription, and the client's worlds.
- * Nothing here waits. */
+/* Brings a connection up: hello, a new run if one is wanted, the subscription, the client's worlds, and
+ * the stamps of its plans. Nothing here waits. */
 #ifndef CLIENT_GREETING_H
 #define CLIENT_GREETING_H
 
 #include "client/src/events/backlog.h"
 #include "client/src/events/mirror.h"
+#include "client/src/requests/plan_stamps.h"
 #include "client/src/requests/worlds.h"
 
 struct greeting {
     struct requests *requests;
     struct mirror *mirror;
     struct backlog *backlog;
+    struct plan_stamps *plan_stamps;
     struct worlds *worlds;
 
     struct buffer texts; /* holds the next three */
@@ -24,7 +26,7 @@ struct greeting {
     bool is_read_only;     /* as the daemon said */
 };
 
-/* Once the four pointers are set. Looks in the environment for what the options lack. False if memory ran
+/* Once the pointers are set. Looks in the environment for what the options lack. False if memory ran
  * out. */
 bool greeting_init(struct greeting *greeting, const gf_options *options);
 void greeting_free(struct greeting *greeting);

@@ -33,6 +33,12 @@ slice slice_trim(slice text) {
     return text;
 }
 
+uint64_t slice_fingerprint(uint64_t hash, slice bytes) {
+    for (size_t i = 0; i < bytes.len; i++)
+        hash = (hash ^ (unsigned char)bytes.ptr[i]) * UINT64_C(0x100000001b3);
+    return hash;
+}
+
 bool slice_to_int(slice text, int64_t *value) {
     bool negative = text.len && text.ptr[0] == '-';
     if (negative || (text.len && text.ptr[0] == '+')) text = slice_from(text, 1);

@@ -62,6 +62,11 @@ int slice_index_fold(const char *const *words, slice word);
 /* Drops spaces, tabs and line ends from both ends. */
 slice slice_trim(slice text);
 
+/* FNV-1a: goes on from the hash of what came before, or from FINGERPRINT_START. It is in the names of users'
+ * files, so it must never change. */
+#define FINGERPRINT_START UINT64_C(0xcbf29ce484222325)
+uint64_t slice_fingerprint(uint64_t hash, slice bytes);
+
 /* Reads a whole decimal integer with an optional sign. False on anything else, or on overflow. */
 bool slice_to_int(slice text, int64_t *value);
 

@@ -19,6 +19,7 @@ static const char KEY_ASSETS[] = "assets";
 static const char KEY_AT[] = "at";
 static const char KEY_AT_TIME_US[] = "at_time_us";
 static const char KEY_BACK[] = "back";
+static const char KEY_BASIS[] = "basis";
 static const char KEY_BATCH[] = "batch";
 static const char KEY_BEFORE[] = "before";
 static const char KEY_BEFORE_SEQ[] = "before_seq";
@@ -171,6 +172,8 @@ static const char KEY_SOURCE[] = "source";
 static const char KEY_STACK[] = "stack";
 static const char KEY_STACK_DATA[] = "stack_data";
 static const char KEY_STACK_ELAPSED_US[] = "stack_elapsed_us";
+static const char KEY_STAMP[] = "stamp";
+static const char KEY_STAMPS[] = "stamps";
 static const char KEY_STARTED_US[] = "started_us";
 static const char KEY_STATE[] = "state";
 static const char KEY_STATES[] = "states";
@@ -199,6 +202,7 @@ static const char KEY_VERSION[] = "version";
 static const char KEY_VIA[] = "via";
 static const char KEY_WARNING[] = "warning";
 static const char KEY_WARNINGS[] = "warnings";
+static const char KEY_WATCH[] = "watch";
 static const char KEY_WORLD[] = "world";
 static const char KEY_WORLDS[] = "worlds";
 
@@ -256,5 +260,6 @@ static const char NOTIFY_EVENTS[] = "events";
 static const char NOTIFY_GAP[] = "gap";
 static const char NOTIFY_MARKER[] = "marker";
 static const char NOTIFY_REFUSAL[] = "refusal";
+static const char NOTIFY_STAMPS[] = "stamps";
 
 #endif

@@ -108,8 +108,12 @@ SHAPE(resolution,
       {KEY_CLASS, MAYBE(TEXT)}, {KEY_FIELDS, MAYBE(MAP(ANY))}, {KEY_WARNINGS, LIST(TEXT)},
       {KEY_ANCESTORS, MAYBE(LIST(TEXT))});
 SHAPE(component, {KEY_CLASS, TEXT}, {KEY_NAME, TEXT}, {KEY_REASON, MAYBE(TEXT)});
+SHAPE(basis,
+      {KEY_SLOT, TEXT}, {KEY_STAMP, INT}, {KEY_ROLE, TEXT}, {KEY_WORLD, MAYBE(TEXT)}, {KEY_ASSET, MAYBE(TEXT)},
+      {KEY_PROFILE, MAYBE(TEXT)}, {KEY_CAPABILITIES, MAYBE(LIST(TEXT))}, {KEY_HAS, MAYBE(LIST(TEXT))});
 SHAPE_ON(&resolution, plan,
-      {KEY_INJECT, LIST(&component)}, {KEY_SKIPPED, LIST(&component)}, {KEY_MISSING_REQUIRED, LIST(TEXT)});
+      {KEY_INJECT, LIST(&component)}, {KEY_SKIPPED, LIST(&component)}, {KEY_MISSING_REQUIRED, LIST(TEXT)},
+      {KEY_BASIS, MAYBE(&basis)});
 SHAPE(slot,
       {KEY_TYPE, TEXT}, {KEY_ASSET, MAYBE(TEXT)}, {KEY_CLASS_SOURCE, MAYBE(TEXT)}, {KEY_CLASS, MAYBE(TEXT)});
 SHAPE(asset, {KEY_NAME, TEXT}, {KEY_TYPE, TEXT}, {KEY_SLOT, TEXT}, {KEY_EXTENDS, MAYBE(TEXT)});
@@ -159,8 +163,8 @@ const struct wire_method wire_methods[] = {
     {METHOD_BATCH, WIRE_WRITES, BATCH},
     {METHOD_BACK, WIRE_WRITES, BACK},
     {METHOD_CONSTRUCT, 0, {{KEY_TYPE, NAME}},
-     O(world) | O(asset) | O(role) | O(has) | O(profile) | O(capabilities), &plan},
-    {METHOD_RESOLVE, 0, {{KEY_TYPE, NAME}}, O(world) | O(asset), &resolution},
+     O(world) | O(asset) | O(role) | O(has) | O(profile) | O(capabilities) | O(watch), &plan},
+    {METHOD_RESOLVE, 0, {{KEY_TYPE, NAME}}, O(world) | O(asset) | O(watch), &resolution},
     {METHOD_CAN_CHANGE, 0, SET},
     {METHOD_CAN_REVERT, 0, REVERT},
     {METHOD_CAN_BATCH, 0, BATCH},
@@ -182,7 +186,7 @@ const struct wire_method wire_methods[] = {
     {METHOD_REPLAY, WIRE_WRITES | WIRE_LARGE, {{KEY_EVENTS, LIST(&event)}}, O(new_run) | O(label) | O(snapshot), &position},
     {METHOD_HELLO, 0, NONE, O(name) | O(instance) | O(token) | O(protocol) | O(create),
      RESULT({KEY_PROTOCOL, INT}, {KEY_VERSION, TEXT}, {KEY_INSTANCE, TEXT}, {KEY_READ_ONLY, BOOL},
-            {KEY_NEW_INSTANCE, MAYBE(BOOL)})},
+            {KEY_NEW_INSTANCE, MAYBE(BOOL)}, {KEY_STAMPS, MAYBE(BOOL)})},
     {METHOD_SUBSCRIBE, 0, NONE, O(channels) | O(under) | O(after) | O(after_time_us) | NOTES,
      RESULT({KEY_SUBSCRIPTION, INT}, {KEY_GAP, BOOL}, {KEY_SNAPSHOT, &snapshot})},
     {METHOD_UNSUBSCRIBE, 0, {{KEY_SUBSCRIPTION, COUNT}}, 0, BOOL},
@@ -236,6 +240,7 @@ const struct wire_method wire_notifications[] = {
     {NOTIFY_REFUSAL, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_REFUSAL, &refusal}}},
     {NOTIFY_MARKER, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_MARKER, &marker}}},
     {NOTIFY_DROPPED, .arguments = {{KEY_SUBSCRIPTION, INT}, {KEY_DROPPED, &loss}}},
+    {NOTIFY_STAMPS, .arguments = {{KEY_WORLD, MAYBE(TEXT)}, {KEY_STAMPS, MAYBE(MAP(INT))}}},
     {NOTIFY_CLOSING, .arguments = {{KEY_MESSAGE, TEXT}}},
     {0},
 };

@@ -75,6 +75,7 @@ struct wire_key {
     X(has, KEY_HAS, LIST(TEXT))                                                                              \
     X(profile, KEY_PROFILE, NAME)                                                                            \
     X(capabilities, KEY_CAPABILITIES, LIST(TEXT))                                                            \
+    X(watch, KEY_WATCH, BOOL)                                                                                \
     X(keep_events, KEY_KEEP_EVENTS, COUNT)                                                                   \
     X(overwrite, KEY_OVERWRITE, BOOL)                                                                        \
     X(format, KEY_FORMAT, NAME)                                                                              \

@@ -88,6 +88,17 @@ static void parse_files(const struct config_files *files, struct parsed *parsed,
     copies_warn(files, contents, diagnostics);
 }
 
+/* Each NUL is included, to keep the texts apart. */
+static uint64_t fingerprint_of(const struct config_files *files) {
+    uint64_t hash = FINGERPRINT_START;
+    for (size_t i = 0; i < files->items.count; i++) {
+        const struct config_file *file = files->items.items[i];
+        hash = slice_fingerprint(hash, (slice){file->name.ptr, file->name.len + 1});
+        hash = slice_fingerprint(hash, (slice){file->text.ptr, file->text.len + 1});
+    }
+    return hash;
+}
+
 struct config *config_load(struct config_files *files, bool thorough, struct diagnostics *diagnostics) {
     struct config *config = config_empty();
     struct parsed parsed = {0};
@@ -95,6 +106,7 @@ struct config *config_load(struct config_files *files, bool thorough, struct dia
         config->files = *files;
         *files = (struct config_files){0};
         config_files_finish(&config->files, diagnostics);
+        config->fingerprint = fingerprint_of(&config->files);
         parse_files(&config->files, &parsed, diagnostics);
         size_t errors = diagnostics->errors;
         read_flow(&parsed.parts[TOP_CHANNELS], &parsed.rows, &config->rules, diagnostics);

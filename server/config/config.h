@@ -9,6 +9,7 @@ struct config {
     struct config_files files;
     struct rules rules;
     struct catalog catalog;
+    uint64_t fingerprint; /* of the files */
     size_t shares;
 };
 

@@ -70,6 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                  &(gf_construct_options){.inject = read_component, .on_event = read_event, .actor = &total},
                  &plan, NULL);
     free(gf_value_json(plan));
+    if (!gf_plan_is_stale(client, plan)) gf_construct_from(client, plan, NULL, NULL);
     gf_value_free(plan);
     while (gf_poll(client) == GF_OK)
         total += strlen(gf_current(client, GF_GLOBAL)) + gf_is_under(client, GF_UI, "HUD");

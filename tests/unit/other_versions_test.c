@@ -106,6 +106,20 @@ TEST(unknown_events_are_no_gap_when_they_are_fetched_from_history) {
     assert_hears(game, "Idle");
 }
 
+TEST(a_daemon_without_stamps_is_not_asked_for_them_and_its_plans_count_as_stale) {
+    gf_client *flow = open_scripted()->client;
+    const gf_construct_options options = {.role = GF_ROLE_SERVER};
+    gf_value *plan;
+    pack_yaml(&script, "[1, 3, null, {origin: none, inject: []}]");
+    assert_int_equal(gf_plan_fetch(flow, "Pawn", &options, &plan), GF_OK);
+    defer(free, plan);
+    assert_false(slice_contains(buffer_slice(&sent), slice_of("watch")));
+    assert_true(gf_plan_is_stale(flow, plan));
+    assert_int_equal(gf_construct_from(flow, plan, NULL, NULL), GF_OK);
+    assert_int_equal(gf_construct_from(flow, plan, &options, NULL), GF_ERR_ARGUMENT);
+    assert_contains(gf_last_error(flow), "0.1.0");
+}
+
 TEST(an_unknown_code_reason_or_error_comes_with_the_daemons_words) {
     gf_client *flow = open_scripted()->client;
     gf_outcome outcome;
@@ -325,6 +339,7 @@ RUN_TESTS(CASE(changes_that_use_nothing_new_are_what_the_first_release_sent),
           CASE(a_clock_that_may_have_drifted_is_checked_and_moves_only_as_far_as_it_must),
           CASE(unknown_kinds_and_keys_are_passed_on_and_an_unknown_channel_is_passed_over),
           CASE(unknown_events_are_no_gap_when_they_are_fetched_from_history),
+          CASE(a_daemon_without_stamps_is_not_asked_for_them_and_its_plans_count_as_stale),
           CASE(an_unknown_code_reason_or_error_comes_with_the_daemons_words),
           CASE(a_daemon_that_cannot_check_states_is_asked_once),
           CASE(an_old_name_works_between_a_rename_and_its_configuration),

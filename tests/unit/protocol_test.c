@@ -108,6 +108,8 @@ static void tour_the_methods(void) {
         {"assets", "[]"},
         {"world_open", "[main, {level: Sky}]"},
         {"world_override", "[main, Pawn, Hero]"},
+        {"construct", "[Pawn, {world: main, asset: Hero, profile: desktop, has: [Capsule], watch: true}]"},
+        {"construct", "[Pawn, {capabilities: [Pad], watch: true}]"},
         {"worlds", "[]"},
         {"instances", "[]"},
         {"clients", "[]"},

@@ -19,14 +19,6 @@ static bool is_device(slice name) {
     return slice_index_fold(devices, name) >= 0;
 }
 
-/* FNV-1a. It is in the names of users' files, so it must never change. */
-static uint64_t hash_of(slice name) {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < name.len; i++)
-        hash = (hash ^ (unsigned char)name.ptr[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
 struct instance_file instance_file_stem(slice instance) {
     struct instance_file stem = {0};
     bool is_plain = instance.len && instance.len <= INSTANCE_FILE_PLAIN_BYTES && !is_device(instance);
@@ -37,6 +29,8 @@ struct instance_file instance_file_stem(slice instance) {
         if (is_safe(c, at)) stem.text[at] = c;
         if (stem.text[at] != c || ascii_lower(c) != c) is_plain = false;
     }
-    if (!is_plain) snprintf(stem.text + at, sizeof stem.text - at, "+%016" PRIx64, hash_of(instance));
+    if (!is_plain)
+        snprintf(stem.text + at, sizeof stem.text - at, "+%016" PRIx64,
+                 slice_fingerprint(FINGERPRINT_START, instance));
     return stem;
 }

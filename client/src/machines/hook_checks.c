@@ -21,11 +21,9 @@ bool hook_checks_are_due(const struct hook_checks *checks) {
            !checks->requests->connection->output.len;
 }
 
-/* FNV-1a, with the revision mixed in, as a new configuration may answer otherwise. */
+/* With the revision mixed in, as a new configuration may answer otherwise. */
 static uint64_t fingerprint(slice params, int64_t revision) {
-    uint64_t hash = 0xcbf29ce484222325U ^ ((uint64_t)revision << 8);
-    for (size_t i = 0; i < params.len; i++) hash = (hash ^ (unsigned char)params.ptr[i]) * 0x100000001b3U;
-    return hash;
+    return slice_fingerprint(FINGERPRINT_START ^ ((uint64_t)revision << 8), params);
 }
 
 static bool was_answered(const struct hook_checks *checks, uint64_t question) {

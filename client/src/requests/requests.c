@@ -187,6 +187,7 @@ gf_result requests_run(struct requests *requests, enum request_kind kind, const 
         return call.error;
     }
     error = requests_check_connection(requests);
+    if (error && requests->connection->result == GF_ERR_MEMORY) error = GF_ERR_MEMORY;
     if (!error) {
         requests->timeouts++;
         error = REQUESTS_FAIL(requests, GF_ERR_TIMEOUT, "The daemon did not answer within %d ms.",

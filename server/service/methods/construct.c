@@ -5,6 +5,7 @@
 #include "server/service/methods/methods.h"
 #include "server/service/methods/named.h"
 #include "server/service/sessions/config_query.h"
+#include "server/service/sessions/plan_watch.h"
 #include "server/service/sessions/sessions.h"
 
 #define MOST_LISTED 1024
@@ -53,6 +54,13 @@ static enum rpc_error read_override(struct call *call, struct name *override) {
     if (!error) error = world_named(call, object_text(OPTION(call, world)), &world);
     if (!error) *override = world->overrides[type];
     return error;
+}
+
+static enum rpc_error watch_if_asked(struct call *call) {
+    if (!object_bool(OPTION(call, watch))) return RPC_OK;
+    struct world *world = NULL;
+    if (OPTION(call, world)) world = world_find(call->session, object_text(OPTION(call, world)));
+    return plan_watch_begin(call->session, world) ? REFUSE_NO_MEMORY(call) : RPC_OK;
 }
 
 static enum rpc_error resolve(struct call *call, const struct config_query *query, struct request *request) {
@@ -125,6 +133,7 @@ enum rpc_error method_resolve(struct call *call) {
     struct request request;
     enum rpc_error error = read_override(call, &query.subject);
     if (!error) error = resolve(call, &query, &request);
+    if (!error) error = watch_if_asked(call);
     if (error) return error;
     const struct asset *asset = request.resolution.asset;
     return config_query_run(call, &query, asset ? field_value_size(&asset->fields) / BYTES_IN_A_STEP : 0);
@@ -205,6 +214,31 @@ static void pack_missing(struct call *call, struct config_query *query, const st
     }
 }
 
+/* A text, or a list of them. */
+static void pack_option(struct map map, const char *key, const msgpack_object *value) {
+    if (!value) return;
+    struct buffer *out = map_key(map, key);
+    if (object_is_text(value)) {
+        pack_slice(out, object_text(value));
+        return;
+    }
+    pack_array(out, object_count(value));
+    for (size_t i = 0; i < object_count(value); i++) pack_slice(out, object_text(object_at(value, i)));
+}
+
+static void pack_basis(const struct call *call, const struct config_query *query,
+                       const struct request *request, enum role role) {
+    struct map basis = map_open(map_key(request->result, KEY_BASIS));
+    map_text(basis, KEY_SLOT, type_words[request->type]);
+    map_int(basis, KEY_STAMP, plan_watch_stamp(call->config, name_slice(&query->subject)));
+    map_text(basis, KEY_ROLE, role_words[role]);
+    pack_option(basis, KEY_WORLD, OPTION(call, world));
+    pack_option(basis, KEY_ASSET, OPTION(call, asset));
+    pack_option(basis, KEY_PROFILE, OPTION(call, profile));
+    pack_option(basis, KEY_CAPABILITIES, OPTION(call, capabilities));
+    pack_option(basis, KEY_HAS, OPTION(call, has));
+}
+
 static enum rpc_error answer_construct(struct call *call, struct config_query *query) {
     static const struct asset nothing;
     struct platform platform;
@@ -217,6 +251,7 @@ static enum rpc_error answer_construct(struct call *call, struct config_query *q
     pack_components(call, query, &asset->components, &platform, true, map_key(request.result, KEY_INJECT));
     pack_components(call, query, &asset->components, &platform, false, map_key(request.result, KEY_SKIPPED));
     pack_missing(call, query, &asset->required, &platform, map_key(request.result, KEY_MISSING_REQUIRED));
+    if (object_bool(OPTION(call, watch))) pack_basis(call, query, &request, platform.role);
     struct items warnings = begin_warnings(&request);
     for (size_t i = 0; i < asset->components.count; i++) {
         const struct component *component = asset->components.items[i];
@@ -237,6 +272,7 @@ enum rpc_error method_construct(struct call *call) {
     enum rpc_error error = read_platform(call, &platform);
     if (!error) error = read_override(call, &query.subject);
     if (!error) error = resolve(call, &query, &request);
+    if (!error) error = watch_if_asked(call);
     if (error) return error;
     const struct asset *asset = request.resolution.asset;
     size_t names = platform.has_count + platform.capability_count, cost = names;

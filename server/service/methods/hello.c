@@ -63,6 +63,7 @@ enum rpc_error method_hello(struct call *call) {
     map_text(result, KEY_VERSION, GAMEFLOW_VERSION);
     map_slice(result, KEY_INSTANCE, access_instance_name(session));
     map_bool(result, KEY_READ_ONLY, read_only);
+    map_bool(result, KEY_STAMPS, true);
     if (is_new) map_bool(result, KEY_NEW_INSTANCE, true);
     return RPC_OK;
 }

@@ -3,6 +3,7 @@
 #include "server/service/methods/methods.h"
 #include "server/service/methods/named.h"
 #include "server/service/sessions/instance_users.h"
+#include "server/service/sessions/plan_watch.h"
 
 enum rpc_error method_world_open(struct call *call) {
     struct session *session = call->session;
@@ -27,6 +28,7 @@ enum rpc_error method_world_open(struct call *call) {
     for (int type = 0; type < TYPE_COUNT; type++)
         name_set(&world->overrides[type],
                  level && level->overrides[type] ? level->overrides[type]->name : NO_SLICE);
+    plan_watch_tell_of_world(world);
     pack_bool(call->out, true);
     return RPC_OK;
 }
@@ -43,6 +45,7 @@ enum rpc_error method_world_override(struct call *call) {
         error = asset_named(call, object_text(asset_name), type, &asset);
     if (error) return error;
     name_set(&world->overrides[type], asset ? asset->name : NO_SLICE);
+    plan_watch_tell_of_world(world);
     pack_bool(call->out, true);
     return RPC_OK;
 }
@@ -51,6 +54,7 @@ enum rpc_error method_world_close(struct call *call) {
     struct world *world;
     enum rpc_error error = world_named(call, object_text(call->arguments), &world);
     if (error) return error;
+    plan_watch_end_world(world);
     world_close(world);
     pack_bool(call->out, true);
     return RPC_OK;

@@ -5,6 +5,7 @@
 #include "server/service/sessions/input.h"
 #include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/output.h"
+#include "server/service/sessions/plan_watch.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/tag_warnings.h"
 
@@ -41,6 +42,7 @@ static void instance_ending(void *context, struct instance *instance) {
 static void config_changed(void *context) {
     struct sessions *sessions = context;
     tag_warnings_forget(sessions->tag_warnings);
+    plan_watch_tell_of_config(sessions); /* first, so that a game's on_config finds its plans stale */
     subscriptions_announce_config(sessions, NULL);
 }
 

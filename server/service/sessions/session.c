@@ -6,6 +6,7 @@
 #include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/job.h"
 #include "server/service/sessions/output.h"
+#include "server/service/sessions/plan_watch.h"
 #include "server/service/sessions/sessions.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/world.h"
@@ -25,6 +26,7 @@ struct session *session_add(struct sessions *sessions, const char *peer, bool re
     name_set(&session->peer, slice_of(peer));
     chain_init(&session->subscriptions);
     chain_init(&session->worlds);
+    chain_init(&session->plan_watches);
     chain_add(&sessions->all, &session->in_all);
     if (remote) chain_add(&sessions->anonymous, &session->in_anonymous);
     return session;
@@ -50,6 +52,7 @@ static void withdraw(struct session *session) {
     if (session->job) session->job->free(session->job);
     session->job = NULL;
     subscriptions_end(session);
+    plan_watch_end_session(session);
     worlds_end(session);
     end_replays(session);
     struct buffer input = session_take_input(session);

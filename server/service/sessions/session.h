@@ -35,8 +35,8 @@ struct session {
     size_t sent; /* of `output` */
 
     struct job *job; /* a request that takes several turns; later ones wait behind it */
-    struct chain subscriptions, worlds;
-    size_t subscription_count;
+    struct chain subscriptions, worlds, plan_watches;
+    size_t subscription_count, plan_watch_count;
     int64_t last_subscription;
 
     struct chain in_all, in_anonymous, in_holding, in_busy, in_ready;

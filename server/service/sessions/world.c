@@ -18,12 +18,14 @@ struct world *world_open(struct session *session, slice name) {
     if (!world) return NULL;
     name_set(&world->name, name);
     world->opener = session;
+    chain_init(&world->plan_watches);
     chain_add(&session->worlds, &world->in_session);
     chain_add(&instance_users(session->instance)->worlds, &world->in_instance);
     return world;
 }
 
 void world_close(struct world *world) {
+    assert(chain_is_empty(&world->plan_watches));
     chain_remove(&world->in_session);
     chain_remove(&world->in_instance);
     free(world);

@@ -9,6 +9,7 @@ struct world {
     struct name name, level;
     struct name overrides[TYPE_COUNT]; /* by name, as the configuration may change under them */
     struct session *opener;
+    struct chain plan_watches;
     struct chain in_session, in_instance;
 };
 
