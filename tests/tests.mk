@@ -4,8 +4,8 @@ TEST_NAMES := $(notdir $(basename $(wildcard tests/unit/*.c tests/integration/*.
 # The slowest start first, so that the others run beside them.
 SLOW_TESTS := install_test power_test follow_test
 TEST_NAMES := $(SLOW_TESTS) $(filter-out $(SLOW_TESTS),$(TEST_NAMES))
-# Installing is about the plain build.
-TEST_NAMES := $(or $(ONLY:%=%_test),$(filter-out $(if $(SANITIZE),install_test),$(TEST_NAMES)))
+# Installing and bindings are about the plain build.
+TEST_NAMES := $(or $(ONLY:%=%_test),$(filter-out $(if $(SANITIZE),install_test bindings_test),$(TEST_NAMES)))
 FUZZ_NAMES := $(notdir $(basename $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 10
 SUPPORT := $(BUILD)/obj/support.a

@@ -26,7 +26,7 @@
  * Waiting.    Calls marked "Blocks" wait for the daemon up to gf_options.timeout_ms, and fail at once
  *             while it is away. No other call waits, except that an embedded client with a file writes to
  *             the disk in whichever call runs its service.
- * Growth.     Structs may gain fields at their end. Each inline function here passes sizeof to an
+ * Growth.     Structs may gain fields at their end. Each `static inline` function here passes sizeof to an
  *             exported `_sized` function, which is the one for other languages to call. What a newer daemon
  *             adds is passed on: a kind, via, code, reason or error as `_OTHER`, and keys in gf_value and
  *             gf_event.raw. Only events of an unknown channel are passed over.
@@ -46,6 +46,11 @@ extern "C" {
 #define GF_API __attribute__((visibility("default")))
 #else
 #define GF_API
+#endif
+
+/* Inline here, and also exported under the same name, for other languages. */
+#ifndef GF_SHORTHAND
+#define GF_SHORTHAND static inline
 #endif
 
 /* ==== Names and results ============================================================================== */
@@ -143,23 +148,23 @@ typedef struct gf_datum {
     bool boolean;
 } gf_datum;
 
-/* They borrow the texts. Other languages fill the struct themselves. */
-static inline gf_datum gf_datum_string(const char *key, const char *value) {
+/* They borrow the texts. */
+GF_SHORTHAND gf_datum gf_datum_string(const char *key, const char *value) {
     gf_datum datum = {key, value, 0, 0, GF_STRING, false};
     return datum;
 }
 
-static inline gf_datum gf_datum_int(const char *key, int64_t value) {
+GF_SHORTHAND gf_datum gf_datum_int(const char *key, int64_t value) {
     gf_datum datum = {key, "", value, 0, GF_INT, false};
     return datum;
 }
 
-static inline gf_datum gf_datum_float(const char *key, double value) {
+GF_SHORTHAND gf_datum gf_datum_float(const char *key, double value) {
     gf_datum datum = {key, "", 0, value, GF_FLOAT, false};
     return datum;
 }
 
-static inline gf_datum gf_datum_bool(const char *key, bool value) {
+GF_SHORTHAND gf_datum gf_datum_bool(const char *key, bool value) {
     gf_datum datum = {key, "", 0, 0, GF_BOOL, value};
     return datum;
 }
@@ -206,8 +211,9 @@ typedef struct gf_options {
 
 GF_API gf_result gf_open_sized(const gf_options *options, size_t options_size, gf_client **client);
 
-/* Connects and fills the mirror. Blocks; a host name is looked up here and never again. On failure *client is
- * NULL. The default socket is not trusted if another user's process is behind it. */
+/* Connects and fills the mirror. Blocks; a host name is looked up here and never again. Free the client with
+ * gf_close; on failure it is NULL. The default socket is not trusted if another user's process is behind it.
+ */
 static inline gf_result gf_open(const gf_options *options, gf_client **client) {
     return gf_open_sized(options, sizeof *options, client);
 }
@@ -513,6 +519,58 @@ static inline gf_result gf_batch_changes_async(gf_client *client, gf_batch_mode 
                                         sizeof *options, on_outcome, user);
 }
 
+GF_API gf_result gf_can_change_async_sized(gf_client *client, gf_channel channel, const char *tag,
+                                           const gf_change_options *options, size_t options_size,
+                                           gf_outcome_fn on_outcome, void *user);
+GF_API gf_result gf_can_revert_async_sized(gf_client *client, gf_channel channel,
+                                           const gf_change_options *options, size_t options_size,
+                                           gf_outcome_fn on_outcome, void *user);
+GF_API gf_result gf_can_back_async_sized(gf_client *client, gf_channel channel,
+                                         const gf_change_options *options, size_t options_size,
+                                         gf_outcome_fn on_outcome, void *user);
+GF_API gf_result gf_can_batch_async_sized(gf_client *client, gf_batch_mode mode, const gf_step *steps,
+                                          size_t count, const gf_change_options *options, size_t options_size,
+                                          gf_outcome_fn on_outcome, void *user);
+GF_API gf_result gf_can_batch_changes_async_sized(gf_client *client, gf_batch_mode mode,
+                                                  const gf_change *changes, size_t change_size, size_t count,
+                                                  const gf_change_options *options, size_t options_size,
+                                                  gf_outcome_fn on_outcome, void *user);
+
+/* The questions on those same terms, for a menu that greys out its buttons. Each is judged after the writes
+ * that were sent before it. It changes nothing and stores no refusal, so a lost or late reply is
+ * GF_ERR_DISCONNECTED or GF_ERR_TIMEOUT, and you may ask again. */
+static inline gf_result gf_can_change_async(gf_client *client, gf_channel channel, const char *tag,
+                                            const gf_change_options *options, gf_outcome_fn on_outcome,
+                                            void *user) {
+    return gf_can_change_async_sized(client, channel, tag, options, sizeof *options, on_outcome, user);
+}
+
+static inline gf_result gf_can_revert_async(gf_client *client, gf_channel channel,
+                                            const gf_change_options *options, gf_outcome_fn on_outcome,
+                                            void *user) {
+    return gf_can_revert_async_sized(client, channel, options, sizeof *options, on_outcome, user);
+}
+
+static inline gf_result gf_can_back_async(gf_client *client, gf_channel channel,
+                                          const gf_change_options *options, gf_outcome_fn on_outcome,
+                                          void *user) {
+    return gf_can_back_async_sized(client, channel, options, sizeof *options, on_outcome, user);
+}
+
+static inline gf_result gf_can_batch_async(gf_client *client, gf_batch_mode mode, const gf_step *steps,
+                                           size_t count, const gf_change_options *options,
+                                           gf_outcome_fn on_outcome, void *user) {
+    return gf_can_batch_async_sized(client, mode, steps, count, options, sizeof *options, on_outcome, user);
+}
+
+static inline gf_result gf_can_batch_changes_async(gf_client *client, gf_batch_mode mode,
+                                                   const gf_change *changes, size_t count,
+                                                   const gf_change_options *options, gf_outcome_fn on_outcome,
+                                                   void *user) {
+    return gf_can_batch_changes_async_sized(client, mode, changes, sizeof *changes, count, options,
+                                            sizeof *options, on_outcome, user);
+}
+
 /* Blocks. Starts the next run: each channel goes to its initial state or to none. `label` may be NULL. */
 GF_API gf_result gf_reset(gf_client *client, const char *label);
 
@@ -601,7 +659,7 @@ GF_API gf_result gf_subscribe_sized(gf_client *client, const gf_subscribe_option
 
 /* Each matching event comes once, in order, across reconnections, or on_gap says otherwise. Subscribing is
  * local and works while the daemon is away; it blocks only with has_after, or with on_refusal or on_marker
- * while the daemon is there. The client owns the subscription. */
+ * while the daemon is there. The client owns the subscription: gf_unsubscribe or gf_close frees it. */
 static inline gf_result gf_subscribe(gf_client *client, const gf_subscribe_options *options,
                                      gf_subscription **subscription) {
     return gf_subscribe_sized(client, options, sizeof *options, subscription);
@@ -616,6 +674,7 @@ GF_API void gf_unsubscribe(gf_subscription *subscription);
  * gives. It does not depend on the client. Its parts last until you free its root. Every accessor takes NULL,
  * or a value of another type, and then gives NULL, 0, false or "", so that calls can be chained. */
 
+/* Frees a value that a call gave you, with all its parts. NULL is fine. */
 GF_API void gf_value_free(gf_value *root);
 GF_API gf_value_type gf_value_type_of(const gf_value *value);
 /* NULL if the key is absent or its value is nil. */
@@ -632,7 +691,7 @@ GF_API double gf_value_float(const gf_value *value);
 GF_API const char *gf_value_string(const gf_value *value);
 /* The same with its size, for a text that may hold NUL, such as a file's. */
 GF_API const char *gf_value_text(const gf_value *value, size_t *size);
-/* A root of your own, from any part of a value. NULL for NULL, or if memory ran out. */
+/* A root of your own, from any part of a value, for gf_value_free. NULL for NULL, or if memory ran out. */
 GF_API gf_value *gf_value_copy(const gf_value *value);
 /* One line of JSON, for you to free with gf_free. NULL if memory ran out. */
 GF_API char *gf_value_json(const gf_value *value);
@@ -767,7 +826,7 @@ GF_API gf_result gf_config_status(gf_client *client, gf_value **report);
  * memory is kept, and fails the call that uses the builder. Building on NULL does nothing. */
 typedef struct gf_builder gf_builder;
 
-/* NULL if memory ran out. */
+/* Free it with gf_builder_free. NULL if memory ran out. */
 GF_API gf_builder *gf_builder_new(void);
 GF_API void gf_builder_free(gf_builder *builder);
 /* Empties it and forgets a failure. It keeps its memory, so building the like again allocates nothing. */
@@ -798,7 +857,8 @@ static inline void gf_build_event(gf_builder *builder, const gf_event *event) {
     gf_build_event_sized(builder, event, sizeof *event);
 }
 
-/* What was built, for you to free. GF_ERR_ARGUMENT unless that is exactly one whole value. */
+/* What was built, for you to free with gf_value_free. GF_ERR_ARGUMENT unless that is exactly one whole value.
+ */
 GF_API gf_result gf_builder_value(const gf_builder *builder, gf_value **value);
 
 /* Blocks. Calls any method of the protocol's manual but hello, subscribe and unsubscribe. NULL is no params.
@@ -917,23 +977,23 @@ static inline gf_result gf_construct_from(gf_client *client, const gf_value *pla
 GF_API bool gf_plan_is_stale(const gf_client *client, const gf_value *plan);
 
 /* A plan's built-in or studio field. Read lists and maps through gf_field. */
-static inline const gf_value *gf_field(const gf_value *plan, const char *name) {
+GF_SHORTHAND const gf_value *gf_field(const gf_value *plan, const char *name) {
     return gf_value_get(gf_value_get(plan, "fields"), name);
 }
 
-static inline bool gf_field_bool(const gf_value *plan, const char *name) {
+GF_SHORTHAND bool gf_field_bool(const gf_value *plan, const char *name) {
     return gf_value_bool(gf_field(plan, name));
 }
 
-static inline int64_t gf_field_int(const gf_value *plan, const char *name) {
+GF_SHORTHAND int64_t gf_field_int(const gf_value *plan, const char *name) {
     return gf_value_int(gf_field(plan, name));
 }
 
-static inline double gf_field_float(const gf_value *plan, const char *name) {
+GF_SHORTHAND double gf_field_float(const gf_value *plan, const char *name) {
     return gf_value_float(gf_field(plan, name));
 }
 
-static inline const char *gf_field_string(const gf_value *plan, const char *name) {
+GF_SHORTHAND const char *gf_field_string(const gf_value *plan, const char *name) {
     return gf_value_string(gf_field(plan, name));
 }
 
@@ -991,9 +1051,9 @@ typedef struct gf_machine_options {
 GF_API gf_result gf_machine_new_sized(const gf_machine_options *options, size_t options_size,
                                       size_t state_size, gf_machine **machine);
 
-/* Enters the initial state, or the channel's current one, before it returns. You free the machine; it may
- * outlive its client, and then keeps its state. On failure *machine is NULL. If a strict channel lacks one of
- * `states`, now or under a later configuration, on_warning and the daemon's log soon say so. */
+/* Enters the initial state, or the channel's current one, before it returns. Free it with gf_machine_free; it
+ * may outlive its client, and then keeps its state. On failure *machine is NULL. If a strict channel lacks
+ * one of `states`, now or under a later configuration, on_warning and the daemon's log soon say so. */
 static inline gf_result gf_machine_new(const gf_machine_options *options, gf_machine **machine) {
     return gf_machine_new_sized(options, sizeof *options, sizeof(gf_state), machine);
 }

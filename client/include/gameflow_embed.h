@@ -11,8 +11,8 @@ extern "C" {
 #endif
 
 /* For opening many recordings: it keeps the configuration of the last, so that the next need not load the
- * same one again. The cache and all clients that were opened with it belong to one thread at a time. It may
- * be freed before they are closed. NULL if memory ran out. */
+ * same one again. The cache and all clients that were opened with it belong to one thread at a time. Free it
+ * with gf_config_cache_free, before or after they are closed. NULL if memory ran out. */
 typedef struct gf_config_cache gf_config_cache;
 GF_API gf_config_cache *gf_config_cache_new(void);
 GF_API void gf_config_cache_free(gf_config_cache *cache);
