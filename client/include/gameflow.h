@@ -865,8 +865,8 @@ GF_API gf_result gf_builder_value(const gf_builder *builder, gf_value **value);
  * GF_OK says that the method answered: a refusal, or a configuration's errors, are in the result.
  *
  * A lost or late reply is GF_ERR_OUTCOME_UNKNOWN unless the library knows that the method only reads. backup
- * has an hour to answer in. The mirror shows a change by the next gf_poll, or at once with the option
- * `snapshot`. A world that is opened this way is not opened again after a reconnection. */
+ * and export have an hour to answer in. The mirror shows a change by the next gf_poll, or at once with the
+ * option `snapshot`. A world that is opened this way is not opened again after a reconnection. */
 GF_API gf_result gf_call(gf_client *client, const char *method, const gf_builder *params, gf_value **result);
 
 /* `error` is what gf_call would return. With GF_OK `message` is "", and otherwise `result` is NULL. Both last
@@ -878,6 +878,43 @@ typedef void (*gf_reply_fn)(gf_result error, const gf_value *result, const char 
  * answers in order, so the timeout of what is sent after a backup starts when that is done. */
 GF_API gf_result gf_call_async(gf_client *client, const char *method, const gf_builder *params,
                                gf_reply_fn on_reply, void *user);
+
+/* ==== Recordings ===================================================================================== */
+
+/* Blocks, for up to an hour. Writes the instance's current run as a recording, as `gameflow export` does:
+ * for a "report a bug" button. It has all that this client sent before, and appears whole or not at all, for
+ * its owner alone. A relative path starts from your working directory, and its folder must exist.
+ *
+ * A file that is there is kept, so a second press with the same path is GF_ERR_BAD_REQUEST: put the time in
+ * the name, or give `overwrite`. A database in use is never replaced.
+ *
+ * The service writes the file, in slices between other clients' requests; hosted, your thread makes no disk
+ * call. Over TCP the library fetches it and writes it here, and the read-only token is enough. A daemon of
+ * version 0.1.0 answers GF_ERR_UNKNOWN_METHOD. */
+GF_API gf_result gf_export(gf_client *client, const char *path);
+
+typedef struct gf_export_options {
+    int64_t run; /* 0 for the current one */
+    bool overwrite;
+} gf_export_options;
+
+GF_API gf_result gf_export_with_sized(gf_client *client, const char *path, const gf_export_options *options,
+                                      size_t options_size);
+GF_API gf_result gf_export_async_sized(gf_client *client, const char *path, const gf_export_options *options,
+                                       size_t options_size, gf_reply_fn on_done, void *user);
+
+static inline gf_result gf_export_with(gf_client *client, const char *path,
+                                       const gf_export_options *options) {
+    return gf_export_with_sized(client, path, options, sizeof *options);
+}
+
+/* On the terms of gf_call_async; the result is {run, events, bytes}. What this client asks next is answered
+ * after it, so a blocking call may time out meanwhile. Until `on_done` runs, another export is
+ * GF_ERR_QUEUE_FULL. Over TCP, gf_poll writes the pieces and syncs the file, and closing gives it up. */
+static inline gf_result gf_export_async(gf_client *client, const char *path, const gf_export_options *options,
+                                        gf_reply_fn on_done, void *user) {
+    return gf_export_async_sized(client, path, options, sizeof *options, on_done, user);
+}
 
 /* ==== Construction. All of these block, up to the next heading. ====================================== */
 

@@ -42,6 +42,7 @@ static void join_parts(gf_client *client, const gf_options *options) {
     client->user = options->user;
     client->warnings.on_warning = options->on_warning;
     client->warnings.user = options->user;
+    client->exports.async = &client->async;
     worlds_init(&client->worlds, &client->requests);
     plan_stamps_init(&client->plan_stamps, &client->requests);
     client->clock_check = (struct clock_check){.requests = &client->requests, .mirror = &client->mirror};
@@ -89,6 +90,7 @@ void client_free(gf_client *client) {
     mirror_free(&client->mirror);
     plan_stamps_free(&client->plan_stamps);
     worlds_free(&client->worlds); /* before the ring, whose requests may be beside theirs in the chain */
+    exports_free(&client->exports);
     async_free(&client->async);
     requests_free(&client->requests);
     connection_free(&client->connection);

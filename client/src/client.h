@@ -6,12 +6,14 @@
 #include "client/src/events/clock_check.h"
 #include "client/src/greeting.h"
 #include "client/src/machines/followed.h"
+#include "client/src/requests/exports.h"
 
 struct gf_client {
     struct connection connection;
 
     struct requests requests;
     struct async async;
+    struct exports exports;
     struct worlds worlds;
     struct plan_stamps plan_stamps;
     struct warnings warnings;

@@ -34,6 +34,8 @@ enum { LIMIT_MOVE_EVENTS = LIMIT_BATCH * (1 + LIMIT_FOLLOW_UPS) };
 #define LIMIT_SUBSCRIPTIONS 256
 #define LIMIT_WORLDS 256
 #define LIMIT_PLAN_WATCHES 1024
+#define LIMIT_EXPORTS 16     /* at once to a path, and as many private ones */
+#define LIMIT_PATH 4096      /* with its NUL */
 #define LIMIT_REFUSALS 10000 /* that an instance keeps, besides the redundant */
 #define LIMIT_REDUNDANT_REFUSALS 1000
 

@@ -24,6 +24,9 @@ os_error file_make_unique(char *path, os_handle *file);
 os_error file_read(os_handle file, char *into, size_t size, size_t *count);
 os_error file_rewind(os_handle file);
 
+/* Writes all of it, on from the last write. */
+os_error file_write(os_handle file, slice bytes);
+
 os_error file_remove(const char *path);
 /* Replaces what has the new name. */
 os_error file_move(const char *from, const char *to);

@@ -38,6 +38,17 @@ os_error file_rewind(os_handle file) {
     return lseek(descriptor_of(file), 0, SEEK_SET) < 0 ? errno : 0;
 }
 
+os_error file_write(os_handle file, slice bytes) {
+    while (bytes.len) {
+        ssize_t put = write(descriptor_of(file), bytes.ptr, bytes.len);
+        if (put >= 0)
+            bytes = slice_from(bytes, (size_t)put);
+        else if (errno != EINTR)
+            return errno;
+    }
+    return 0;
+}
+
 os_error file_remove(const char *path) {
     return error_of_call(unlink(path));
 }

@@ -3,6 +3,7 @@
 #define PROTO_OS_PATH_H
 
 #include "proto/base/buffer.h"
+#include "proto/os/error.h"
 
 bool path_is_absolute(slice path);
 
@@ -15,5 +16,11 @@ void path_add_resolved(struct buffer *out, const char *path);
 /* Adds the path as it is seen from the working directory's name, with the links that the user came through.
  * It stays as it is if that name is of no use, as when we may not pass through the folders above. */
 void path_add_anchored(struct buffer *out, const char *path);
+
+/* Adds the path, after the working directory if it is relative. It asks nothing of a disk. */
+os_error path_add_absolute(struct buffer *out, const char *path);
+
+/* The folder for this user's temporary files. */
+const char *path_of_temporary_folder(void);
 
 #endif

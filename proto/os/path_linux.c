@@ -1,5 +1,8 @@
 #include "proto/os/path.h"
 
+#include "proto/os/self.h"
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -20,6 +23,21 @@ void path_add_anchored(struct buffer *out, const char *path) {
         free(here);
     }
     buffer_add_text(out, path);
+}
+
+os_error path_add_absolute(struct buffer *out, const char *path) {
+    if (!path_is_absolute(slice_of(path))) {
+        char here[PATH_MAX];
+        if (!getcwd(here, sizeof here)) return errno;
+        buffer_printf(out, "%s/", strcmp(here, "/") == 0 ? "" : here);
+    }
+    buffer_add_text(out, path);
+    return 0;
+}
+
+const char *path_of_temporary_folder(void) {
+    const char *chosen = self_variable("TMPDIR");
+    return chosen ? chosen : "/tmp";
 }
 
 const char *path_last_part(const char *path) {

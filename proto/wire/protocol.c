@@ -229,6 +229,9 @@ const struct wire_method wire_methods[] = {
     {METHOD_PRUNE, WIRE_WRITES, NONE, O(before) | O(before_time_us) | O(keep_events),
      RESULT({KEY_PRUNED, INT}, {KEY_FIRST_SEQ, INT})},
     {METHOD_BACKUP, WIRE_WRITES | WIRE_LONG, {{KEY_PATH, TEXT}}, O(overwrite), RESULT({KEY_BYTES, INT})},
+    {METHOD_EXPORT, WIRE_WRITES | WIRE_LONG, NONE, O(run) | O(path) | O(overwrite),
+     RESULT({KEY_RUN, INT}, {KEY_EVENTS, INT}, {KEY_BYTES, INT})},
+    {METHOD_EXPORT_READ, 0, NONE, 0, RESULT({KEY_CONTENT, BYTES}, {KEY_MORE, BOOL})},
     {METHOD_IMPORT, WIRE_WRITES | WIRE_LARGE, {{KEY_PART, NAME}, {KEY_CONTENT, ANY}}, 0, BOOL},
     {0},
 };

@@ -159,6 +159,13 @@ int store_open(const struct store_options *options, struct store **result, struc
     return -1;
 }
 
+bool store_is_file(const struct store *store, const char *path) {
+    const char *own_path = sqlite3_db_filename(store->db, "main");
+    struct file_status own, other;
+    if (!own_path || file_look(own_path, &own) || file_look(path, &other)) return false;
+    return file_identity_equal(own.identity, other.identity);
+}
+
 static void disconnect(struct store *store) {
     bool is_claimed = claim_is_held(&store->claim);
     /* Closing a connection that was inherited would checkpoint and delete the parent's log. */

@@ -135,6 +135,8 @@ void store_sweep(struct store *store);
 
 /* ---- The file */
 
+/* Whether the path leads to the store's own file. */
+bool store_is_file(const struct store *store, const char *path);
 /* The write-ahead log's path, or NULL; and its length in pages after the last commit. */
 const char *store_log_path(const struct store *store);
 int store_log_pages(const struct store *store);

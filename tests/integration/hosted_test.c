@@ -201,6 +201,7 @@ TEST(the_games_thread_opens_and_writes_no_file) {
         game_open((gf_host_options){.db = "db", .config_dir = GAME_CONFIG, .sync_full = true});
     for (int i = 0; i < 50; i++)
         assert_int_equal(gf_set(game->flow, GF_AI, text("S%d", i), NULL, NULL), GF_OK);
+    assert_int_equal(gf_export(game->flow, "bug.gfrec"), GF_OK);
     game_close(game);
     assert_true(disk.opened > 0);
     assert_int_equal(disk.opened_by_game, 0);

@@ -90,6 +90,14 @@ struct process *daemon_start(const char *flags) {
     return daemon;
 }
 
+const char *daemon_start_on_tcp(struct process **daemon) {
+    write_file("full", "full");
+    write_file("read", "read");
+    *daemon = process_start("TMPDIR=. exec gameflowd --socket socket --db db --listen 127.0.0.1:0 "
+                            "--token-file full --read-token-file read");
+    return split(strstr(process_await(*daemon, "ready\n"), "tcp://"), "\n")[0];
+}
+
 const char *check_run(int status, const char *command, const char *file, int line) {
     struct process *process = process_start(command);
     int actual = process_end(process, 0);

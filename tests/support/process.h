@@ -31,6 +31,10 @@ long process_peak_kib(const struct process *process);
 /* gameflowd on ./socket and ./db, ready to serve. */
 struct process *daemon_start(const char *flags);
 
+/* The same, also on a port of loopback with the tokens "full" and "read", and with its temporary files here.
+ * Returns that address. */
+const char *daemon_start_on_tcp(struct process **daemon);
+
 /* Runs a shell command, checks its exit status, and returns its output. */
 const char *check_run(int status, const char *command, const char *file, int line);
 #define run(status, command) check_run(status, command, __FILE__, __LINE__)

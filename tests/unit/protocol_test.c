@@ -101,6 +101,8 @@ static void tour_the_methods(void) {
         {"mark", "[here]"},
         {"markers", "[]"},
         {"revisions", "[]"},
+        {"export", "[]"},
+        {"export_read", "[]"},
         {"config_get", "[]"},
         {"config_apply", "[[{name: a.yaml, text: 'oops: 1'}], {dry_run: true}]"},
         {"construct", "[Pawn, {profile: desktop}]"},

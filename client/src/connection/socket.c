@@ -73,6 +73,7 @@ gf_result socket_transport_open(const char *text, struct transport **transport, 
     }
     self->base = (struct transport){connect_next, send_some,      receive_some, wait_for,
                                     disconnect,   free_transport, .fd = -1};
+    self->base.is_remote = address.tcp;
     snprintf(self->shown, sizeof self->shown, "%s", address.tcp ? text : address.path);
     self->base.address_count = stream_aim(self->stream, &address, fault);
     if (self->base.address_count < 0) {

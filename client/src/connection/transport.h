@@ -18,6 +18,7 @@ struct transport {
     void (*free)(struct transport *transport);
     int fd;
     int address_count;
+    bool is_remote;       /* the service takes no path from us */
     bool sending_is_work; /* it runs the request, so async writes are kept for the next poll */
     bool time_stands;     /* the service only reads a file, whose clock stays at its latest event */
     /* The steady time by which to call `receive`, which does the service's timed work; INT64_MAX for never.

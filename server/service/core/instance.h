@@ -43,7 +43,9 @@ struct instance {
      */
     unsigned refused_timeouts, reported_timeouts;
     struct refusal_list refusals;
-    void *user_data; /* the listener's */
+    size_t exports;          /* under way */
+    int64_t spared_until_us; /* by the steady clock, once retention has begun to wait for them; else 0 */
+    void *user_data;         /* the listener's */
     struct chain in_all, in_changed, in_noted;
 };
 

@@ -8,6 +8,8 @@
 #define BLOCKS_IN_A_SLICE 32
 /* Enough to get past most moves, which are kept whole. */
 #define FEWEST_BLOCKS 8
+/* However many exports follow one another, pruning waits no longer. */
+#define LONGEST_SPARED_US (60 * SECOND_US)
 
 static bool is_enabled(const struct retention *retention) {
     return retention->keep_events || retention->keep_us;
@@ -119,6 +121,18 @@ static int apply_age(struct retention *retention, struct instance *instance, int
     return 0;
 }
 
+/* An export fails if its run is pruned under it. */
+static bool spare_for_exports(struct retention *retention, struct instance *instance) {
+    int64_t now_us = instance->context->turn->now.steady_us;
+    if (!instance->spared_until_us) instance->spared_until_us = now_us + LONGEST_SPARED_US;
+    if (!instance->exports || now_us >= instance->spared_until_us) {
+        instance->spared_until_us = 0;
+        return false;
+    }
+    come_back_in(retention, SECOND_US);
+    return true;
+}
+
 static int apply_settings(struct retention *retention) {
     /* A block may be as short as a new run, and pruning must outrun the writers. */
     int64_t blocks_left = BLOCKS_IN_A_SLICE + (int64_t)retention->new_events / (CHANNEL_COUNT / 2);
@@ -127,6 +141,7 @@ static int apply_settings(struct retention *retention) {
     retention->new_events = 0;
     CHAIN_EACH (link, &retention->instances->all) {
         struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
+        if (spare_for_exports(retention, instance)) continue;
         if (retention->keep_events)
             status |= prune(instance, instance->timeline->head.seq - retention->keep_events + 1);
         if (retention->keep_us) status |= apply_age(retention, instance, &blocks_left);

@@ -1,9 +1,8 @@
 /* Methods about the daemon itself: its instances, clients, figures and backups. */
-#include "proto/base/utf8.h"
-#include "proto/os/path.h"
 #include "proto/wire/keys.h"
 #include "server/service/core/core.h"
 #include "server/service/methods/methods.h"
+#include "server/service/methods/named.h"
 #include "server/service/sessions/access.h"
 #include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/sessions.h"
@@ -136,16 +135,9 @@ static void free_copying(struct job *job) {
 }
 
 enum rpc_error method_backup(struct call *call) {
-    if (call->session->remote || call->session->access != ACCESS_FULL)
-        return REFUSE(call, RPC_FORBIDDEN,
-                      "Only a local client with full access may name a file on the daemon's machine. From "
-                      "here, use 'gameflow export'.");
-    slice given = object_text(call->arguments);
-    char path[4096];
-    if (!path_is_absolute(given) || given.len >= sizeof path || slice_contains(given, (slice){"", 1}))
-        return REFUSE(call, RPC_BAD_REQUEST,
-                      "A backup's path must be absolute and shorter than the limit of 4096 bytes.");
-    utf8_copy(path, sizeof path, given);
+    char path[LIMIT_PATH];
+    enum rpc_error error = file_named(call, object_text(call->arguments), path);
+    if (error) return error;
     core_store_refusals(call->sessions->core);
     struct copying *copying = malloc(sizeof *copying);
     if (!copying) return REFUSE_NO_MEMORY(call);

@@ -50,6 +50,8 @@ const struct method methods[] = {
     {METHOD_STATISTICS, method_statistics, AFTER_COMMIT},
     {METHOD_PRUNE, method_prune, READ_STORED | WRITES},
     {METHOD_BACKUP, method_backup, AFTER_COMMIT},
+    {METHOD_EXPORT, method_export, READ_STORED},
+    {METHOD_EXPORT_READ, method_export_read, AFTER_COMMIT},
     {METHOD_IMPORT, method_import, WRITES | AFTER_COMMIT},
     {0},
 };

@@ -46,6 +46,8 @@ method_function method_resolve, method_construct, method_assets;
 method_function method_prune;
 /* admin.c */
 method_function method_instances, method_instance_delete, method_clients, method_statistics, method_backup;
+/* export.c */
+method_function method_export, method_export_read;
 /* import.c */
 method_function method_import;
 

@@ -1,6 +1,8 @@
 #include "server/service/methods/named.h"
 
 #include "proto/base/suggest.h"
+#include "proto/os/path.h"
+#include <inttypes.h>
 
 enum rpc_error world_named(struct call *call, slice name, struct world **world) {
     *world = world_find(call->session, name);
@@ -34,4 +36,27 @@ enum rpc_error asset_named(struct call *call, slice name, enum base_type type, c
     if ((*asset)->base == type) return RPC_OK;
     return REFUSE(call, RPC_BAD_REQUEST, "'%s' is an asset of the type %s, not %s.", (*asset)->name.ptr,
                   type_words[(*asset)->base], type_words[type]);
+}
+
+enum rpc_error run_named(struct call *call, struct run *run) {
+    const struct timeline *timeline = call->instance->timeline;
+    int64_t number = OPTION(call, run) ? object_int(OPTION(call, run)) : timeline->head.run;
+    int found = runs_find(call->store, timeline, number, run);
+    if (found < 0) return call_storage_error(call);
+    if (found) return RPC_OK;
+    return REFUSE(call, RPC_NOT_FOUND, "There is no run %" PRId64 ". 'gameflow runs' lists them.", number);
+}
+
+enum rpc_error file_named(struct call *call, slice given, char path[LIMIT_PATH]) {
+    if (call->session->remote || call->session->access != ACCESS_FULL)
+        return REFUSE(call, RPC_FORBIDDEN,
+                      "Only a local client with full access may name a file on the daemon's machine. From "
+                      "here, use 'gameflow export'.");
+    if (!path_is_absolute(given) || given.len >= LIMIT_PATH || slice_contains(given, (slice){"", 1}))
+        return REFUSE(call, RPC_BAD_REQUEST,
+                      "The path must be absolute and shorter than the limit of 4096 bytes.");
+    memcpy(path, given.ptr, given.len);
+    path[given.len] = '\0';
+    if (!store_is_file(call->store, path)) return RPC_OK;
+    return REFUSE(call, RPC_BAD_REQUEST, "%s is the database in use. Choose another name.", path);
 }

@@ -2,9 +2,8 @@
 #include "server/store/revisions.h"
 #include "proto/wire/keys.h"
 #include "server/service/methods/methods.h"
+#include "server/service/methods/named.h"
 #include "server/service/methods/page.h"
-#include "server/store/runs.h"
-#include <inttypes.h>
 
 static bool add_revision(int64_t seq, int64_t revision, void *items) {
     struct map map = map_open(items_next(items));
@@ -19,13 +18,7 @@ static int walk_revisions(struct page *page) {
 }
 
 enum rpc_error method_revisions(struct call *call) {
-    const struct timeline *timeline = call->instance->timeline;
-    int64_t number = OPTION(call, run) ? object_int(OPTION(call, run)) : timeline->head.run;
     struct page page = {.walk = walk_revisions, .after = -1};
-    int found = runs_find(call->store, timeline, number, &page.run);
-    if (!found)
-        return REFUSE(call, RPC_NOT_FOUND, "There is no run %" PRId64 ". 'gameflow runs' lists them.",
-                      number);
-    if (found < 0) return call_storage_error(call);
-    return page_begin(call, KEY_REVISIONS, &page);
+    enum rpc_error error = run_named(call, &page.run);
+    return error ? error : page_begin(call, KEY_REVISIONS, &page);
 }

@@ -7,6 +7,7 @@
 #include "server/service/sessions/job.h"
 #include "server/service/sessions/output.h"
 #include "server/service/sessions/plan_watch.h"
+#include "server/service/sessions/recording.h"
 #include "server/service/sessions/sessions.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/world.h"
@@ -51,6 +52,7 @@ static void end_replays(struct session *session) {
 static void withdraw(struct session *session) {
     if (session->job) session->job->free(session->job);
     session->job = NULL;
+    recording_drop(session);
     subscriptions_end(session);
     plan_watch_end_session(session);
     worlds_end(session);

@@ -17,6 +17,7 @@ struct sessions {
     struct chain ready;     /* for the host to look at */
     int64_t last_id;
     size_t count, input_bytes, output_bytes;
+    size_t named_recordings, private_recordings;
 
     /* What they share. Each belongs to the file that defines it. */
     struct dispatcher *dispatcher;
