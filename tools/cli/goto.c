@@ -84,11 +84,13 @@ static void make_change(struct journey *journey, const struct way_step *step) {
     }
     note_step(journey, step);
     if (!FLAG(cli, json)) outcome_report(cli, client, outcome, false);
-    /* If the next move after the last look is not ours, this stays short of the present. */
+    journey->taken++;
+    /* A game that hosts itself may quit on arriving, so the outcome alone must tell. */
+    live_rules_take(&journey->live, gf_value_get(outcome, "snapshot"));
+    if (has_arrived(journey)) return;
+    /* If the next move after the last look is not ours, this stays short of it. */
     live_rules_rewind(&journey->live, journey->seq + 1);
     journey->seq = journey->live.state.seq == INT_OF(outcome, "seq") ? journey->live.state.seq : -1;
-    live_rules_rewind(&journey->live, INT_OF(outcome, "seq"));
-    journey->taken++;
 }
 
 /* Leaves the states at the first moment since `seq` that meets the goal, or else at the present. */

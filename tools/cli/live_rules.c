@@ -60,6 +60,15 @@ void live_rules_rewind(struct live_rules *live, int64_t seq) {
     take_snapshot(live, snapshot);
 }
 
+void live_rules_take(struct live_rules *live, const gf_value *snapshot) {
+    gf_builder *builder = new_builder();
+    gf_value *copy = NULL;
+    gf_build_value(builder, snapshot);
+    gf_builder_value(builder, &copy);
+    gf_builder_free(builder);
+    take_snapshot(live, must_have(copy));
+}
+
 void live_rules_free(struct live_rules *live) {
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) buffer_free(&live->stacks[channel]);
     gf_value_free(live->snapshot);

@@ -22,6 +22,9 @@ bool live_rules_refresh(struct live_rules *live);
 /* Reads the states after an earlier event. */
 void live_rules_rewind(struct live_rules *live, int64_t seq);
 
+/* Copies the states of a snapshot. */
+void live_rules_take(struct live_rules *live, const gf_value *snapshot);
+
 void live_rules_free(struct live_rules *live);
 
 #endif
