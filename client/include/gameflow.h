@@ -196,9 +196,10 @@ typedef struct gf_options {
     /* Never make the instance. While there is none, opening fails with GF_ERR_NOT_FOUND; with connect_later
      * it succeeds, gf_poll keeps trying, and gf_last_error says why. */
     bool must_exist;
-    /* Receives a sentence about a likely mistake that is no failure: an outcome's warning, or a machine's
-     * hook on a state that its strict channel lacks. The same one twice in a row comes once. It runs inside
-     * any call that polls, waits or blocks, and must not call the client. The text lasts until it returns. */
+    /* Receives a sentence about a likely mistake that is no failure: an outcome's warning, a will that was
+     * refused on connecting, or a machine's hook on a state that its strict channel lacks. The same one twice
+     * in a row comes once. It runs inside any call that polls, waits or blocks, and must not call the client.
+     * The text lasts until it returns. */
     void (*on_warning)(const char *message, void *user);
     /* For tools that only ask and tell: no events are sent to this client. The mirror stays empty,
      * subscriptions and following machines are GF_ERR_ARGUMENT, and `new_run` does not apply. Opening makes
@@ -218,10 +219,10 @@ static inline gf_result gf_open(const gf_options *options, gf_client **client) {
     return gf_open_sized(options, sizeof *options, client);
 }
 
-/* Frees the client and its subscriptions, and ends its worlds. If async writes are unanswered, it first
- * blocks until they are carried out, for timeout_ms at most; their callbacks never run. A forked child may
- * close the client that it inherited: that sends and reads nothing of the parent's, whose connection goes on.
- * Safe inside a callback, and with NULL. */
+/* Frees the client and its subscriptions, ends its worlds, and lets its will be applied. If async writes are
+ * unanswered, it first blocks until they are carried out, for timeout_ms at most; their callbacks never run.
+ * A forked child may close the client that it inherited: that sends and reads nothing of the parent's, whose
+ * connection goes on. Safe inside a callback, and with NULL. */
 GF_API void gf_close(gf_client *client);
 
 GF_API bool gf_is_connected(const gf_client *client);
@@ -574,6 +575,36 @@ static inline gf_result gf_can_batch_changes_async(gf_client *client, gf_batch_m
 /* Blocks. Starts the next run: each channel goes to its initial state or to none. `label` may be NULL. */
 GF_API gf_result gf_reset(gf_client *client, const char *label);
 
+/* ==== A will ========================================================================================= */
+
+/* Leaves a parallel batch for when this client's connection ends: by a crash, a kill, a dead TCP link, or
+ * gf_close unless you clear it first. It replaces the client's earlier will.
+ *
+ *     gf_set_will(flow, &(gf_step){GF_SYSTEMS, "Lost"}, 1);
+ *
+ * It is applied after all that the client sent, as one move with the client's name as its source. It obeys
+ * the rules, passes over steps that are already so, and if it is refused, that is stored as any refusal is.
+ * It is not applied when the daemon itself stops, nor when a game that embeds or hosts the service crashes. A
+ * forked child shares the connection, which ends once both have let go of it.
+ *
+ * Blocks while the daemon is there. An unknown channel, or a malformed or undeclared tag, is
+ * GF_ERR_BAD_REQUEST; more than 256 steps or 32 KiB is GF_ERR_LIMIT; and the earlier will then stays. While
+ * the daemon is away, the library checks what it can and keeps it. It sets the will on each connection before
+ * that counts as up, and one that was not yet applied for an earlier connection then never is. If the daemon
+ * refuses it at that point, on_warning says why, and that connection has none. */
+GF_API gf_result gf_set_will(gf_client *client, const gf_step *steps, size_t count);
+
+GF_API gf_result gf_set_will_changes_sized(gf_client *client, const gf_change *changes, size_t change_size,
+                                           size_t count);
+
+/* The same, with the steps of gf_batch_changes. */
+static inline gf_result gf_set_will_changes(gf_client *client, const gf_change *changes, size_t count) {
+    return gf_set_will_changes_sized(client, changes, sizeof *changes, count);
+}
+
+/* The same as a will of no steps. */
+GF_API gf_result gf_clear_will(gf_client *client);
+
 /* ==== Saved games ==================================================================================== */
 
 /* Each blocks. A JSON text for your own save file, with each channel's state, previous state, stack, data and
@@ -866,7 +897,7 @@ GF_API gf_result gf_builder_value(const gf_builder *builder, gf_value **value);
  *
  * A lost or late reply is GF_ERR_OUTCOME_UNKNOWN unless the library knows that the method only reads. backup
  * and export have an hour to answer in. The mirror shows a change by the next gf_poll, or at once with the
- * option `snapshot`. A world that is opened this way is not opened again after a reconnection. */
+ * option `snapshot`. A world or a will that is made this way is not made again after a reconnection. */
 GF_API gf_result gf_call(gf_client *client, const char *method, const gf_builder *params, gf_value **result);
 
 /* `error` is what gf_call would return. With GF_OK `message` is "", and otherwise `result` is NULL. Both last

@@ -33,6 +33,7 @@ static void on_drop(void *context, bool was_up) {
     requests_take_drop(&client->requests);
     async_note_drop(&client->async);
     worlds_note_drop(&client->worlds);
+    own_will_note_drop(&client->will);
     plan_stamps_note_drop(&client->plan_stamps);
 }
 
@@ -43,6 +44,7 @@ static void join_parts(gf_client *client, const gf_options *options) {
     client->warnings.on_warning = options->on_warning;
     client->warnings.user = options->user;
     client->exports.async = &client->async;
+    client->will = (struct own_will){.requests = &client->requests, .warnings = &client->warnings};
     worlds_init(&client->worlds, &client->requests);
     plan_stamps_init(&client->plan_stamps, &client->requests);
     client->clock_check = (struct clock_check){.requests = &client->requests, .mirror = &client->mirror};
@@ -56,6 +58,7 @@ static void join_parts(gf_client *client, const gf_options *options) {
                                          .mirror = &client->mirror,
                                          .backlog = &client->backlog,
                                          .plan_stamps = &client->plan_stamps,
+                                         .will = &client->will,
                                          .worlds = &client->worlds};
 }
 
@@ -89,6 +92,7 @@ void client_free(gf_client *client) {
     backlog_free(&client->backlog);
     mirror_free(&client->mirror);
     plan_stamps_free(&client->plan_stamps);
+    own_will_free(&client->will);
     worlds_free(&client->worlds); /* before the ring, whose requests may be beside theirs in the chain */
     exports_free(&client->exports);
     async_free(&client->async);

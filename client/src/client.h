@@ -15,6 +15,7 @@ struct gf_client {
     struct async async;
     struct exports exports;
     struct worlds worlds;
+    struct own_will will;
     struct plan_stamps plan_stamps;
     struct warnings warnings;
 

@@ -124,9 +124,9 @@ void greeting_start(struct greeting *greeting) {
     say_hello(greeting);
 }
 
-/* The connection counts as up only once its worlds are, so that the game's first request finds them. */
+/* It counts as up only once its will and worlds are, so that the game's first request finds them. */
 void greeting_note_reply(struct greeting *greeting) {
     renew_deadline(greeting);
-    if (!greeting->is_done || worlds_are_opening(greeting->worlds)) return;
+    if (!greeting->is_done || !own_will_renew(greeting->will) || worlds_are_opening(greeting->worlds)) return;
     if (plan_stamps_renew(greeting->plan_stamps)) connection_establish(greeting->requests->connection);
 }

@@ -1,10 +1,11 @@
-/* Brings a connection up: hello, a new run if one is wanted, the subscription, the client's worlds, and
- * the stamps of its plans. Nothing here waits. */
+/* Brings a connection up: hello, a new run if one is wanted, the subscription, the client's will and worlds,
+ * and the stamps of its plans. Nothing here waits. */
 #ifndef CLIENT_GREETING_H
 #define CLIENT_GREETING_H
 
 #include "client/src/events/backlog.h"
 #include "client/src/events/mirror.h"
+#include "client/src/requests/own_will.h"
 #include "client/src/requests/plan_stamps.h"
 #include "client/src/requests/worlds.h"
 
@@ -14,6 +15,7 @@ struct greeting {
     struct backlog *backlog;
     struct plan_stamps *plan_stamps;
     struct worlds *worlds;
+    struct own_will *will;
 
     struct buffer texts; /* holds the next three */
     const char *name, *instance, *token;
@@ -22,7 +24,7 @@ struct greeting {
     struct request hello, reset, subscribe;
     int64_t deadline_us;   /* of the step under way */
     int64_t subscribed_us; /* the steady time before that request */
-    bool is_done;          /* but for the worlds */
+    bool is_done;          /* but for the will and the worlds */
     bool is_read_only;     /* as the daemon said */
 };
 

@@ -33,6 +33,8 @@ enum { LIMIT_MOVE_EVENTS = LIMIT_BATCH * (1 + LIMIT_FOLLOW_UPS) };
 #define LIMIT_INSTANCES 4096
 #define LIMIT_SUBSCRIPTIONS 256
 #define LIMIT_WORLDS 256
+#define LIMIT_WILL (32 * KIB) /* as a request */
+#define LIMIT_ALL_WILLS (16 * MIB)
 #define LIMIT_PLAN_WATCHES 1024
 #define LIMIT_EXPORTS 16     /* at once to a path, and as many private ones */
 #define LIMIT_PATH 4096      /* with its NUL */

@@ -203,6 +203,7 @@ static const char KEY_VIA[] = "via";
 static const char KEY_WARNING[] = "warning";
 static const char KEY_WARNINGS[] = "warnings";
 static const char KEY_WATCH[] = "watch";
+static const char KEY_WILL[] = "will";
 static const char KEY_WORLD[] = "world";
 static const char KEY_WORLDS[] = "worlds";
 
@@ -250,6 +251,7 @@ static const char METHOD_STATUS[] = "status";
 static const char METHOD_SUBSCRIBE[] = "subscribe";
 static const char METHOD_SUBSCRIPTION_CHANGE[] = "subscription_change";
 static const char METHOD_UNSUBSCRIBE[] = "unsubscribe";
+static const char METHOD_WILL[] = "will";
 static const char METHOD_WORLD_CLOSE[] = "world_close";
 static const char METHOD_WORLD_OPEN[] = "world_open";
 static const char METHOD_WORLD_OVERRIDE[] = "world_override";

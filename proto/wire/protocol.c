@@ -127,7 +127,7 @@ SHAPE(instance,
 SHAPE(client,
       {KEY_ID, INT}, {KEY_NAME, MAYBE(TEXT)}, {KEY_INSTANCE, MAYBE(TEXT)}, {KEY_PEER, TEXT},
       {KEY_READ_ONLY, BOOL}, {KEY_SINCE_US, INT}, {KEY_REQUESTS, INT}, {KEY_SUBSCRIPTIONS, INT},
-      {KEY_UNSENT_BYTES, INT});
+      {KEY_UNSENT_BYTES, INT}, {KEY_WILL, MAYBE(LIST(TEXT))});
 SHAPE(totals,
       {KEY_REQUESTS, INT}, {KEY_EVENTS, INT}, {KEY_REFUSALS, INT}, {KEY_COMMITS, INT},
       {KEY_FAILED_COMMITS, INT}, {KEY_REDUNDANT, INT});
@@ -184,6 +184,7 @@ const struct wire_method wire_methods[] = {
      RESULT({KEY_WARNINGS, LIST(TEXT)})},
     {METHOD_RESET, WIRE_WRITES, NONE, O(label) | O(source) | O(snapshot), &position},
     {METHOD_REPLAY, WIRE_WRITES | WIRE_LARGE, {{KEY_EVENTS, LIST(&event)}}, O(new_run) | O(label) | O(snapshot), &position},
+    {METHOD_WILL, WIRE_WRITES, {{KEY_STEPS, LIST(ANY)}}, O(id), RESULT({KEY_WARNING, MAYBE(TEXT)})},
     {METHOD_HELLO, 0, NONE, O(name) | O(instance) | O(token) | O(protocol) | O(create),
      RESULT({KEY_PROTOCOL, INT}, {KEY_VERSION, TEXT}, {KEY_INSTANCE, TEXT}, {KEY_READ_ONLY, BOOL},
             {KEY_NEW_INSTANCE, MAYBE(BOOL)}, {KEY_STAMPS, MAYBE(BOOL)})},

@@ -78,6 +78,7 @@ struct wire_key {
     X(watch, KEY_WATCH, BOOL)                                                                                \
     X(keep_events, KEY_KEEP_EVENTS, COUNT)                                                                   \
     X(path, KEY_PATH, TEXT)                                                                                  \
+    X(id, KEY_ID, NAME)                                                                                      \
     X(overwrite, KEY_OVERWRITE, BOOL)                                                                        \
     X(format, KEY_FORMAT, NAME)                                                                              \
     X(create, KEY_CREATE, BOOL)                                                                              \

@@ -4,6 +4,7 @@
 #include "client/src/values/sized.h"
 #include "proto/os/file.h"
 #include "proto/os/folder.h"
+#include "proto/os/self.h"
 #include "proto/os/wait.h"
 #include "server/config/config_cache.h"
 #include "server/embed/embed_options.h"
@@ -13,6 +14,7 @@ struct embedded {
     struct transport base;
     struct service *service;
     struct session *session;
+    int64_t process;
     gf_embed_options options; /* only the log and `user` outlast opening */
 };
 
@@ -88,6 +90,9 @@ static void close_session(struct transport *transport) {
     }
     if (self->session) session_close(self->session);
     self->session = NULL;
+    /* A forked child closes only its copy of the connection. */
+    if (self->service && service_has_due_wills(self->service) && self->process == self_id())
+        service_end_turn(self->service, clock_now());
 }
 
 static void free_transport(struct transport *transport) {
@@ -151,6 +156,7 @@ static gf_result open_transport(const gf_embed_options *options, bool draft, str
                                     .time_stands = options->read_only,
                                     .deadline = next_deadline};
     self->options = *options;
+    self->process = self_id();
     gf_result result = start_service(self, draft, fault);
     if (result)
         free_transport(&self->base);

@@ -7,6 +7,7 @@
 #include "server/service/sessions/schedule.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/tag_warnings.h"
+#include "server/service/sessions/will.h"
 #include <stdlib.h>
 
 /* Joins the floors: the sessions are handed the methods' table, and the core the sessions' listener. */
@@ -18,6 +19,7 @@ struct service {
     struct event_page event_page;
     struct config_tasks config_tasks;
     struct tag_warnings tag_warnings;
+    struct wills wills;
 };
 
 static void init_sessions(struct service *service) {
@@ -27,6 +29,7 @@ static void init_sessions(struct service *service) {
                                   .dispatcher = &service->dispatcher,
                                   .event_page = &service->event_page,
                                   .config_tasks = &service->config_tasks,
+                                  .wills = &service->wills,
                                   .tag_warnings = &service->tag_warnings};
     chain_init(&sessions->all);
     chain_init(&sessions->anonymous);
@@ -34,6 +37,7 @@ static void init_sessions(struct service *service) {
     chain_init(&sessions->busy);
     chain_init(&sessions->ready);
     chain_init(&service->config_tasks.waiting);
+    wills_init(&service->wills);
     service->tag_warnings.logger = &sessions->logger;
 }
 
@@ -68,6 +72,7 @@ int service_open(const struct service_options *options, struct moment now, struc
 void service_close(struct service *service) {
     if (!service) return;
     CHAIN_EACH (link, &service->sessions.all) session_close(CHAIN_ITEM(link, struct session, in_all));
+    wills_free(&service->wills);
     core_close(service->core);
     tag_warnings_forget(&service->tag_warnings);
     event_page_free(&service->event_page);
@@ -96,6 +101,10 @@ void service_end_turn(struct service *service, struct moment now) {
 int64_t service_deadline(const struct service *service) {
     int64_t sessions_us = schedule_deadline(&service->sessions), core_us = core_deadline(service->core);
     return sessions_us < core_us ? sessions_us : core_us;
+}
+
+bool service_has_due_wills(const struct service *service) {
+    return wills_deadline(&service->wills) != SERVICE_NO_DEADLINE;
 }
 
 struct session *service_next_ready(struct service *service) {

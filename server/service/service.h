@@ -40,7 +40,7 @@ void config_task_return(struct config_task *task);
 int service_open(const struct service_options *options, struct moment now, struct service **service,
                  struct fault *fault);
 
-/* Also frees the sessions that are left. */
+/* Also frees the sessions that are left. It applies no will. */
 void service_close(struct service *service);
 
 struct store *service_store(struct service *service);
@@ -58,12 +58,16 @@ void service_end_turn(struct service *service, struct moment now);
 /* The steady time by which to end another turn even if no bytes come. It may have passed. */
 int64_t service_deadline(const struct service *service);
 
+/* Whether a closed session's will waits for a turn. */
+bool service_has_due_wills(const struct service *service);
+
 /* Takes the next session that has new output, or may have changed what it wants. NULL if there is none. */
 struct session *service_next_ready(struct service *service);
 
 /* A remote session must authenticate, and cannot name files. NULL if memory ran out. */
 struct session *session_open(struct service *service, const char *peer, bool remote, void *owner,
                              struct moment now);
+/* Its will is applied when a turn next ends. */
 void session_close(struct session *session);
 void *session_owner(const struct session *session);
 

@@ -55,6 +55,9 @@ static gf_result open_and_subscribe(const gf_embed_options *embed, gf_error *err
     if (!result) result = gf_construct(flow, "Character", NULL, NULL, NULL);
     if (!result) assert_string_equal(gf_machine_current(machine), "MainMenu");
     if (!result) result = gf_world_close(flow, "main");
+    if (!result) result = gf_set_will(flow, &(gf_step){GF_SYSTEMS, "Lost"}, 1);
+    if (!result) result = gf_clear_will(flow);
+    if (!result) result = gf_export_with(flow, "bug.gfrec", &(gf_export_options){.overwrite = true});
     if (!result) result = build_and_call(flow);
     gf_machine_free(machine);
     gf_close(flow);

@@ -114,10 +114,12 @@ static void tour_the_methods(void) {
         {"construct", "[Pawn, {capabilities: [Pad], watch: true}]"},
         {"worlds", "[]"},
         {"instances", "[]"},
+        {"will", "[[[Systems, Lost]], {id: tour}]"},
         {"clients", "[]"},
         {"statistics", "[]"},
         {"config_apply", "[[{name: a.ini, text: '+GameplayTagList=(Tag=Game.Phase.Menu)'}]]"},
         {"set", "[AI, Game.Phase.Menu]"},
+        {"will", "[[[AI, Game.Phase.Menu]]]"},
     };
     struct peer *game = peer_with_config(tour_config);
     for (size_t i = 0; i < COUNT_OF(requests); i++) call(game, requests[i][0], requests[i][1]);

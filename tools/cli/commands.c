@@ -59,7 +59,7 @@ const struct command commands[] = {
     {NULL, "instances", "", 0, 0, command_instances, TAKES(F(delete)),
      "List the instances, or delete one", "instances --delete replay", NULL},
     {NULL, "clients", "", 0, 0, command_clients, NULL,
-     "List the daemon's connections", "clients", NULL},
+     "List the daemon's connections and their wills", "clients", NULL},
     {NULL, "inspect", "", 0, 0, command_inspect, TAKES(F(port), F(no_open)),
      "Open the live inspector in a browser", "inspect --db bug.gfrec", NULL},
 

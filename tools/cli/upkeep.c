@@ -41,7 +41,7 @@ int command_clients(const struct cli *cli) {
     const gf_value *result = ask(session_for_server(cli), "clients", NULL);
     if (answer_in_json(cli, result)) return STATUS_DONE;
     struct grid grid =
-        grid_begin(">ID\tNAME\tINSTANCE\tPEER\tACCESS\t>FOR\t>REQUESTS\t>SUBSCRIPTIONS\t>UNSENT", true);
+        grid_begin(">ID\tNAME\tINSTANCE\tPEER\tACCESS\t>FOR\t>REQUESTS\t>SUBSCRIPTIONS\t>UNSENT\tWILL", true);
     EACH_ITEM (client, gf_value_get(result, "clients")) {
         grid_cell(&grid, STYLE_DIM, "%" PRId64, INT_OF(client, "id"));
         grid_text(&grid, STYLE_BOLD, TEXT_OF(client, "name"));
@@ -52,6 +52,7 @@ int command_clients(const struct cli *cli) {
         grid_cell(&grid, STYLE_PLAIN, "%" PRId64, INT_OF(client, "requests"));
         grid_cell(&grid, STYLE_PLAIN, "%" PRId64, INT_OF(client, "subscriptions"));
         grid_cell(&grid, STYLE_PLAIN, "%s", show_bytes(INT_OF(client, "unsent_bytes")).text);
+        grid_note(&grid, STYLE_PLAIN, "%s", joined(gf_value_get(client, "will"), NO_SLICE));
     }
     grid_end(&grid);
     return STATUS_DONE;

@@ -115,16 +115,20 @@ static gf_result pack_changes(struct requests *requests, const struct change *ba
     return GF_OK;
 }
 
-static gf_result pack_batch(struct requests *requests, const struct change *batch) {
-    if ((batch->count && !batch->steps) || (unsigned)batch->mode > GF_SEQUENTIAL)
-        return REFUSE(requests, "A batch needs its steps, and GF_PARALLEL or GF_SEQUENTIAL.");
+gf_result change_pack_steps(struct requests *requests, const struct change *batch) {
     struct buffer *out = &requests->begun;
-    pack_text(out, batch->mode == GF_PARALLEL ? "parallel" : "sequential");
     pack_array(out, batch->count);
     if (batch->verb == VERB_BATCH_CHANGES) return pack_changes(requests, batch);
     const gf_step *steps = batch->steps;
     for (size_t i = 0; i < batch->count; i++) pack_plain_step(out, steps[i].channel, steps[i].tag);
     return GF_OK;
+}
+
+static gf_result pack_batch(struct requests *requests, const struct change *batch) {
+    if ((batch->count && !batch->steps) || (unsigned)batch->mode > GF_SEQUENTIAL)
+        return REFUSE(requests, "A batch needs its steps, and GF_PARALLEL or GF_SEQUENTIAL.");
+    pack_text(&requests->begun, batch->mode == GF_PARALLEL ? "parallel" : "sequential");
+    return change_pack_steps(requests, batch);
 }
 
 static gf_result pack_arguments(struct requests *requests, const struct change *change) {

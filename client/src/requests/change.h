@@ -19,4 +19,7 @@ struct change {
 /* Begins its request, or says what is wrong with the call. */
 gf_result change_begin(struct requests *requests, const struct change *change, bool wants_snapshot);
 
+/* Adds the list of a batch's steps to the request that was begun. */
+gf_result change_pack_steps(struct requests *requests, const struct change *batch);
+
 #endif

@@ -29,7 +29,7 @@ void note_add_line(struct buffer *lines, slice item) {
     buffer_add_char(lines, '\n');
 }
 
-static void pack_lines(struct buffer *out, slice lines) {
+void note_pack_lines(struct buffer *out, slice lines) {
     struct items items = items_open(out);
     for (const char *end; lines.len && (end = memchr(lines.ptr, '\n', lines.len));) {
         size_t length = (size_t)(end - lines.ptr);
@@ -53,7 +53,7 @@ void note_pack_refusal(struct buffer *out, const struct refusal *refusal) {
     if (texts[REFUSAL_REASON].len) map_slice(map, KEY_REASON, texts[REFUSAL_REASON]);
     map_slice(map, KEY_MESSAGE, texts[REFUSAL_MESSAGE]);
     if (refusal->has_error_code) map_int(map, KEY_ERROR_CODE, refusal->error_code);
-    if (texts[REFUSAL_RULE].len) pack_lines(map_key(map, KEY_RULE), texts[REFUSAL_RULE]);
+    if (texts[REFUSAL_RULE].len) note_pack_lines(map_key(map, KEY_RULE), texts[REFUSAL_RULE]);
     map_int(map, KEY_RUN, refusal->run);
     for (size_t i = REFUSAL_OP; i <= REFUSAL_SOURCE; i++) map_optional(map, text_keys[i], texts[i]);
     pack_occurrence(map, &latest_keys, &refusal->latest);
@@ -61,7 +61,7 @@ void note_pack_refusal(struct buffer *out, const struct refusal *refusal) {
     pack_occurrence(map, &first_keys, &refusal->first);
     if (!texts[REFUSAL_MODE].len) return;
     map_slice(map, KEY_MODE, texts[REFUSAL_MODE]);
-    pack_lines(map_key(map, KEY_STEPS), texts[REFUSAL_STEPS]);
+    note_pack_lines(map_key(map, KEY_STEPS), texts[REFUSAL_STEPS]);
     if (refusal->has_failed_at) map_int(map, KEY_FAILED_AT, refusal->failed_at);
 }
 

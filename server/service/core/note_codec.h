@@ -16,5 +16,7 @@ bool note_unpack_refusal(const msgpack_object *object, struct buffer *lines, str
 
 /* Adds an item to a text that has one on each line. */
 void note_add_line(struct buffer *lines, slice item);
+/* Packs such a text as a list. */
+void note_pack_lines(struct buffer *out, slice lines);
 
 #endif

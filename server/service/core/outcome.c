@@ -31,7 +31,6 @@ size_t outcome_pack(const struct instance *instance, struct map outcome) {
     return steps;
 }
 
-/* As "UI=Hud", "revert UI" or "back UI to Main". */
 static void add_step(struct buffer *lines, const struct change *change) {
     if (change->op != OP_SET) buffer_printf(lines, "%s ", operation_words[change->op]);
     if (change->channel == NO_CHANNEL)
@@ -45,7 +44,7 @@ static void add_step(struct buffer *lines, const struct change *change) {
     note_add_line(lines, utf8_cut(change->tag, LIMIT_NAME));
 }
 
-static void add_steps(struct buffer *lines, const struct flow_command *batch) {
+void outcome_add_steps(struct buffer *lines, const struct flow_command *batch) {
     size_t start = lines->len, listed = 0;
     while (listed < batch->count && lines->len - start < LIMIT_NOTE)
         add_step(lines, &batch->changes[listed++]);
@@ -76,7 +75,7 @@ static void describe_lists(struct instance_context *context, const struct flow_c
         note_add_line(lines, slice_of(explain_place(&context->explanation.origins[i]).text));
     size_t rule_size = lines->len;
     if (batch) {
-        add_steps(lines, batch);
+        outcome_add_steps(lines, batch);
         refusal->texts[REFUSAL_MODE] = slice_of(batch->parallel ? "parallel" : "sequential");
         refusal->has_failed_at = context->step.judged > 0;
         if (refusal->has_failed_at) refusal->failed_at = (int64_t)context->step.failed_at;
@@ -101,5 +100,5 @@ bool outcome_keep_refusal(struct instance *instance, const struct flow_command *
 
 void outcome_note_refusal(struct instance *instance, const struct flow_command *command) {
     explain(instance->context);
-    outcome_keep_refusal(instance, command, false);
+    outcome_keep_refusal(instance, command, command->parallel);
 }

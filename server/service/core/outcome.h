@@ -15,4 +15,7 @@ bool outcome_keep_refusal(struct instance *instance, const struct flow_command *
 /* Words and keeps a refusal that answers no request. */
 void outcome_note_refusal(struct instance *instance, const struct flow_command *command);
 
+/* Adds about 4 KiB of a batch's steps, one on each line: "UI=Hud", "revert UI" or "back UI to Main". */
+void outcome_add_steps(struct buffer *lines, const struct flow_command *batch);
+
 #endif

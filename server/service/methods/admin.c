@@ -1,12 +1,14 @@
 /* Methods about the daemon itself: its instances, clients, figures and backups. */
 #include "proto/wire/keys.h"
 #include "server/service/core/core.h"
+#include "server/service/core/note_codec.h"
 #include "server/service/methods/methods.h"
 #include "server/service/methods/named.h"
 #include "server/service/sessions/access.h"
 #include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/sessions.h"
 #include "server/service/sessions/subscription.h"
+#include "server/service/sessions/will.h"
 #include "server/store/backup.h"
 #include <stdlib.h>
 
@@ -82,6 +84,10 @@ enum rpc_error method_clients(struct call *call) {
         map_int(map, KEY_REQUESTS, session->requests);
         map_size(map, KEY_SUBSCRIPTIONS, session->subscription_count);
         map_size(map, KEY_UNSENT_BYTES, session_output(session).len);
+        buffer_clear(call->text);
+        will_describe(session, call->text);
+        if (call->text->failed) return REFUSE_NO_MEMORY(call);
+        if (call->text->len) note_pack_lines(map_key(map, KEY_WILL), buffer_slice(call->text));
     }
     call->effort += clients.count;
     return RPC_OK;

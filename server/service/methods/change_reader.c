@@ -2,6 +2,9 @@
 
 #include "proto/base/utf8.h"
 #include "proto/wire/details_codec.h"
+#include "server/flow/explain.h"
+#include "server/service/sessions/sessions.h"
+#include "server/service/sessions/tag_warnings.h"
 
 /* What was given for each part of a change, or NULL. */
 struct parts {
@@ -102,7 +105,7 @@ static enum rpc_error read_map(struct call *call, const msgpack_object *step, st
     return make_change(call, op, &parts, change);
 }
 
-enum rpc_error change_read_step(struct call *call, const msgpack_object *steps, size_t index,
+static enum rpc_error read_step(struct call *call, const msgpack_object *steps, size_t index,
                                 struct change *change) {
     const msgpack_object *step = object_at(steps, index);
     if (object_is_map(step)) {
@@ -116,4 +119,27 @@ enum rpc_error change_read_step(struct call *call, const msgpack_object *steps, 
         return REFUSE(call, RPC_BAD_REQUEST, "Step %zu of the batch must be [channel, tag], or a map.",
                       index);
     return make_change(call, OP_SET, &parts, change);
+}
+
+enum rpc_error change_read_steps(struct call *call, const msgpack_object *steps, struct flow_command *batch) {
+    batch->changes = call->changes;
+    batch->count = object_count(steps);
+    if (batch->count > LIMIT_BATCH)
+        return REFUSE(call, RPC_LIMIT, "The batch has %zu steps, and the limit is %d. Split it.",
+                      batch->count, LIMIT_BATCH);
+    enum rpc_error error = RPC_OK;
+    for (size_t i = 0; i < batch->count && !error; i++) error = read_step(call, steps, i, &call->changes[i]);
+    return error;
+}
+
+void change_warn_of_other_root(struct call *call, const struct change *changes, size_t count,
+                               struct map outcome) {
+    for (size_t i = 0; i < count; i++) {
+        buffer_clear(call->text);
+        if (!explain_other_root(&call->config->rules, &changes[i], call->text)) continue;
+        map_slice(outcome, KEY_WARNING, buffer_slice(call->text));
+        tag_warnings_log(call->sessions->tag_warnings, session_label(call->session),
+                         buffer_slice(call->text));
+        return;
+    }
 }

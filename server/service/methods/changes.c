@@ -1,12 +1,9 @@
 /* The methods that change states, and their `can_` twins. */
 #include "proto/wire/keys.h"
-#include "server/flow/explain.h"
 #include "server/service/core/outcome.h"
 #include "server/service/methods/change_reader.h"
 #include "server/service/methods/methods.h"
-#include "server/service/sessions/sessions.h"
 #include "server/service/sessions/snapshot.h"
-#include "server/service/sessions/tag_warnings.h"
 #include "server/store/saves.h"
 
 #define REFUSAL_EFFORT 4
@@ -15,19 +12,6 @@
 
 static bool is_query(const struct call *call) {
     return call->method->traits & QUERY;
-}
-
-/* Adds and logs a warning for the first change whose short tag looks meant as a full one. */
-static void warn_of_other_root(struct call *call, const struct change *changes, size_t count,
-                               struct map outcome) {
-    for (size_t i = 0; i < count; i++) {
-        buffer_clear(call->text);
-        if (!explain_other_root(&call->config->rules, &changes[i], call->text)) continue;
-        map_slice(outcome, KEY_WARNING, buffer_slice(call->text));
-        tag_warnings_log(call->sessions->tag_warnings, session_label(call->session),
-                         buffer_slice(call->text));
-        return;
-    }
 }
 
 static enum rpc_error run_changes(struct call *call, struct flow_command *command, bool is_batch) {
@@ -52,7 +36,7 @@ static enum rpc_error run_changes(struct call *call, struct flow_command *comman
     if (is_new_refusal) call->effort += NEW_REFUSAL_EFFORT;
     if (is_batch) map_size(outcome, KEY_APPLIED, step_event_count(step));
     if (is_batch && is_refused && step->judged) map_size(outcome, KEY_FAILED_AT, step->failed_at);
-    if (step->has_undeclared) warn_of_other_root(call, command->changes, step->judged, outcome);
+    if (step->has_undeclared) change_warn_of_other_root(call, command->changes, step->judged, outcome);
     snapshot_offer(call, outcome);
     return RPC_OK;
 }
@@ -78,23 +62,15 @@ enum rpc_error method_back(struct call *call) {
 
 static enum rpc_error read_batch(struct call *call, struct flow_command *batch) {
     slice mode = object_text(&call->arguments[0]);
-    const msgpack_object *steps = &call->arguments[1];
     batch->parallel = slice_is(mode, "parallel");
     batch->skip_redundant = object_bool(OPTION(call, skip_redundant));
-    batch->count = object_count(steps);
     if (!batch->parallel && !slice_is(mode, "sequential"))
         return REFUSE(call, RPC_BAD_REQUEST, "A batch's mode is \"sequential\" or \"parallel\".");
-    if (batch->count > LIMIT_BATCH)
-        return REFUSE(call, RPC_LIMIT, "The batch has %zu steps, and the limit is %d. Split it.",
-                      batch->count, LIMIT_BATCH);
-    enum rpc_error error = RPC_OK;
-    for (size_t i = 0; i < batch->count && !error; i++)
-        error = change_read_step(call, steps, i, &call->changes[i]);
-    return error;
+    return change_read_steps(call, &call->arguments[1], batch);
 }
 
 enum rpc_error method_batch(struct call *call) {
-    struct flow_command batch = {.changes = call->changes};
+    struct flow_command batch = {0};
     enum rpc_error error = read_batch(call, &batch);
     if (error) return error;
     call->effort += batch.count / 4;

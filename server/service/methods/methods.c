@@ -25,6 +25,7 @@ const struct method methods[] = {
     {METHOD_CHECK_STATES, method_check_states, 0},
     {METHOD_RESET, method_reset, CHANGE},
     {METHOD_REPLAY, method_replay, CHANGE | AFTER_COMMIT},
+    {METHOD_WILL, method_will, READ_STORED | WRITES},
     {METHOD_HELLO, method_hello, AFTER_COMMIT},
     {METHOD_SUBSCRIBE, method_subscribe, READ_STORED},
     {METHOD_UNSUBSCRIBE, method_unsubscribe, AFTER_COMMIT},

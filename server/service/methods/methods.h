@@ -18,6 +18,8 @@ method_function method_set, method_revert, method_back, method_batch, method_res
 method_function method_refusals;
 /* replay.c */
 method_function method_replay;
+/* will.c */
+method_function method_will;
 /* states.c */
 method_function method_status, method_get, method_save, method_samples;
 /* allowed.c */

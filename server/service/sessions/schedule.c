@@ -8,6 +8,7 @@
 #include "server/service/sessions/plan_watch.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/tag_warnings.h"
+#include "server/service/sessions/will.h"
 
 #define AUTHENTICATE_WITHIN_US (5 * SECOND_US)
 
@@ -36,6 +37,7 @@ static void instance_ending(void *context, struct instance *instance) {
         struct session *session = CHAIN_ITEM(link, struct session, in_all);
         if (session->instance == instance) session->instance = NULL;
     }
+    wills_end_instance(sessions->wills, instance);
     instance_users_free(instance);
 }
 
@@ -67,6 +69,7 @@ static void work(struct session *session) {
 }
 
 void schedule_work(struct sessions *sessions) {
+    wills_work(sessions);
     /* Only those that are busy already: each may queue itself again. */
     for (size_t count = chain_count(&sessions->busy); count && !chain_is_empty(&sessions->busy); count--)
         work(CHAIN_ITEM(chain_take(&sessions->busy), struct session, in_busy));
@@ -86,5 +89,6 @@ void schedule_dismiss_late(struct sessions *sessions, int64_t steady_us) {
 
 int64_t schedule_deadline(const struct sessions *sessions) {
     if (!chain_is_empty(&sessions->busy)) return 0;
-    return authentication_deadline(sessions);
+    int64_t wills_us = wills_deadline(sessions->wills), hello_us = authentication_deadline(sessions);
+    return wills_us < hello_us ? wills_us : hello_us;
 }

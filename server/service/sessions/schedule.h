@@ -7,7 +7,7 @@
 
 struct core_listener schedule_listener(struct sessions *sessions);
 
-/* Gives each busy session one slice of its long work. */
+/* Applies wills that are due, and gives each busy session one slice of its long work. */
 void schedule_work(struct sessions *sessions);
 
 /* Dismisses those that have taken too long to authenticate. */

@@ -10,6 +10,7 @@
 #include "server/service/sessions/recording.h"
 #include "server/service/sessions/sessions.h"
 #include "server/service/sessions/subscription.h"
+#include "server/service/sessions/will.h"
 #include "server/service/sessions/world.h"
 #include <stdlib.h>
 
@@ -57,6 +58,7 @@ static void withdraw(struct session *session) {
     plan_watch_end_session(session);
     worlds_end(session);
     end_replays(session);
+    will_end_session(session);
     struct buffer input = session_take_input(session);
     buffer_free(&input);
     session->deferred = false;

@@ -36,6 +36,7 @@ struct session {
 
     struct job *job;             /* a request that takes several turns; later ones wait behind it */
     struct recording *recording; /* that it has yet to fetch, or NULL */
+    struct will *will;           /* or NULL */
     struct chain subscriptions, worlds, plan_watches;
     size_t subscription_count, plan_watch_count;
     int64_t last_subscription;

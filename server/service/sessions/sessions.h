@@ -24,6 +24,7 @@ struct sessions {
     struct event_page *event_page;
     struct config_tasks *config_tasks;
     struct tag_warnings *tag_warnings;
+    struct wills *wills;
     struct job *config_reader; /* the one that is gathering a stored revision */
 };
 
