@@ -51,9 +51,9 @@ void bench_config(void) {
     }
     for (int turn = 0; turn < 2 * ROUNDS; turn++) {
         int side = turn % 2;
-        load_latency(&peers[side], times_us, ROUND_TRIPS);
+        load_latency(&peers[side], (struct trips){.count = ROUND_TRIPS}, times_us);
         series_add(&p50[side], percentile(times_us, ROUND_TRIPS, 0.5));
-        series_add(&cost[side], 1e9 / load_rate(&peers[side], (struct load){1, 256, 0, 200000}));
+        series_add(&cost[side], 1e9 / load_rate(&peers[side], (struct load){1, 256, 0, 200000, false}));
     }
     report_heading("15,000 tags and 5,000 rules", "first", "second");
     report_series("daemon's start-up: read, check and store", "ms", loads[0], AT_MOST(500));

@@ -20,7 +20,7 @@ struct archive {
 static void fill(struct archive *archive, const char *rules) {
     archive->peer = (struct peer){&gameflow_dialect, start_daemon(archive->name, rules, NULL)};
     for (int stretch = 0; stretch < STRETCHES; stretch++) {
-        load_rate(&archive->peer, (struct load){1, 256, 0, archive->events / STRETCHES});
+        load_rate(&archive->peer, (struct load){1, 256, 0, archive->events / STRETCHES, false});
         gf_client *client = open_client(&archive->peer.server, "game0");
         must(client, gf_set(client, GF_CAMERAS, stretch % 2 ? "Near" : "Far", NULL, NULL));
         gf_close(client);

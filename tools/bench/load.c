@@ -76,17 +76,34 @@ static void close_stream(struct stream *stream) {
     free(stream->requests);
 }
 
-void load_latency(const struct peer *peer, double *times_us, int count) {
-    struct stream stream = open_writer(peer, 0, 1);
-    int64_t before = stored(peer, 1);
-    for (int i = 0; i < count; i++) {
-        double start = now_us();
-        send_requests(&stream, 1);
-        while (stream.seen < stream.sent) receive(&stream);
-        times_us[i] = now_us() - start;
+static struct stream open_subscriber(const struct peer *peer) {
+    return (struct stream){.fd = load_connect(peer, 0, true), .marker = LOAD_SOURCE};
+}
+
+static void receive_until(struct stream *stream, int count) {
+    while (stream->seen < count) receive(stream);
+    if (stream->seen > count) die("an event was delivered twice");
+}
+
+void load_latency(const struct peer *peer, struct trips trips, double *times_us) {
+    struct stream writer = open_writer(peer, 0, 1), subscriber;
+    struct stream *awaited = &writer;
+    if (trips.to_subscriber) {
+        subscriber = open_subscriber(peer);
+        awaited = &subscriber;
     }
-    check_stored(peer, 1, before + count);
-    close_stream(&stream);
+    int64_t before = stored(peer, 1);
+    for (int i = 0; i < trips.count; i++) {
+        if (trips.rest_us) usleep((useconds_t)trips.rest_us);
+        double start = now_us();
+        send_requests(&writer, 1);
+        receive_until(awaited, writer.sent);
+        times_us[i] = now_us() - start;
+        receive_until(&writer, writer.sent);
+    }
+    check_stored(peer, 1, before + trips.count);
+    close_stream(&writer);
+    if (trips.to_subscriber) close_stream(&subscriber);
 }
 
 static void refill(struct stream *stream, const struct load *load) {
@@ -94,6 +111,7 @@ static void refill(struct stream *stream, const struct load *load) {
     if (stream->requests) send_requests(stream, room < left ? room : left);
 }
 
+/* Until each of the streams has seen `load->transitions`. */
 static void drive(int poller, int streams, const struct load *load) {
     struct epoll_event ready[128];
     while (streams) {
@@ -110,20 +128,32 @@ static void drive(int poller, int streams, const struct load *load) {
     }
 }
 
+static void drive_in_step(int poller, struct stream *writer, int streams, const struct load *load) {
+    struct load so_far = *load;
+    while (writer->sent < load->transitions) {
+        so_far.transitions = writer->sent + load->in_flight;
+        if (so_far.transitions > load->transitions) so_far.transitions = load->transitions;
+        refill(writer, &so_far);
+        drive(poller, streams, &so_far);
+    }
+}
+
 double load_rate(const struct peer *peer, struct load load) {
     int total = load.writers + load.subscribers, poller = epoll_create1(EPOLL_CLOEXEC);
     struct stream *streams = calloc((size_t)total, sizeof *streams);
     if (!streams) die("out of memory");
     for (int i = 0; i < total; i++) {
-        streams[i] = i < load.writers
-                         ? open_writer(peer, i, load.in_flight)
-                         : (struct stream){.fd = load_connect(peer, 0, true), .marker = LOAD_SOURCE};
+        streams[i] = i < load.writers ? open_writer(peer, i, load.in_flight) : open_subscriber(peer);
         epoll_ctl(poller, EPOLL_CTL_ADD, streams[i].fd, &(struct epoll_event){EPOLLIN, {.ptr = &streams[i]}});
     }
     int64_t before = stored(peer, load.writers), events = (int64_t)load.writers * load.transitions;
     double start = now_us();
-    for (int i = 0; i < total; i++) refill(&streams[i], &load);
-    drive(poller, total, &load);
+    if (load.in_step) {
+        drive_in_step(poller, streams, total, &load);
+    } else {
+        for (int i = 0; i < total; i++) refill(&streams[i], &load);
+        drive(poller, total, &load);
+    }
     double rate = (double)events * 1e6 / (now_us() - start);
     check_stored(peer, load.writers, before + events);
     for (int i = 0; i < total; i++) close_stream(&streams[i]);

@@ -36,14 +36,22 @@ struct peer {
 struct load {
     int writers, in_flight, subscribers;
     int transitions; /* for each writer; even, so that the game ends as it began */
+    bool in_step;    /* one writer sends the next `in_flight` only when everyone has all before them */
 };
 
 /* Transitions a second, until all are answered and delivered. Both die unless every event was stored and
  * delivered. */
 double load_rate(const struct peer *peer, struct load load);
 
-/* One at a time: fills in each round trip. */
-void load_latency(const struct peer *peer, double *times_us, int count);
+/* One transition at a time. */
+struct trips {
+    int count;          /* even */
+    bool to_subscriber; /* each is timed until another connection has its event, and not until its reply */
+    int rest_us;        /* before each */
+};
+
+/* Fills in the time of each. */
+void load_latency(const struct peer *peer, struct trips trips, double *times_us);
 
 int load_connect(const struct peer *peer, int instance, bool subscribe);
 

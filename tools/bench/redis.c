@@ -7,6 +7,8 @@
 #define ROUND_TRIPS 20000
 #define SYNCED_ROUND_TRIPS 200
 #define CROWD 1000
+#define FRAMES 50
+#define FRAME_US 16667
 
 static double times_us[ROUND_TRIPS];
 
@@ -21,15 +23,16 @@ static void add_latency(struct latency *latency, int count) {
 }
 
 static void measure_latency(const struct peer *peer, struct latency *latency, int count) {
-    load_latency(peer, times_us, count);
+    load_latency(peer, (struct trips){.count = count}, times_us);
     add_latency(latency, count);
 }
 
 /* The two take turns to go first. */
-static void compare_latency(const struct peer pair[2], int count, struct latency results[2]) {
+static void compare_latency(const struct peer pair[2], struct trips trips, struct latency results[2]) {
     for (int turn = 0; turn < 2 * ROUNDS; turn++) {
         int side = (turn + turn / 2) % 2;
-        measure_latency(&pair[side], &results[side], count);
+        load_latency(&pair[side], trips, times_us);
+        add_latency(&results[side], trips.count);
     }
 }
 
@@ -46,20 +49,44 @@ static double compare_rate(const char *label, const struct peer pair[2], struct 
 static void compare_defaults(const struct peer pair[2]) {
     struct latency latency[2] = {0};
     report_heading("Default settings", "gameflowd", "Redis with Lua");
-    for (int side = 0; side < 2; side++) load_latency(&pair[side], times_us, ROUND_TRIPS); /* to warm up */
-    compare_latency(pair, ROUND_TRIPS, latency);
+    const struct trips trips = {.count = ROUND_TRIPS};
+    for (int side = 0; side < 2; side++) load_latency(&pair[side], trips, times_us); /* to warm up */
+    compare_latency(pair, trips, latency);
     chart_add("One at a time, p50",
               1 / report_ratio("one at a time: p50", "us", latency[0].p50, latency[1].p50, AT_MOST(0.75)));
     chart_add("One at a time, p99",
               1 / report_ratio("one at a time: p99", "us", latency[0].p99, latency[1].p99, AT_MOST(1)));
     chart_add("One at a time, p99.9",
-              1 / report_ratio("one at a time: p99.9", "us", latency[0].p999, latency[1].p999, AT_MOST(2)));
+              1 / report_ratio("one at a time: p99.9", "us", latency[0].p999, latency[1].p999, AT_MOST(1)));
     chart_add("256 in flight",
-              compare_rate("256 in flight", pair, (struct load){1, 256, 0, 150000}, AT_LEAST(8)));
-    chart_add("64 in flight, 64 subscribers", compare_rate("64 in flight, 64 subscribers", pair,
-                                                           (struct load){1, 64, 64, 20000}, AT_LEAST(3.5)));
-    chart_add("64 clients on 64 instances",
-              compare_rate("64 clients on 64 instances", pair, (struct load){64, 1, 0, 1000}, AT_LEAST(2)));
+              compare_rate("256 in flight", pair, (struct load){1, 256, 0, 150000, false}, AT_LEAST(8)));
+    chart_add("64 in flight, 64 subscribers",
+              compare_rate("64 in flight, 64 subscribers", pair, (struct load){1, 64, 64, 20000, false},
+                           AT_LEAST(3.5)));
+    chart_add("64 clients on 64 instances", compare_rate("64 clients on 64 instances", pair,
+                                                         (struct load){64, 1, 0, 1000, false}, AT_LEAST(2)));
+}
+
+static double compare_p50(const char *label, const struct peer pair[2], struct trips trips,
+                          struct target target) {
+    struct latency latency[2] = {0};
+    compare_latency(pair, trips, latency);
+    return report_ratio(label, "us", latency[0].p50, latency[1].p50, target);
+}
+
+static void compare_delivery(const struct peer pair[2]) {
+    report_heading("Until it is heard", "gameflowd", "Redis with Lua");
+    const struct trips heard = {.count = ROUND_TRIPS / 2, .to_subscriber = true};
+    chart_add("Until a subscriber has it, p50",
+              1 / compare_p50("until one subscriber has it: p50", pair, heard, AT_MOST(0.7)));
+    const struct load in_step = {
+        .writers = 1, .in_flight = 64, .subscribers = 64, .transitions = 12800, .in_step = true};
+    chart_add("64 at a time, until 64 subscribers have them",
+              compare_rate("64 at a time, until 64 subscribers have them", pair, in_step, AT_LEAST(3.5)));
+    struct trips paced = {.count = FRAMES, .rest_us = FRAME_US};
+    chart_add("One a frame, p50", 1 / compare_p50("one a frame: p50", pair, paced, NO_TARGET));
+    paced.to_subscriber = true;
+    compare_p50("one a frame, until a subscriber has it: p50", pair, paced, NO_TARGET);
 }
 
 static void compare_synced(const char *rules) {
@@ -67,11 +94,11 @@ static void compare_synced(const char *rules) {
                            {&redis_dialect, start_redis("always", "always")}};
     struct latency latency[2] = {0};
     report_heading("Surviving power loss", "--sync full", "appendfsync always");
-    compare_latency(pair, SYNCED_ROUND_TRIPS, latency);
+    compare_latency(pair, (struct trips){.count = SYNCED_ROUND_TRIPS}, latency);
     chart_add("Synced: one at a time, p50",
               1 / report_ratio("one at a time: p50", "us", latency[0].p50, latency[1].p50, NO_TARGET));
     chart_add("Synced: 256 in flight",
-              compare_rate("256 in flight", pair, (struct load){1, 256, 0, 20000}, NO_TARGET));
+              compare_rate("256 in flight", pair, (struct load){1, 256, 0, 20000, false}, NO_TARGET));
     for (int side = 0; side < 2; side++) stop(pair[side].server.process);
 }
 
@@ -126,7 +153,8 @@ static void compare_floors(const struct peer pair[2]) {
     report_ratio("p50 against a bare echo server", "us", ours.p50, echoed.p50, NO_TARGET);
     report_ratio("p50 against a bare SQLite commit", "us", ours.p50, committed.p50, NO_TARGET);
     report_ratio("p50 against Redis's bare XADD", "us", ours.p50, appended.p50, NO_TARGET);
-    compare_rate("256 in flight against bare XADD", versus_xadd, (struct load){1, 256, 0, 150000}, NO_TARGET);
+    compare_rate("256 in flight against bare XADD", versus_xadd, (struct load){1, 256, 0, 150000, false},
+                 NO_TARGET);
     stop(echo.server.process);
 }
 
@@ -135,6 +163,7 @@ void bench_redis(void) {
     struct peer pair[2] = {{&gameflow_dialect, start_daemon("versus", rules.text, NULL)},
                            {&redis_dialect, start_redis("everysec", "everysec")}};
     compare_defaults(pair);
+    compare_delivery(pair);
     compare_floors(pair);
     compare_crowds(&pair[0]);
     for (int side = 0; side < 2; side++) stop(pair[side].server.process);

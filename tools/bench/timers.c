@@ -41,10 +41,10 @@ static void compare_writers(const char *title, const struct peer *timed, const s
     struct series p50[2] = {{0}, {0}}, p99[2] = {{0}, {0}}, cost[2] = {{0}, {0}};
     for (int turn = 0; turn < 2 * ROUNDS; turn++) {
         int side = turn % 2;
-        load_latency(peers[side], times_us, ROUND_TRIPS);
+        load_latency(peers[side], (struct trips){.count = ROUND_TRIPS}, times_us);
         series_add(&p50[side], percentile(times_us, ROUND_TRIPS, 0.5));
         series_add(&p99[side], percentile(times_us, ROUND_TRIPS, 0.99));
-        series_add(&cost[side], 1e9 / load_rate(peers[side], (struct load){1, 256, 0, 100000}));
+        series_add(&cost[side], 1e9 / load_rate(peers[side], (struct load){1, 256, 0, 100000, false}));
     }
     report_heading(title, "with timers", "without");
     report_ratio("a writer's p50", "us", p50[0], p50[1], AT_MOST(1.1));
