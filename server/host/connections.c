@@ -157,6 +157,7 @@ bool connections_flush(struct connections *connections, bool gather) {
     int64_t now_us = connections->read_at_us;
     if (chain_is_empty(&connections->gathering)) connections->gathering_since_us = now_us;
     bool may_gather = gather && now_us - connections->gathering_since_us < GATHER_US;
+    bool has_flood = false;
     for (struct session *session; (session = service_next_ready(connections->service));) {
         struct connection *connection = session_owner(session);
         if (!connection) {
@@ -164,13 +165,17 @@ bool connections_flush(struct connections *connections, bool gather) {
             continue;
         }
         size_t unsent = session_output(session).len;
-        if (gather && now_us && !connection->has_asked && unsent >= FLOOD_BYTES)
+        if (gather && now_us && !connection->has_asked && unsent >= FLOOD_BYTES) {
             chain_add(&connections->gathering, &connection->in_gathering);
-        else
+            has_flood = true;
+        } else {
             flush(connection);
+        }
         if (unsent >= GATHER_BYTES) may_gather = false;
     }
     bool flood = !chain_is_empty(&connections->gathering);
+    if (has_flood && !gather_holds_flood(&connections->gather)) flood = may_gather = false;
+    if (!may_gather) gather_note_sent(&connections->gather, !gather);
     /* After the replies, so that the writers are at work meanwhile. */
     for (struct chain *link; !may_gather && (link = chain_take(&connections->gathering));)
         flush(CHAIN_ITEM(link, struct connection, in_gathering));

@@ -4,6 +4,7 @@
 
 #include "proto/base/chain.h"
 #include "proto/os/handle.h"
+#include "server/host/gather.h"
 #include "server/host/inlet.h"
 
 struct connections {
@@ -12,6 +13,7 @@ struct connections {
     struct chain all, awaiting_ack, gathering;
     size_t count, remote_count, limit;
     int64_t read_at_us; /* when this turn first read something, or 0 */
+    struct gather gather;
     int64_t gathering_since_us;
     uv_timer_t peer_check;
     char incoming[64 * KIB];
@@ -24,7 +26,7 @@ void connections_init(struct connections *connections, uv_loop_t *loop, struct s
 void connections_accept(uv_stream_t *listener, int status);
 
 /* Sends the output of every session that is ready. With `gather`, a flood of events for a mere listener may
- * wait up to a millisecond, to share one write with the next turns'. Returns whether there was a flood; the
+ * wait up to a millisecond, to share one write with the next turns'. Returns whether it gathered one; the
  * caller must then flush without `gather` before it sleeps. */
 bool connections_flush(struct connections *connections, bool gather);
 
