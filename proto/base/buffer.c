@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 bool buffer_grow(struct buffer *buffer, size_t more) {
+    if (buffer->data && more <= buffer->capacity - buffer->len) return true;
     char *data = NULL;
     size_t capacity = buffer->capacity ? buffer->capacity : 128;
     if (more < SIZE_MAX / 4 - buffer->len) {

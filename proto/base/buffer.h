@@ -19,7 +19,8 @@ void buffer_free(struct buffer *buffer);
 
 /* Makes room for `more` bytes after the end. */
 static inline bool buffer_reserve(struct buffer *buffer, size_t more) {
-    return (buffer->data && more <= buffer->capacity - buffer->len) || buffer_grow(buffer, more);
+    /* With no memory yet this is false even for 0, so one comparison does. */
+    return more < buffer->capacity - buffer->len || buffer_grow(buffer, more);
 }
 
 static inline void buffer_add(struct buffer *buffer, const void *bytes, size_t len) {

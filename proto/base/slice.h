@@ -43,7 +43,7 @@ static inline bool slice_equal_fold(slice a, slice b) {
     if (a.len != b.len) return false;
     if (!a.len || a.ptr == b.ptr) return true;
     /* Tags share their beginnings, so the end tells them apart soonest. */
-    if (ascii_lower(a.ptr[a.len - 1]) != ascii_lower(b.ptr[b.len - 1])) return false;
+    if ((a.ptr[a.len - 1] ^ b.ptr[b.len - 1]) & ~('a' - 'A')) return false;
     return slice_equal(a, b) || slice_compare_fold(a, b) == 0;
 }
 

@@ -14,13 +14,17 @@ static inline uint32_t hash_of(slice key, bool fold) {
     uint64_t lowering = fold ? 0x2020202020202020U : 0;
     uint64_t hash = key.len;
     uint64_t word = 0;
-    for (size_t at = 0; at + 8 < key.len; at += 8) {
-        memcpy(&word, key.ptr + at, 8);
-        hash = (hash ^ (word | lowering)) * 0x9e3779b97f4a7c15U;
-        hash ^= hash >> 32;
+    if (key.len >= 8) {
+        const char *last = key.ptr + key.len - 8;
+        for (const char *at = key.ptr; at < last; at += 8) {
+            memcpy(&word, at, 8);
+            hash = (hash ^ (word | lowering)) * 0x9e3779b97f4a7c15U;
+            hash ^= hash >> 32;
+        }
+        memcpy(&word, last, 8);
+    } else {
+        for (size_t i = 0; i < key.len; i++) word = word << 8 | (unsigned char)key.ptr[i];
     }
-    if (key.len >= 8) memcpy(&word, key.ptr + key.len - 8, 8);
-    for (size_t i = 0; key.len < 8 && i < key.len; i++) word = word << 8 | (unsigned char)key.ptr[i];
     hash = (hash ^ (word | lowering)) * 0x9e3779b97f4a7c15U;
     hash ^= hash >> 32;
     return (uint32_t)(hash * 0x9e3779b97f4a7c15U >> 32);

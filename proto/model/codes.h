@@ -10,6 +10,8 @@
 #define CHANNEL_LIST "Global, UI, Characters, AI, Cameras, Systems, LevelLogic, Actors"
 #define TYPE_LIST "Actor, GameMode, PlayerController, GameState, PlayerState, Character, Pawn, HUD"
 
+#define SUCCESS_WORD "success"
+
 enum code { CODE_SUCCESS, CODE_INVALID_CONTEXT, CODE_VALIDATION_ERROR, CODE_CONFLICT, CODE_REDUNDANT_STATE };
 
 enum reason {

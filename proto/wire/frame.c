@@ -68,6 +68,27 @@ struct progress {
     uint64_t offset, owed, values, depth;
 };
 
+/* A container has ended when no more is owed than before it began. */
+static inline void leave_ended(struct progress *at, const size_t *owed_outside) {
+    while (at->depth && owed_outside[at->depth - 1] == at->owed) at->depth--;
+}
+
+/* Most values are small numbers and short texts in a container, which has counted them against the limit of
+ * values already. This stops before any other, and before one that is too large. */
+static inline void pass_small_values(struct progress *at, const size_t *owed_outside, slice bytes,
+                                     uint64_t most_bytes) {
+    uint64_t owed_before = at->owed, owed_at_end = owed_outside[at->depth - 1];
+    while (at->owed > owed_at_end && at->offset < bytes.len) {
+        unsigned type = (unsigned char)bytes.ptr[at->offset];
+        uint64_t payload = 0;
+        if (type >= FIXMAP) payload = type - FIXSTR; /* wraps round for a container */
+        if (payload >= FIRST_LAYOUT - FIXSTR || at->offset + payload + at->owed > most_bytes) break;
+        at->offset += 1 + payload;
+        at->owed--;
+    }
+    at->values += owed_before - at->owed;
+}
+
 static inline enum frame_status scan_value(struct progress *at, size_t *owed_outside, slice bytes,
                                            struct frame_limits limits) {
     struct header header;
@@ -83,9 +104,9 @@ static inline enum frame_status scan_value(struct progress *at, size_t *owed_out
     at->offset = end;
     at->owed = owed;
     at->values++;
-    /* A container has ended when no more is owed than before it began. */
     if (header.children) owed_outside[at->depth++] = (size_t)(owed - header.children);
-    while (at->depth && owed_outside[at->depth - 1] == owed) at->depth--;
+    if (at->depth) pass_small_values(at, owed_outside, bytes, limits.bytes);
+    leave_ended(at, owed_outside);
     return FRAME_COMPLETE;
 }
 

@@ -107,8 +107,8 @@ void pack_request(struct buffer *out, uint32_t id, const char *method) {
 }
 
 static void begin_reply(struct buffer *out, uint32_t id) {
-    pack_array(out, 4);
-    pack_int(out, MESSAGE_REPLY);
+    static const unsigned char start[] = {EMPTY_FIXARRAY + 4, MESSAGE_REPLY};
+    buffer_add(out, start, sizeof start);
     pack_int(out, id);
 }
 

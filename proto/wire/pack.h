@@ -8,6 +8,7 @@
 /* MessagePack's one-byte headers */
 #define LONGEST_FIXSTR 31
 #define FULL_FIXMAP 0x8f
+#define EMPTY_FIXARRAY 0x90
 
 enum message_type { MESSAGE_REQUEST, MESSAGE_REPLY, MESSAGE_NOTIFICATION };
 
@@ -23,6 +24,18 @@ void pack_object(struct buffer *out, const msgpack_object *object);
 
 /* Nil if the text is empty. */
 void pack_optional(struct buffer *out, slice text);
+
+/* As pack_text. Inline, so that a short literal costs one fixed-size copy. */
+static inline void pack_literal(struct buffer *out, const char *text) {
+    size_t len = strlen(text);
+    if (len > LONGEST_FIXSTR) {
+        pack_slice(out, (slice){text, len});
+    } else if (buffer_reserve(out, len + 1)) {
+        out->data[out->len] = (char)(0xa0 | len);
+        memcpy(out->data + out->len + 1, text, len); /* NOLINT(bugprone-not-null-terminated-result) */
+        out->len += len + 1;
+    }
+}
 
 static inline void pack_text(struct buffer *out, const char *text) {
     pack_slice(out, slice_of(text));
@@ -58,13 +71,11 @@ struct buffer *map_key_slice(struct map map, slice key);
 static inline struct buffer *map_key(struct map map, const char *key) {
     size_t len = strlen(key);
     struct buffer *out = map.out;
-    if (out->failed || !buffer_reserve(out, len + 1)) return out;
+    if (out->failed) return out;
     if (len > LONGEST_FIXSTR || (unsigned char)out->data[map.at] >= FULL_FIXMAP)
         return map_key_slice(map, (slice){key, len});
     out->data[map.at]++;
-    out->data[out->len] = (char)(0xa0 | len);
-    memcpy(out->data + out->len + 1, key, len); /* NOLINT(bugprone-not-null-terminated-result) */
-    out->len += len + 1;
+    pack_literal(out, key);
     return out;
 }
 

@@ -57,7 +57,7 @@ enum step_status flow_step(const struct rules *rules, const struct state *state,
     case COMMAND_EMPTY_RUN: start_run(&stepping); break;
     case COMMAND_ADOPT_RULES: carry_adopt_rules(&stepping); break;
     }
-    step->deadline_us = timeouts_deadline(rules, &step->after, ALL_CHANNELS);
+    step->deadline_us = rules->timed ? timeouts_deadline(rules, &step->after, ALL_CHANNELS) : NO_DEADLINE;
     if (step->events.failed || step->blobs.kept.failed) return STEP_NO_MEMORY;
     return step->blobs.bytes > LIMIT_MOVE_BYTES ? STEP_TOO_LARGE : STEP_DONE;
 }

@@ -40,11 +40,12 @@ static int fields_of(const struct record *record) {
     return record->has_frame ? AT_FRAME + 1 : AT_FRAME;
 }
 
-static void add_event(struct buffer *out, const struct block *block, const struct record *record,
+static void add_event(struct buffer *out, char before, const struct block *block, const struct record *record,
                       int64_t source) {
-    if (!buffer_reserve(out, EVENT_FIELDS * (ROW_LONGEST_NUMBER + 1) + 1)) return;
+    if (!buffer_reserve(out, EVENT_FIELDS * (ROW_LONGEST_NUMBER + 1) + 2)) return;
     char *at = out->data + out->len;
     int fields = fields_of(record);
+    *at++ = before;
     *at++ = '[';
     at = row_write_number(at, record->time_us - block->records[0].time_us);
     at = write_field(at, record->channel);
@@ -116,14 +117,19 @@ static int64_t index_of(struct dictionary *dictionary, slice source, struct buff
     return (int64_t)dictionary->count++;
 }
 
+static bool shares_source(const struct record *one, const struct record *other) {
+    return one->source_at == other->source_at && one->source_len == other->source_len;
+}
+
 void block_encode(const struct block *block, struct buffer *sources, struct buffer *events) {
     struct dictionary dictionary;
     dictionary.count = 0;
+    int64_t source = 0;
     for (size_t i = 0; i < block->count; i++) {
         const struct record *record = &block->records[i];
-        int64_t source = index_of(&dictionary, block_source(block, record), sources);
-        buffer_add_char(events, i ? ',' : '[');
-        add_event(events, block, record, source);
+        if (!i || !shares_source(record, record - 1))
+            source = index_of(&dictionary, block_source(block, record), sources);
+        add_event(events, i ? ',' : '[', block, record, source);
     }
     buffer_add_char(sources, ']');
     buffer_add_char(events, ']');

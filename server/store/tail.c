@@ -34,7 +34,8 @@ int tail_add(struct store *store, struct timeline *timeline, struct record recor
     record.details_at = (uint32_t)tail->pool.len;
     if (record.has_details) details_add_to_pool(&tail->pool, &event->details);
     record.next = 0;
-    if (!state_texts_stay(&timeline->head_texts, event) && tail_keep_committed(store, timeline)) return -1;
+    bool must_keep = !timeline->has_committed_texts && !state_texts_stay(&timeline->head_texts, event);
+    if (must_keep && tail_keep_committed(store, timeline)) return -1;
     if (!state_texts_apply(&timeline->head_texts, &timeline->head, event)) return db_fail_memory(store);
     buffer_add(&tail->records, &record, sizeof record);
     timeline->tail.last = (uint32_t)BUFFER_COUNT(&tail->records, struct record);

@@ -71,7 +71,7 @@ static void append_step(struct instance_context *context, struct timeline *timel
     struct turn *turn = context->turn;
     for (size_t i = 0; i < step_event_count(step); i++)
         store_append(turn->store, timeline, &step_events(step)[i]);
-    store_amend(turn->store, timeline, &step->amends);
+    if (amends_any(&step->amends)) store_amend(turn->store, timeline, &step->amends);
     turn->events += step_event_count(step);
 }
 

@@ -25,8 +25,13 @@ static size_t pack_explanation(struct instance_context *context, struct map outc
 
 size_t outcome_pack(const struct instance *instance, struct map outcome) {
     enum code code = instance->context->step.verdict.code;
-    map_text(outcome, KEY_CODE, code_words[code]);
-    size_t steps = code ? pack_explanation(instance->context, outcome) : 0;
+    size_t steps = 0;
+    if (code == CODE_SUCCESS) {
+        pack_literal(map_key(outcome, KEY_CODE), SUCCESS_WORD);
+    } else {
+        map_text(outcome, KEY_CODE, code_words[code]);
+        steps = pack_explanation(instance->context, outcome);
+    }
     map_int(outcome, KEY_SEQ, instance->timeline->head.seq);
     return steps;
 }

@@ -5,6 +5,8 @@
 #include <assert.h>
 
 #define DEFAULT_PAGE 1000
+#define FLOAT_32 0xca
+#define FLOAT_64 0xcb
 
 /* Lua cannot tell an empty map from an empty list. */
 static bool is_empty_list(const msgpack_object *value) {
@@ -196,7 +198,9 @@ static void make_integers(msgpack_object *object) {
 }
 
 bool request_unpack(slice frame, msgpack_zone *zone, msgpack_object *message) {
-    if (!unpack_next(&frame, zone, message)) return false;
-    visit(message);
+    slice rest = frame;
+    if (!unpack_next(&rest, zone, message)) return false;
+    /* A float begins with one of these bytes, so most requests need no walk. */
+    if (memchr(frame.ptr, FLOAT_64, frame.len) || memchr(frame.ptr, FLOAT_32, frame.len)) visit(message);
     return true;
 }
