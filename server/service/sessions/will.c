@@ -182,17 +182,18 @@ static bool apply(struct sessions *sessions, const struct will *will, size_t *ef
 static bool apply_some(struct sessions *sessions, struct chain *tried) {
     struct wills *wills = sessions->wills;
     for (size_t effort = 0; effort < EFFORT_IN_A_TURN && !chain_is_empty(&wills->due);) {
-        struct will *will = CHAIN_ITEM(wills->due.next, struct will, in_queue);
+        struct will *will = CHAIN_ITEM(chain_take(&wills->due), struct will, in_queue);
         const struct instance *instance = will->instance;
-        bool must_wait = instance_users(instance)->replayer != NULL;
-        if (!must_wait && !apply(sessions, will, &effort)) return false;
-        chain_remove(&will->in_queue);
-        if (must_wait)
+        if (instance_users(instance)->replayer) {
             chain_add(&wills->held, &will->in_queue);
-        else if (instance->stored_seq < instance->timeline->head.seq)
+        } else if (!apply(sessions, will, &effort)) {
+            chain_add(&wills->due, &will->in_queue);
+            return false;
+        } else if (instance->stored_seq < instance->timeline->head.seq) {
             chain_add(tried, &will->in_queue);
-        else
+        } else {
             forget(wills, will);
+        }
     }
     return true;
 }
