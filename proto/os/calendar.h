@@ -10,8 +10,9 @@
 bool calendar_split_utc(int64_t seconds, struct tm *parts);
 bool calendar_split_local(int64_t seconds, struct tm *parts, long *offset);
 
-/* As mktime does for the user's zone, this carries a day that the month lacks over, in `parts` too. */
+/* These carry a day that the month lacks over, in `parts` too. */
 int64_t calendar_join_utc(struct tm *parts);
+int64_t calendar_join_local(struct tm *parts);
 
 /* Each reads the start of the text, sets only its own fields, and returns the rest; or NULL. */
 const char *calendar_read_date(const char *text, struct tm *parts);   /* 2026-03-01 */

@@ -16,21 +16,7 @@ int64_t calendar_join_utc(struct tm *parts) {
     return timegm(parts);
 }
 
-const char *calendar_read_date(const char *text, struct tm *parts) {
-    return strptime(text, "%Y-%m-%d", parts);
-}
-
-const char *calendar_read_minute(const char *text, struct tm *parts) {
-    return strptime(text, "%H:%M", parts);
-}
-
-const char *calendar_read_second(const char *text, struct tm *parts) {
-    return strptime(text, "%S", parts);
-}
-
-const char *calendar_read_offset(const char *text, long *offset) {
-    struct tm parts = {0};
-    const char *rest = strptime(text, "%z", &parts);
-    *offset = parts.tm_gmtoff;
-    return rest;
+int64_t calendar_join_local(struct tm *parts) {
+    parts->tm_isdst = -1;
+    return mktime(parts);
 }

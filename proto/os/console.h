@@ -4,11 +4,13 @@
 
 #include "proto/base/slice.h"
 #include "proto/os/error.h"
+#include <stdio.h>
 
 /* The path of the file that swallows what is written to it. */
 extern const char console_null_device[];
 
-/* Prepares for UTF-8, whatever the user's locale. Call it before console_columns. */
+/* Prepares for UTF-8, whatever the user's locale, and has redirected streams pass their bytes unchanged. Call
+ * it before anything is printed, and before console_columns. */
 void console_init(void);
 
 /* The columns that a code point takes; 1 if that is unknown. */
@@ -26,5 +28,12 @@ enum console_stream { CONSOLE_OUTPUT, CONSOLE_ERRORS };
 
 /* Unbuffered, and waits for a slow reader. Returns how much was written, which is less only on an error. */
 size_t console_write(enum console_stream stream, slice text);
+
+/* As fwrite. Text that may be more than ASCII must reach stdout and stderr through this, from one thread at a
+ * time. A character may be split between calls. */
+void console_put(FILE *file, slice text);
+
+/* Whether it is a terminal that obeys the escape sequences for colour and erasing. */
+bool console_takes_escapes(enum console_stream stream);
 
 #endif

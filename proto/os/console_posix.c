@@ -48,3 +48,11 @@ size_t console_write(enum console_stream stream, slice text) {
     }
     return done;
 }
+
+void console_put(FILE *file, slice text) {
+    if (text.len) fwrite(text.ptr, 1, text.len, file);
+}
+
+bool console_takes_escapes(enum console_stream stream) {
+    return isatty(stream == CONSOLE_OUTPUT ? STDOUT_FILENO : STDERR_FILENO);
+}

@@ -165,8 +165,8 @@ static bool parse_moment(const char *text, int64_t latest_us, bool round_up, int
     if (zoned && !parse_zone(rest, &offset)) return false;
     if (!dated && !take_day(latest_us, zoned ? &offset : NULL, &parts)) return false;
     int day = parts.tm_mday;
-    parts.tm_isdst = -1;
-    *time_us = (zoned ? calendar_join_utc(&parts) - offset : mktime(&parts)) * SECOND_US + fraction_us;
+    *time_us =
+        (zoned ? calendar_join_utc(&parts) - offset : calendar_join_local(&parts)) * SECOND_US + fraction_us;
     /* A play-test that went past midnight. A little after the end is still the same day. */
     if (!dated && *time_us > latest_us + DAY_US / 2) *time_us -= DAY_US;
     return parts.tm_mday == day;
