@@ -2,27 +2,39 @@
 # make demo     a short game on a private daemon
 # make test     all tests
 # make compat   what was released still works
+# make windows  cross-builds into build/windows; dist-windows zips that, and test-windows runs it under Wine
 # make bench    the benchmarks; also: soak, fuzz, lint, install, uninstall, dist, deb, clean
 #
-# demo, test, compat, bench, soak, fuzz and lint first install missing Debian packages, unless NO_INSTALL=1.
+# demo, test, compat, bench, soak, fuzz, lint and the cross builds first install missing Debian packages, unless NO_INSTALL=1.
 
 VERSION := 0.1.0
 SOVERSION := 0
 BUILD ?= build
 PREFIX ?= /usr/local
+# Where cross builds keep the libraries that they fetch and build.
+DEPS ?= $(BUILD)/deps
 
 CFLAGS ?= -O2 -g
-PKG_CONFIG ?= pkg-config
-OBJCOPY ?= objcopy
 ifeq ($(filter -j%,$(MAKEFLAGS))$(MAKELEVEL),0)
 MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 2)
 endif
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
+.DEFAULT_GOAL := all
 
-have = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo $(1))
-libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+# A platform's file has the rules for its shared libraries, and defines:
+#   ENDINGS          which of the sources named _linux.c, _macos.c, _posix.c and _windows.c it builds
+#   PACKAGE_GROUP    the group in tools/scripts/packages that it needs
+#   have, includes, libs   functions of pkg-config's names for libraries
+#   EXE, resources   a program's ending, and a function of its name that gives more files to link
+#   library_files    a function of a library's name that gives its files
+#   merge            the command that makes one object of $^, with only the gf_ names global
+#   SYSTEM_DEFINES, SYSTEM_CFLAGS, SYSTEM_LDFLAGS, THREADS, and for dependencies.mk TRIPLE
+PLATFORM ?= linux
+$(if $(wildcard tools/packaging/$(PLATFORM).mk),,$(error PLATFORM=$(PLATFORM) is not supported. Use linux, macos or windows))
+include tools/packaging/$(PLATFORM).mk
+
 # pkg-config calls it msgpack before version 6.
 MSGPACK := $(or $(call have,msgpack-c),msgpack)
 SERVICE_PACKAGES := $(MSGPACK) sqlite3 yaml-0.1
@@ -31,7 +43,7 @@ HTTP := $(call have,libmicrohttpd)
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 DEFINES := -std=c11 -DGAMEFLOW_VERSION='"$(VERSION)"' -I. -Iclient/include \
-	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(SERVICE_PACKAGES) libuv $(HTTP) 2>/dev/null))
+	$(SYSTEM_DEFINES) $(call includes,$(SERVICE_PACKAGES) libuv $(HTTP))
 # The libraries' code gets C11 alone, so that a call to the system outside proto/os does not compile.
 FEATURES := -D_GNU_SOURCE
 PLAIN_C := $(addprefix proto/,base model wire) client/src \
@@ -41,16 +53,12 @@ $(foreach folder,$(PLAIN_C),$(BUILD)/obj/$(folder)/%.o): FEATURES :=
 $(foreach folder,host hosted daemon,$(BUILD)/obj/server/$(folder)/%.o): FEATURES := -D_POSIX_C_SOURCE=200112L
 # For x86, gcc clears and copies a struct with `rep`, which is slow to start: a sixth of a pipelined set.
 TUNING := $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && echo -mstringop-strategy=libcall)
-COMPILE = $(CC) $(DEFINES) $(FEATURES) $(CPPFLAGS) $(WARNINGS) $(TUNING) -fPIC -fvisibility=hidden $(SANITIZERS) $(CFLAGS)
-LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
+COMPILE = $(CC) $(DEFINES) $(FEATURES) $(CPPFLAGS) $(WARNINGS) $(TUNING) $(SYSTEM_CFLAGS) $(SANITIZERS) $(CFLAGS)
+LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS)
 # V=1 shows the commands.
 say = @mkdir -p $(@D); $(if $(V),set -x;,echo '$(1) $@';)
 
-# A source file whose name ends in _linux, _posix and so on is built only for that platform.
-PLATFORM ?= linux
-ENDINGS_linux := linux posix
-OTHER_ENDINGS := $(filter-out $(ENDINGS_$(PLATFORM)),linux macos posix windows)
-$(if $(ENDINGS_$(PLATFORM)),,$(error PLATFORM=$(PLATFORM) is not supported. Use linux))
+OTHER_ENDINGS := $(filter-out $(ENDINGS),linux macos posix windows)
 sources = $(filter-out $(foreach ending,$(OTHER_ENDINGS),%_$(ending).c),$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PROTO_OBJECTS := $(call objects,$(addprefix proto/,base os model wire))
@@ -62,17 +70,17 @@ SERVICE := $(call objects,$(addprefix server/,flow construction config config/* 
 EMBED := $(CLIENT) $(SERVICE) $(call objects,server/embed)
 HOSTED := $(EMBED) $(call objects,server/host server/hosted)
 SERVICE_LIBS := $(call libs,$(SERVICE_PACKAGES))
-HOST_LIBS := $(SERVICE_LIBS) $(call libs,libuv) -pthread
+HOST_LIBS := $(SERVICE_LIBS) $(call libs,libuv) $(THREADS)
 LIBS_libgameflow := $(call libs,$(MSGPACK))
 LIBS_libgameflow-embed := $(SERVICE_LIBS)
 LIBS_libgameflow-host := $(HOST_LIBS)
 
-TOOLS := $(addprefix $(BUILD)/bin/,gameflowd gameflow $(if $(HTTP),gameflow-inspector))
-EXAMPLES := $(patsubst client/examples/%.c,$(BUILD)/bin/example-%,$(wildcard client/examples/*.c))
+TOOLS := $(patsubst %,$(BUILD)/bin/%$(EXE),gameflowd gameflow $(if $(HTTP),gameflow-inspector))
+EXAMPLES := $(patsubst client/examples/%.c,$(BUILD)/bin/example-%$(EXE),$(wildcard client/examples/*.c))
 LIBRARY_NAMES := libgameflow libgameflow-embed libgameflow-host
-LIBRARIES := $(foreach name,$(LIBRARY_NAMES),$(BUILD)/lib/$(name).a $(BUILD)/lib/$(name).so)
+LIBRARIES := $(foreach name,$(LIBRARY_NAMES),$(call library_files,$(name)))
 
-.PHONY: all demo clean required-packages
+.PHONY: all demo clean required-packages windows dependencies
 all: $(TOOLS) $(EXAMPLES) $(LIBRARIES)
 
 demo:
@@ -80,11 +88,21 @@ demo:
 	@$(MAKE) all
 	@tools/scripts/demo $(BUILD)/bin
 
+for_windows = $(MAKE) PLATFORM=windows BUILD=$(BUILD)/windows DEPS=$(DEPS)
+windows:
+	@tools/scripts/packages install windows
+	@+$(for_windows) dependencies
+	@+$(for_windows) all
+
+dependencies:
+	@$(MAKE) -f tools/packaging/dependencies.mk DEPS=$(abspath $(DEPS)) PLATFORM=$(PLATFORM) TRIPLE=$(TRIPLE) \
+		CC='$(CC)' AR='$(AR)'
+
 clean:
 	rm -rf $(BUILD)
 
 required-packages:
-	@tools/scripts/packages check build
+	@tools/scripts/packages check $(PACKAGE_GROUP)
 
 $(BUILD)/obj/%.o: %.c | required-packages
 	$(call say,cc  ) $(COMPILE) -MMD -MP -c $< -o $@
@@ -104,16 +122,18 @@ $(PROTO): $(PROTO_OBJECTS)
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
 
 OBJECTS_gameflowd := $(call objects,server/daemon server/host) $(SERVICE)
-$(BUILD)/bin/gameflowd: $(OBJECTS_gameflowd) $(PROTO)
+$(BUILD)/bin/gameflowd$(EXE): $(OBJECTS_gameflowd) $(PROTO) $(call resources,gameflowd)
 	$(call say,link) $(LINK) $^ $(HOST_LIBS) -o $@
 OBJECTS_gameflow := $(call objects,tools/cli tools/shared) $(ANALYSIS) $(EMBED) \
 		$(BUILD)/gen/starter_files.o $(BUILD)/gen/completion_scripts.o
-$(BUILD)/bin/gameflow: $(OBJECTS_gameflow) $(PROTO)
+$(BUILD)/bin/gameflow$(EXE): $(OBJECTS_gameflow) $(PROTO) $(call resources,gameflow)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
 OBJECTS_gameflow-inspector := $(call objects,tools/inspector tools/shared) $(BUILD)/gen/page_files.o
-$(BUILD)/bin/gameflow-inspector: $(OBJECTS_gameflow-inspector) $(BUILD)/lib/libgameflow-embed.a $(PROTO)
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP) libuv) -pthread -o $@
-$(BUILD)/bin/example-%: $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-host.a
+$(BUILD)/bin/gameflow-inspector$(EXE): $(OBJECTS_gameflow-inspector) $(BUILD)/lib/libgameflow-embed.a $(PROTO) \
+		$(call resources,gameflow-inspector)
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP) libuv) $(THREADS) -o $@
+$(BUILD)/bin/example-%$(EXE): $(BUILD)/obj/client/examples/%.o $(BUILD)/lib/libgameflow-host.a \
+		$(call resources,example-%)
 	$(call say,link) $(LINK) $^ $(HOST_LIBS) -o $@
 
 # Each library is one object in which only the gf_ names are global, so that a game that links it statically
@@ -122,13 +142,9 @@ $(BUILD)/obj/libgameflow.o: $(CLIENT) $(PROTO)
 $(BUILD)/obj/libgameflow-embed.o: $(EMBED) $(PROTO)
 $(BUILD)/obj/libgameflow-host.o: $(HOSTED) $(PROTO)
 $(LIBRARY_NAMES:%=$(BUILD)/obj/%.o):
-	$(call say,link) $(LD) -r $^ -o $@ && $(OBJCOPY) --wildcard --keep-global-symbol='gf_*' $@
+	$(call say,link) $(merge)
 $(BUILD)/lib/%.a: $(BUILD)/obj/%.o
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
-$(BUILD)/lib/%.so: $(BUILD)/obj/%.o
-	$(call say,link) $(LINK) -shared -Wl,--as-needed,-soname,$*.so.$(SOVERSION) $^ \
-		$(LIBS_$*) -o $@.$(VERSION) \
-		&& ln -sf $*.so.$(VERSION) $@.$(SOVERSION) && ln -sf $*.so.$(SOVERSION) $@
 
 include tests/tests.mk tools/bench/bench.mk tools/packaging/packaging.mk
 

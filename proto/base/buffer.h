@@ -6,7 +6,11 @@
 #include "proto/base/slice.h"
 #include <stdarg.h>
 
-#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+/* To MinGW's gcc, plain `printf` means Microsoft's formats, so that build names another. */
+#ifndef PRINTF_STYLE
+#define PRINTF_STYLE printf
+#endif
+#define PRINTF_LIKE(text, first) __attribute__((format(PRINTF_STYLE, text, first)))
 
 struct buffer {
     char *data;
