@@ -2,10 +2,6 @@
 
 #include "proto/os/descriptor_posix.h"
 #include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
-#include <stdio.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define PIECE_BYTES ((off_t)256 * 1024)
@@ -25,21 +21,6 @@ void disk_save_gently(os_handle file, int64_t size) {
     fdatasync(fd);
 }
 
-void disk_save_folder_of(const char *path) {
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    int folder = open(dirname(copy), O_RDONLY | O_CLOEXEC);
-    if (folder < 0) return;
-    fsync(folder);
-    close(folder);
-}
-
 os_error disk_reserve(os_handle file, int64_t end, int64_t more) {
     return error_of_call(fallocate(descriptor_of(file), FALLOC_FL_KEEP_SIZE, end, more));
-}
-
-int64_t disk_free_bytes(os_handle file) {
-    struct statvfs disk;
-    if (fstatvfs(descriptor_of(file), &disk) != 0 || !disk.f_blocks) return INT64_MAX;
-    return (int64_t)(disk.f_bavail * disk.f_frsize);
 }

@@ -1,6 +1,7 @@
 #include "proto/os/file.h"
 
 #include "proto/os/descriptor_posix.h"
+#include "proto/os/variant_posix.h"
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,6 +58,14 @@ os_error file_move(const char *from, const char *to) {
     return error_of_call(rename(from, to));
 }
 
+os_error file_move_to_new(const char *from, const char *to) {
+    os_error error = error_of_call(variant_rename_to_new(from, to));
+    if (error != ENOTSUP) return error;
+    if (link(from, to) != 0) return errno;
+    unlink(from);
+    return 0;
+}
+
 static enum file_kind kind_of(mode_t mode) {
     if (S_ISREG(mode)) return FILE_IS_REGULAR;
     if (S_ISDIR(mode)) return FILE_IS_FOLDER;
@@ -65,11 +74,12 @@ static enum file_kind kind_of(mode_t mode) {
 }
 
 static struct file_status translate(const struct stat *found) {
+    struct timespec written = variant_write_time(found);
     return (struct file_status){
         .kind = kind_of(found->st_mode),
         .identity = {{(uint64_t)found->st_dev, found->st_ino}},
         .size = found->st_size,
-        .write_mark = (uint64_t)found->st_mtim.tv_sec * 1000000000 + (uint64_t)found->st_mtim.tv_nsec,
+        .write_mark = (uint64_t)written.tv_sec * 1000000000 + (uint64_t)written.tv_nsec,
         .has_a_name = found->st_nlink > 0,
     };
 }
@@ -93,4 +103,18 @@ os_error file_look_at_open(os_handle file, struct file_status *status) {
     if (fstat(descriptor_of(file), &found) != 0) return errno;
     *status = translate(&found);
     return 0;
+}
+
+static os_error set_lock(os_handle file, int64_t offset, short type) {
+    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+    return error_of_call(fcntl(descriptor_of(file), F_OFD_SETLK, &range));
+}
+
+os_error file_lock_byte(os_handle file, int64_t offset) {
+    os_error error = set_lock(file, offset, F_WRLCK);
+    return error == EACCES ? os_error_of(OS_LOCKED) : error;
+}
+
+void file_unlock_byte(os_handle file, int64_t offset) {
+    set_lock(file, offset, F_UNLCK);
 }

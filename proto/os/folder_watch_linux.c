@@ -3,6 +3,7 @@
 #include "proto/base/buffer.h"
 #include "proto/os/descriptor_posix.h"
 #include "proto/os/path.h"
+#include "proto/os/way_posix.h"
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -11,8 +12,6 @@
 #include <sys/inotify.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define MOST_LINKS 40 /* on one path, as in Linux */
 
 #define ITSELF (IN_MOVE_SELF | IN_DELETE_SELF)
 #define ENTRY_CHANGES (IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE)
@@ -115,33 +114,6 @@ static void watch_last_folder(struct folder_watch *watch, const char *path) {
     if (strchr(path, '/')) watch_from_parent(watch, path, IN_DELETE | IN_MOVED_TO);
 }
 
-/* A walk along a path, a name at a time, as the system resolves it. */
-struct way {
-    char here[PATH_MAX]; /* a folder: "" for the root, "." for the working directory */
-    char ahead[PATH_MAX];
-    int links;
-};
-
-static bool take_link(struct way *way, const char *link) {
-    char target[PATH_MAX];
-    ssize_t len = readlink(link, target, sizeof target - 1);
-    if (len <= 0 || ++way->links > MOST_LINKS) return false;
-    size_t room = sizeof target - (size_t)len;
-    if ((size_t)snprintf(target + len, room, "/%s", way->ahead) >= room) return false;
-    memcpy(way->ahead, target, sizeof target);
-    if (target[0] == '/') way->here[0] = '\0';
-    return true;
-}
-
-/* Moves the next name from `ahead` to the end of a copy of `here`. False if there is none. */
-static bool next_path(struct way *way, char path[PATH_MAX]) {
-    const char *name = way->ahead + strspn(way->ahead, "/");
-    size_t len = strcspn(name, "/");
-    if (!len || snprintf(path, PATH_MAX, "%s/%.*s", way->here, (int)len, name) >= PATH_MAX) return false;
-    memmove(way->ahead, name + len, strlen(name + len) + 1);
-    return true;
-}
-
 /* Returns whether the way goes on. Each thing is watched before it is looked at, and by a watch on itself, so
  * that its neighbours in a busy folder such as /tmp wake no one. */
 static bool step(struct folder_watch *watch, struct way *way, const char *path, uint32_t file_changes) {
@@ -160,23 +132,22 @@ static bool step(struct folder_watch *watch, struct way *way, const char *path, 
     if (exists != existed || (exists && status.st_ino != before.st_ino)) tell(watch);
     if (!exists) return false;
 
-    if (S_ISLNK(status.st_mode)) return take_link(way, path);
+    if (S_ISLNK(status.st_mode)) return way_take_link(way, path);
     if (!S_ISDIR(status.st_mode)) {
         watch_itself(watch, path, file_changes);
         way->here[0] = '\0'; /* its folder is not empty */
         return false;
     }
-    snprintf(way->here, sizeof way->here, "%s", path);
+    way_enter(way, path);
     return true;
 }
 
 static void watch_way(struct folder_watch *watch, const char *folder, const char *path) {
-    struct way way = {0};
+    struct way way;
     char next[PATH_MAX];
-    snprintf(way.here, sizeof way.here, "%s", folder);
-    snprintf(way.ahead, sizeof way.ahead, "%s", path);
+    way_start(&way, folder, path);
     uint32_t file_changes = watch->options.file_matters(path_last_part(path)) ? IN_CLOSE_WRITE : 0;
-    while (next_path(&way, next) && step(watch, &way, next, file_changes)) continue;
+    while (way_next(&way, next) && step(watch, &way, next, file_changes)) continue;
     watch_last_folder(watch, way.here);
     /* It may have gone before its parent was watched. */
     if (way.here[0] && access(way.here, F_OK) != 0 && errno == ENOENT) tell(watch);

@@ -75,8 +75,12 @@ static int open_checked(struct store *store) {
 
 static const char *log_settings(const struct store_options *options) {
     if (options->mode == STORE_DRAFT) return "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF";
-    if (options->sync_full) return "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
-    return "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
+    /* On macOS a plain fsync stops at the drive's cache. Even without sync_full a checkpoint must go past it,
+     * or power loss could tear the file. Other systems ignore these two settings. */
+    if (options->sync_full)
+        return "PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON; "
+               "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+    return "PRAGMA checkpoint_fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL";
 }
 
 static int configure(struct store *store) {

@@ -1,4 +1,4 @@
-/* Apart from file_linux.c, so that the libraries, which never ask this, link no call about signals. */
+/* Apart from file_posix.c, so that the libraries, which never ask this, link no call about signals. */
 #include "proto/os/file.h"
 #include "proto/os/shield.h"
 #include <errno.h>

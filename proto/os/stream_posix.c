@@ -1,15 +1,12 @@
 #include "proto/os/stream.h"
 
-#include "proto/base/limits.h"
 #include "proto/os/descriptor_posix.h"
+#include "proto/os/socket_posix.h"
 #include <assert.h>
 #include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 #define MOST_ENDPOINTS 4
@@ -51,27 +48,15 @@ int stream_aim(struct stream *stream, const struct address *address, struct faul
     if (address->tcp) return look_up(stream, address, fault);
     struct sockaddr_un *local = (struct sockaddr_un *)stream->endpoints;
     local->sun_family = AF_UNIX;
-    memcpy(local->sun_path, address->path, sizeof address->path);
+    memcpy(local->sun_path, address->path, strlen(address->path) + 1);
     stream->lengths[0] = sizeof *local;
     stream->must_be_ours = address->is_default;
     return 1;
 }
 
-/* Small requests go at once, and a dead daemon is noticed within about 25 seconds. */
-static void tune_tcp(int fd) {
-    static const int settings[][3] = {
-        {IPPROTO_TCP, TCP_NODELAY, 1},          {SOL_SOCKET, SO_KEEPALIVE, 1},
-        {IPPROTO_TCP, TCP_KEEPIDLE, 10},        {IPPROTO_TCP, TCP_KEEPINTVL, 5},
-        {IPPROTO_TCP, TCP_USER_TIMEOUT, 25000},
-    };
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        setsockopt(fd, settings[i][0], settings[i][1], &settings[i][2], sizeof(int));
-}
-
 static bool peer_is_ours(int fd) {
-    struct ucred peer;
-    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
-           peer.uid == geteuid();
+    uid_t user;
+    return socket_peer_user(fd, &user) == 0 && user == geteuid();
 }
 
 static bool file_is_ours(const struct sockaddr_storage *address) {
@@ -82,10 +67,13 @@ static bool file_is_ours(const struct sockaddr_storage *address) {
 static enum stream_start start(struct stream *stream, int endpoint) {
     const struct sockaddr_storage *address = &stream->endpoints[endpoint];
     if (stream->must_be_ours && !file_is_ours(address)) return STREAM_FOREIGN;
-    int fd = socket(address->ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    int fd = socket_open(address->ss_family);
     stream->error = take_descriptor(fd, &stream->socket);
     if (stream->error) return STREAM_FAILED;
-    if (address->ss_family != AF_UNIX) tune_tcp(fd);
+    if (address->ss_family != AF_UNIX) {
+        socket_keep_alive(fd);
+        socket_limit_retries(fd);
+    }
     stream->error = error_of_call(connect(fd, (const struct sockaddr *)address, stream->lengths[endpoint]));
     if (stream->error && stream->error != EINPROGRESS) return STREAM_FAILED;
     if (stream->must_be_ours && !peer_is_ours(fd)) return STREAM_FOREIGN;
@@ -110,7 +98,7 @@ static ptrdiff_t fail_unless_passing(struct stream *stream, int error) {
 }
 
 ptrdiff_t stream_send(struct stream *stream, slice bytes) {
-    ssize_t count = send(descriptor_of(stream->socket), bytes.ptr, bytes.len, MSG_NOSIGNAL);
+    ssize_t count = socket_send(descriptor_of(stream->socket), bytes);
     return count >= 0 ? count : fail_unless_passing(stream, errno);
 }
 

@@ -1,6 +1,6 @@
 #include "proto/os/clock.h"
 
-#include <time.h>
+#include "proto/os/variant_posix.h"
 
 static int64_t read_clock(clockid_t id) {
     struct timespec now;
@@ -13,5 +13,5 @@ int64_t clock_wall_us(void) {
 }
 
 int64_t clock_steady_us(void) {
-    return read_clock(CLOCK_BOOTTIME);
+    return read_clock(variant_steady_clock);
 }

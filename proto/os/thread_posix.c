@@ -1,10 +1,14 @@
 #include "proto/os/thread.h"
 
 #include "proto/base/limits.h"
+#include "proto/os/variant_posix.h"
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+
+/* What Linux usually gives. macOS would give a sixteenth of it. */
+#define STACK_BYTES ((size_t)8 * 1024 * 1024)
 
 struct thread {
     pthread_t id;
@@ -15,9 +19,7 @@ struct thread {
 
 static void *enter(void *given) {
     const struct thread *thread = given;
-    pthread_setname_np(pthread_self(), thread->name);
-    /* The same share of the core as before, but it waits for its turn. */
-    pthread_setschedparam(pthread_self(), SCHED_BATCH, &(struct sched_param){0});
+    variant_enter_background(thread->name);
     thread->run(thread->context);
     return NULL;
 }
@@ -31,6 +33,16 @@ static void block_signals(sigset_t *before) {
     pthread_sigmask(SIG_BLOCK, &blocked, before);
 }
 
+static int create(struct thread *thread) {
+    pthread_attr_t attributes;
+    int error = pthread_attr_init(&attributes);
+    if (error) return error;
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    error = pthread_create(&thread->id, &attributes, enter, thread);
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
 os_error thread_start(const char *name, void (*run)(void *context), void *context, struct thread **result) {
     struct thread *thread = malloc(sizeof *thread);
     *result = NULL;
@@ -38,7 +50,7 @@ os_error thread_start(const char *name, void (*run)(void *context), void *contex
     *thread = (struct thread){.name = name, .run = run, .context = context};
     sigset_t before;
     block_signals(&before);
-    int error = pthread_create(&thread->id, NULL, enter, thread);
+    int error = create(thread);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (error)
         free(thread);

@@ -2,11 +2,10 @@
 
 #include "proto/os/descriptor_posix.h"
 #include "proto/os/folder.h"
+#include "proto/os/socket_posix.h"
 #include <assert.h>
 #include <libgen.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 /* Anyone may have made a folder of our name in /tmp. */
@@ -26,7 +25,7 @@ static int check_default_folder(struct address address, struct fault *fault) {
 static int open_socket(const struct address *address, struct sockaddr_un *name) {
     *name = (struct sockaddr_un){.sun_family = AF_UNIX};
     memcpy(name->sun_path, address->path, strlen(address->path) + 1);
-    return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    return socket_open(AF_UNIX);
 }
 
 static bool is_answered(const struct address *address) {
@@ -59,9 +58,7 @@ os_error local_socket_bind(struct local_socket *local, os_handle *handle) {
     struct sockaddr_un name;
     int fd = open_socket(&local->address, &name);
     os_error error = take_descriptor(fd, handle);
-    /* Linux gives the file the socket's mode, so the process's umask can stay as it is. */
-    if (!error) error = error_of_call(fchmod(fd, 0600));
-    if (!error) error = error_of_call(bind(fd, (struct sockaddr *)&name, sizeof name));
+    if (!error) error = error_of_call(socket_bind_private(fd, &name));
     if (error) handle_close(handle);
     local->is_bound = !error;
     return error;

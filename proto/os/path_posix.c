@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool path_is_absolute(slice path) {
@@ -16,9 +17,18 @@ void path_add_resolved(struct buffer *out, const char *path) {
     free(real);
 }
 
+/* The shell's name for the working directory if that still leads there, or else the system's. For free(). */
+static char *name_working_directory(void) {
+    const char *given = self_variable("PWD");
+    struct stat named, here;
+    if (!given || given[0] != '/' || stat(given, &named) != 0 || stat(".", &here) != 0)
+        return getcwd(NULL, 0);
+    return named.st_dev == here.st_dev && named.st_ino == here.st_ino ? strdup(given) : getcwd(NULL, 0);
+}
+
 void path_add_anchored(struct buffer *out, const char *path) {
     if (*path && !path_is_absolute(slice_of(path))) {
-        char *here = get_current_dir_name();
+        char *here = name_working_directory();
         if (here && access(here, X_OK) == 0) buffer_printf(out, "%s/", strcmp(here, "/") == 0 ? "" : here);
         free(here);
     }
