@@ -49,15 +49,17 @@ static void add_list(struct map options, const char *key, const char *const *lis
 
 static gf_result wire(gf_client *client, const gf_value *plan, const gf_construct_options *options,
                       gf_subscription **wiring) {
+    if (!options->on_event) return GF_OK;
+    const gf_value *fields = gf_value_get(plan, KEY_FIELDS);
     unsigned whole = 0;
-    if (gf_field_bool(plan, "listen_level")) whole = GF_BIT(GF_LEVEL_LOGIC);
-    if (gf_field_bool(plan, "listen_flow")) whole = ALL_CHANNELS;
-    bool loading = gf_field_bool(plan, "listen_loading");
-    if (!options->on_event || (!whole && !loading)) return GF_OK;
+    if (gf_value_bool(gf_value_get(fields, "listen_level"))) whole = GF_BIT(GF_LEVEL_LOGIC);
+    if (gf_value_bool(gf_value_get(fields, "listen_flow"))) whole = ALL_CHANNELS;
+    bool loading = gf_value_bool(gf_value_get(fields, "listen_loading"));
+    if (!whole && !loading) return GF_OK;
     gf_subscribe_options listen = {.on_change = options->on_event,
                                    .user = options->actor,
                                    .channels = loading ? GF_BIT(GF_GLOBAL) : whole,
-                                   .under = "Loading"};
+                                   .under = loading ? "Loading" : NULL};
     gf_result result = gf_subscribe(client, &listen, wiring);
     if (!result) (*wiring)->whole_channels = whole;
     return result;

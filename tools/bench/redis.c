@@ -81,8 +81,8 @@ static void compare_delivery(const struct peer pair[2]) {
               1 / compare_p50("until one subscriber has it: p50", pair, heard, AT_MOST(0.7)));
     const struct load in_step = {
         .writers = 1, .in_flight = 64, .subscribers = 64, .transitions = 12800, .in_step = true};
-    chart_add("64 at a time, until 64 subscribers have them",
-              compare_rate("64 at a time, until 64 subscribers have them", pair, in_step, AT_LEAST(3.5)));
+    chart_add("64 in step with 64 subscribers",
+              compare_rate("64 in step with 64 subscribers", pair, in_step, AT_LEAST(3.5)));
     struct trips paced = {.count = FRAMES, .rest_us = FRAME_US};
     chart_add("One a frame, p50", 1 / compare_p50("one a frame: p50", pair, paced, NO_TARGET));
     paced.to_subscriber = true;
@@ -155,6 +155,8 @@ static void compare_floors(const struct peer pair[2]) {
     report_ratio("p50 against Redis's bare XADD", "us", ours.p50, appended.p50, NO_TARGET);
     compare_rate("256 in flight against bare XADD", versus_xadd, (struct load){1, 256, 0, 150000, false},
                  NO_TARGET);
+    compare_p50("one a frame against a bare echo server", (struct peer[]){pair[0], echo},
+                (struct trips){.count = FRAMES, .rest_us = FRAME_US}, NO_TARGET);
     stop(echo.server.process);
 }
 
