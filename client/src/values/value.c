@@ -27,18 +27,27 @@ static const msgpack_object *children_of(const msgpack_object *object, size_t *c
     return object_at(object, 0);
 }
 
-static void measure(const msgpack_object *object, struct layout *size) {
+static void measure_children(const msgpack_object *container, struct layout *size);
+
+/* Inline, as is move_in, so that only lists and maps cost a call. */
+static inline void measure(const msgpack_object *object, struct layout *size) {
+    if (object_is_text(object))
+        size->texts += object_text(object).len + 1;
+    else if (object_is_array(object) || object_is_map(object))
+        measure_children(object, size);
+}
+
+static void measure_children(const msgpack_object *container, struct layout *size) {
     size_t count;
-    const msgpack_object *children = children_of(object, &count);
-    size->objects += count * sizeof *object;
-    if (object_is_text(object)) size->texts += object_text(object).len + 1;
+    const msgpack_object *children = children_of(container, &count);
+    size->objects += count * sizeof *children;
     for (size_t i = 0; i < count; i++) measure(&children[i], size);
 }
 
+static void move_in_children(msgpack_object *container, char *memory, struct layout *at);
+
 /* `object` is a shallow copy, whose parts this moves into the allocation. */
-static void move_in(msgpack_object *object, char *memory, struct layout *at) {
-    size_t count;
-    const msgpack_object *children = children_of(object, &count);
+static inline void move_in(msgpack_object *object, char *memory, struct layout *at) {
     if (object_is_text(object)) {
         slice text = object_text(object);
         char *copy = memory + at->texts;
@@ -51,15 +60,22 @@ static void move_in(msgpack_object *object, char *memory, struct layout *at) {
             object->via.str.ptr = copy;
     } else if (object->type == MSGPACK_OBJECT_EXT) {
         object->type = MSGPACK_OBJECT_NIL;
-    } else if (count) {
-        msgpack_object *copies = memcpy(memory + at->objects, children, count * sizeof *object);
-        at->objects += count * sizeof *object;
-        if (object_is_map(object))
-            object->via.map.ptr = (msgpack_object_kv *)copies;
-        else
-            object->via.array.ptr = copies;
-        for (size_t i = 0; i < count; i++) move_in(&copies[i], memory, at);
+    } else if (object_is_array(object) || object_is_map(object)) {
+        move_in_children(object, memory, at);
     }
+}
+
+static void move_in_children(msgpack_object *container, char *memory, struct layout *at) {
+    size_t count;
+    const msgpack_object *children = children_of(container, &count);
+    if (!count) return;
+    msgpack_object *copies = memcpy(memory + at->objects, children, count * sizeof *children);
+    at->objects += count * sizeof *children;
+    if (object_is_map(container))
+        container->via.map.ptr = (msgpack_object_kv *)copies;
+    else
+        container->via.array.ptr = copies;
+    for (size_t i = 0; i < count; i++) move_in(&copies[i], memory, at);
 }
 
 static struct layout layout_of(const msgpack_object *object) {
