@@ -2,6 +2,7 @@
 #include "client/src/client.h"
 #include "client/src/held_plan.h"
 #include "client/src/values/sized.h"
+#include "client/src/values/value.h"
 #include "proto/wire/keys.h"
 
 gf_result gf_world_open(gf_client *client, const char *world, const char *level) {
@@ -47,14 +48,14 @@ static void add_list(struct map options, const char *key, const char *const *lis
     for (; *list; list++) pack_text(items_next(&items), *list);
 }
 
-static gf_result wire(gf_client *client, const gf_value *plan, const gf_construct_options *options,
+static gf_result wire(gf_client *client, const msgpack_object *plan, const gf_construct_options *options,
                       gf_subscription **wiring) {
     if (!options->on_event) return GF_OK;
-    const gf_value *fields = gf_value_get(plan, KEY_FIELDS);
+    const msgpack_object *fields = object_get(plan, KEY_FIELDS);
     unsigned whole = 0;
-    if (gf_value_bool(gf_value_get(fields, "listen_level"))) whole = GF_BIT(GF_LEVEL_LOGIC);
-    if (gf_value_bool(gf_value_get(fields, "listen_flow"))) whole = ALL_CHANNELS;
-    bool loading = gf_value_bool(gf_value_get(fields, "listen_loading"));
+    if (object_bool(object_get(fields, "listen_level"))) whole = GF_BIT(GF_LEVEL_LOGIC);
+    if (object_bool(object_get(fields, "listen_flow"))) whole = ALL_CHANNELS;
+    bool loading = object_bool(object_get(fields, "listen_loading"));
     if (!whole && !loading) return GF_OK;
     gf_subscribe_options listen = {.on_change = options->on_event,
                                    .user = options->actor,
@@ -82,16 +83,16 @@ static void begin_plan(gf_client *client, const char *type, const gf_construct_o
     if (client->plan_stamps.are_offered) map_bool(request, KEY_WATCH, true);
 }
 
-static gf_result build(gf_client *client, const gf_value *plan, const gf_construct_options *options,
+static gf_result build(gf_client *client, const msgpack_object *plan, const gf_construct_options *options,
                        gf_subscription **wiring_out) {
     gf_subscription *wiring = NULL;
     gf_result error = wire(client, plan, options, &wiring);
     if (error) return error;
-    const gf_value *components = gf_value_get(plan, KEY_INJECT);
-    for (size_t i = 0; options->inject && i < gf_value_count(components); i++) {
-        const gf_value *component = gf_value_at(components, i);
-        options->inject(gf_value_string(gf_value_get(component, KEY_CLASS)),
-                        gf_value_string(gf_value_get(component, KEY_NAME)), options->actor);
+    const msgpack_object *components = object_get(plan, KEY_INJECT);
+    for (size_t i = 0; options->inject && i < object_count(components); i++) {
+        const msgpack_object *component = object_at(components, i);
+        options->inject(gf_value_string(VALUE(object_get(component, KEY_CLASS))),
+                        gf_value_string(VALUE(object_get(component, KEY_NAME))), options->actor);
     }
     if (wiring_out) *wiring_out = wiring;
     return GF_OK;
@@ -105,7 +106,7 @@ gf_result gf_construct_sized(gf_client *client, const char *type, const gf_const
     begin_plan(client, type, &options);
     gf_value *plan;
     gf_result result = client_ask(client, REQUEST_READ, &plan);
-    if (!result) result = build(client, plan, &options, wiring);
+    if (!result) result = build(client, OBJECT(plan), &options, wiring);
     if (plan_out) *plan_out = result ? NULL : plan;
     if (result || !plan_out) gf_value_free(plan);
     return result;
@@ -134,11 +135,11 @@ gf_result gf_construct_from_sized(gf_client *client, const gf_value *plan, const
     gf_construct_options options;
     if (wiring) *wiring = NULL;
     gf_result error = read_options(client, given, options_size, &options);
-    if (!error) error = held_plan_check(plan, &options, &client->requests.error);
-    return error ? error : build(client, plan, &options, wiring);
+    if (!error) error = held_plan_check(OBJECT(plan), &options, &client->requests.error);
+    return error ? error : build(client, OBJECT(plan), &options, wiring);
 }
 
 bool gf_plan_is_stale(const gf_client *client, const gf_value *plan) {
     if (!client) return true;
-    return !plan_stamps_match(&client->plan_stamps, (const msgpack_object *)gf_value_get(plan, KEY_BASIS));
+    return !plan_stamps_match(&client->plan_stamps, object_get(OBJECT(plan), KEY_BASIS));
 }

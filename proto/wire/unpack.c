@@ -25,15 +25,20 @@ slice unpack_method(slice start, msgpack_zone *zone) {
     return object_text(&item);
 }
 
-const msgpack_object *object_get(const msgpack_object *map, const char *key) {
-    if (!object_is_map(map)) return NULL;
-    slice wanted = slice_of(key);
-    for (uint32_t i = 0; i < map->via.map.size; i++) {
-        const msgpack_object_kv *entry = &map->via.map.ptr[i];
-        if (!slice_equal(object_text(&entry->key), wanted)) continue;
-        if (object_is_nil(&entry->val)) return NULL;
-        return &entry->val;
+/* Nearly all keys are `str`, and most differ from the wanted one in length or first letter. */
+static inline bool is_key(const msgpack_object *key, slice wanted) {
+    if (key->type == MSGPACK_OBJECT_STR) {
+        if (key->via.str.size != wanted.len) return false;
+        if (wanted.len && key->via.str.ptr[0] != wanted.ptr[0]) return false;
     }
+    return slice_equal(object_text(key), wanted);
+}
+
+const msgpack_object *object_find(const msgpack_object *map, slice key) {
+    if (!object_is_map(map) || !map->via.map.size) return NULL;
+    const msgpack_object_kv *end = map->via.map.ptr + map->via.map.size;
+    for (const msgpack_object_kv *entry = map->via.map.ptr; entry < end; entry++)
+        if (is_key(&entry->key, key)) return object_is_nil(&entry->val) ? NULL : &entry->val;
     return NULL;
 }
 

@@ -60,7 +60,12 @@ static inline const msgpack_object *object_at(const msgpack_object *array, size_
 }
 
 /* NULL if the key is absent or its value is nil. */
-const msgpack_object *object_get(const msgpack_object *map, const char *key);
+const msgpack_object *object_find(const msgpack_object *map, slice key);
+
+/* The same. Inline, so that a literal's length is known beforehand. */
+static inline const msgpack_object *object_get(const msgpack_object *map, const char *key) {
+    return object_find(map, slice_of(key));
+}
 
 /* A channel by name or number; -1 if it is neither. */
 int object_channel(const msgpack_object *object);

@@ -49,7 +49,7 @@ static void ignore_event(const gf_event *event, void *actor) {
     (void)event, (void)actor;
 }
 
-/* Each actor gets two components and is wired. With a plan, each spawn first asks whether that is stale. */
+/* Each actor gets two components and is wired. With a plan, the wave first asks whether that is stale. */
 static double spawn_wave(gf_client *client, bool holds_plan) {
     static gf_subscription *wirings[SPAWNS];
     int components = 0;
@@ -62,8 +62,9 @@ static double spawn_wave(gf_client *client, bool holds_plan) {
     gf_value *plan;
     must(client, gf_plan_fetch(client, "Character", &options, &plan));
     double start = now_us();
+    if (holds_plan && gf_plan_is_stale(client, plan)) die("a plan went stale with no cause");
     for (int i = 0; i < SPAWNS; i++) {
-        if (holds_plan && !gf_plan_is_stale(client, plan))
+        if (holds_plan)
             must(client, gf_construct_from(client, plan, &options, &wirings[i]));
         else
             must(client, gf_construct(client, "Character", &options, NULL, &wirings[i]));

@@ -98,8 +98,7 @@ bool plan_stamps_renew(struct plan_stamps *stamps) {
 bool plan_stamps_match(const struct plan_stamps *stamps, const msgpack_object *basis) {
     const struct stamped_world *world =
         table_find(&stamps->by_name, object_text(object_get(basis, KEY_WORLD)));
-    slice slot = object_text(object_get(basis, KEY_SLOT));
-    if (!world || !slot.len) return false;
-    const msgpack_object *now = object_get(world->by_slot, slot.ptr);
+    if (!world) return false;
+    const msgpack_object *now = object_find(world->by_slot, object_text(object_get(basis, KEY_SLOT)));
     return now && object_int(now) == object_int(object_get(basis, KEY_STAMP));
 }

@@ -26,7 +26,7 @@ void plan_stamps_note_drop(struct plan_stamps *stamps);
  * all this daemon's. */
 bool plan_stamps_renew(struct plan_stamps *stamps);
 
-/* Whether a plan is current. Its `basis` is part of a gf_value, or NULL. */
+/* Whether a plan with this `basis`, which may be NULL, is current. */
 bool plan_stamps_match(const struct plan_stamps *stamps, const msgpack_object *basis);
 
 #endif

@@ -7,9 +7,6 @@
 #include "proto/wire/object_json.h"
 #include <stdlib.h>
 
-#define OBJECT(value) ((const msgpack_object *)(value))
-#define VALUE(object) ((const gf_value *)(object))
-
 /* Objects are laid out from the start of the allocation, and texts after them all. */
 struct layout {
     size_t objects, texts;

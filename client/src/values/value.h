@@ -6,6 +6,9 @@
 #include "proto/wire/unpack.h"
 #include <gameflow.h>
 
+#define OBJECT(value) ((const msgpack_object *)(value))
+#define VALUE(object) ((const gf_value *)(object))
+
 /* Such a copy, for free(), of an object or of scanned bytes. NULL if memory ran out or there are no bytes. */
 msgpack_object *object_copy(const msgpack_object *object);
 msgpack_object *object_unpack_copy(slice bytes);
