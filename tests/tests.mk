@@ -9,7 +9,8 @@ TEST_NAMES := $(or $(ONLY:%=%_test),$(filter-out $(if $(SANITIZE),install_test b
 FUZZ_NAMES := $(notdir $(basename $(wildcard tests/fuzz/*.c)))
 FUZZ_SECONDS ?= 10
 SUPPORT := $(BUILD)/obj/support.a
-TEST_PROGRAMS := $(TOOLS) $(EXAMPLES) $(BUILD)/tests/gameflowd-faulty $(FUZZ_NAMES:%=$(BUILD)/tests/replay-%)
+TEST_PROGRAMS := $(TOOLS) $(EXAMPLES) $(BUILD)/tests/gameflowd-faulty $(BUILD)/tests/dying-game \
+	$(FUZZ_NAMES:%=$(BUILD)/tests/replay-%)
 WRAPPED_allocation_test := malloc calloc realloc msgpack_zone_init
 
 $(SUPPORT): $(call objects,tests/support)
@@ -24,8 +25,10 @@ $(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
 $(BUILD)/tests/analysis_test: $(ANALYSIS)
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \
-		$(BUILD)/obj/tests/support/disk.o $(call objects,server/daemon server/host) $(SERVICE) $(PROTO)
+		$(call objects,server/daemon server/host) $(SERVICE) $(SUPPORT) $(PROTO)
 	$(call say,link) $(LINK) -Wl,--wrap=vfs_register $^ $(HOST_LIBS) -o $@
+$(BUILD)/tests/dying-game: $(BUILD)/obj/tests/support/programs/dying_game.o $(CLIENT) $(SUPPORT) $(PROTO)
+	$(call say,link) $(LINK) $^ $(LIBS_libgameflow) -o $@
 $(BUILD)/tests/replay-%: $(BUILD)/obj/tests/support/programs/replay_corpus.o $(BUILD)/obj/tests/fuzz/%.o \
 		$(SUPPORT) $(EMBED) $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@

@@ -111,10 +111,10 @@ static long http_status(const char *address, const char *route) {
     struct peer *peer = peer_connect(text("tcp://%s", host));
     send_bytes(peer, slice_of(text("GET %sapi/%s?channel=Global&type=Pawn HTTP/1.0\r\nHost: %s\r\n\r\n",
                                    address + strlen(host), route, host)));
-    char line[sizeof "HTTP/1.0 200"] = "";
-    assert_int_equal(read(peer->fd, line, sizeof line - 1), sizeof line - 1);
+    const char *reply = peer_read_to_end(peer);
+    assert_contains(reply, "HTTP/1.");
     peer_close(peer);
-    return strtol(line + strlen("HTTP/1.0 "), NULL, 10);
+    return strtol(reply + strlen("HTTP/1.0 "), NULL, 10);
 }
 
 TEST(no_flag_or_route_of_the_inspector_is_gone) {

@@ -186,7 +186,7 @@ TEST(a_late_reply_leaves_the_outcome_unknown_unless_the_method_only_reads) {
 
     gf_call_async(flow, "backup", two_words("not/absolute", NULL), hear_reply, game);
     assert_true(gf_next_poll_ms(flow) > 3000 * 1000);
-    kill(daemon->id, SIGCONT);
+    process_thaw(daemon);
     assert_hears(game, "[bad request]");
 }
 
@@ -214,9 +214,9 @@ ON_EACH(a_client_with_no_mirror_can_change_states_but_hears_nothing) {
 }
 
 ON_EACH(a_client_with_no_instance_makes_none_whatever_names_one) {
-    setenv("GAMEFLOW_INSTANCE", "named", 1);
+    system_set_variable("GAMEFLOW_INSTANCE", "named");
     gf_client *flow = listener_open((gf_options){.instance = "too", .no_instance = true}, embed)->client;
-    unsetenv("GAMEFLOW_INSTANCE");
+    system_set_variable("GAMEFLOW_INSTANCE", NULL);
     assert_int_equal(gf_connection_result(flow), GF_OK);
     assert_int_equal(count_instances(flow), 0);
 }

@@ -1,9 +1,7 @@
 /* gf_export, on each transport and over TCP. */
 #include "tests/support/each_transport.h"
+#include "tests/support/files.h"
 #include "tests/support/values.h"
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static void apply(gf_client *flow, const char *yaml) {
     gf_config_file files[] = {{"flow.yaml", yaml, 0},
@@ -96,7 +94,7 @@ static void check_content(gf_client *flow) {
     assert_int_equal(gf_prune(flow, GF_PRUNE_KEEP_EVENTS, 0, NULL), GF_OK);
     assert_int_equal(gf_export(flow, "empty.gfrec"), GF_OK);
     assert_contains(same_as_the_clis("empty.gfrec", ""), "\"events\":0");
-    assert_string_equal(run(0, "stat -c %a bug.gfrec"), "600\n");
+    if (system_is_posix) assert_string_equal(run(0, "stat -c %a bug.gfrec"), "600\n");
 }
 
 static void check_refusals(gf_client *flow) {
@@ -123,8 +121,8 @@ static void check_refusals(gf_client *flow) {
     assert_int_equal(gf_export(flow, NULL), GF_ERR_ARGUMENT);
     assert_int_equal(gf_export(NULL, "other"), GF_ERR_ARGUMENT);
     assert_int_equal(gf_set(flow, GF_AI, "Still", NULL, NULL), GF_OK);
-    assert_lacks(run(0, "ls"), "other");
-    assert_lacks(run(0, "ls"), ".part");
+    assert_lacks(files_named(""), "other");
+    assert_lacks(files_named(""), ".part");
 }
 
 static void hear_export(gf_result error, const gf_value *result, const char *message, void *listener) {
@@ -133,15 +131,17 @@ static void hear_export(gf_result error, const gf_value *result, const char *mes
 
 static void check_async(struct listener *game) {
     make_events(game->client, 40000);
-    assert_int_equal(mkdir("saves", 0700), 0);
-    assert_int_equal(chdir("saves"), 0);
-    gf_result started = gf_export_async(game->client, "b\xffg.gfrec", NULL, hear_export, game);
-    assert_int_equal(chdir(".."), 0);
+    /* A name on Windows is Unicode, and elsewhere any bytes. */
+    const char *name = system_is_posix ? "b\xffg.gfrec" : "büg.gfrec";
+    files_make_folder("saves");
+    assert_true(system_enter("saves"));
+    gf_result started = gf_export_async(game->client, name, NULL, hear_export, game);
+    assert_true(system_enter(".."));
     assert_int_equal(started, GF_OK);
     assert_int_equal(gf_export(game->client, "second"), GF_ERR_QUEUE_FULL);
     assert_int_equal(gf_set_async(game->client, GF_UI, "After", NULL, NULL, NULL), GF_OK);
     assert_hears(game, "40000");
-    assert_lacks(content_of("saves/b\xffg.gfrec"), "After");
+    assert_lacks(content_of(text("saves/%s", name)), "After");
     assert_int_equal(gf_export_async(game->client, "x", &(gf_export_options){.run = 9}, hear_export, game),
                      GF_OK);
     assert_hears(game, "There is no run 9. 'gameflow runs' lists them.");
@@ -185,31 +185,38 @@ TEST(a_recording_that_is_being_read_can_be_exported_but_not_over_itself) {
     assert_contains(same_as_the_clis("copy", ""), "Chase");
 }
 
+static bool has_begun_to_arrive(void) {
+    struct file_status status;
+    const char *names = files_named("bug");
+    return *names && file_look(split(names, "\n")[0], &status) == 0 && status.size > 0;
+}
+
 TEST(a_daemon_that_is_killed_during_a_fetch_leaves_no_file_on_either_side) {
     struct listener *game = join_over_tcp("full");
     make_events(game->client, 100000);
     assert_int_equal(gf_export_async(game->client, "bug.gfrec", NULL, hear_export, game), GF_OK);
-    POLL_UNTIL(game, *run(0, "find . -name 'bug*' -size +0"));
+    POLL_UNTIL(game, has_begun_to_arrive());
     process_end(server, SIGKILL);
     POLL_UNTIL(game, strstr(game->heard, "was lost"));
-    assert_string_equal(run(0, "find . -name 'bug*' -o -name 'gameflow*'"), "");
+    assert_string_equal(files_named("bug"), "");
+    assert_string_equal(files_named("gameflow"), "");
     assert_int_equal(gf_export(game->client, "bug.gfrec"), GF_ERR_DISCONNECTED);
 }
 
+static void close_client(void *flow) {
+    gf_close(flow);
+}
+
 TEST(closing_gives_a_fetch_up_but_a_forked_childs_closing_does_not) {
+    POSIX_ONLY("Windows has no fork");
     struct listener *game = join_over_tcp("full");
     assert_int_equal(gf_export_async(game->client, "bug.gfrec", NULL, hear_export, game), GF_OK);
-    pid_t child = fork();
-    if (!child) {
-        gf_close(game->client);
-        _exit(0);
-    }
-    assert_int_equal(waitpid(child, NULL, 0), child);
+    process_fork(close_client, game->client);
     assert_hears(game, "0");
     assert_int_equal(gf_export_async(game->client, "bug2.gfrec", NULL, hear_export, game), GF_OK);
     gf_close(game->client);
     game->client = NULL;
-    assert_string_equal(run(0, "ls bug*"), "bug.gfrec\n");
+    assert_string_equal(files_named("bug"), "bug.gfrec\n");
 }
 
 ON_EACH(closing_lets_an_async_export_finish) {

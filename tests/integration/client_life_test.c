@@ -1,7 +1,5 @@
 /* A client's life: opening, falling behind, forking and closing. */
 #include "tests/support/each_transport.h"
-#include <sys/wait.h>
-#include <unistd.h>
 
 static void close_now(struct listener *game) {
     gf_close(game->client);
@@ -77,21 +75,18 @@ TEST(closing_gives_up_on_a_frozen_daemon) {
     process_freeze(daemon);
     set_async(game->client, 10);
     close_now(game);
-    kill(daemon->id, SIGCONT);
+    process_thaw(daemon);
     game = listener_open((gf_options){0}, NULL);
     POLL_UNTIL(game, gf_seq(game->client) == 10);
 }
 
-static void close_in_a_child(gf_client *flow, int own_writes) {
-    pid_t child = fork();
-    if (!child) {
-        for (int i = 0; i < own_writes; i++) gf_set_async(flow, GF_AI, i % 2 ? "A" : "B", NULL, NULL, NULL);
-        gf_close(flow);
-        _exit(0);
-    }
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+static void close_client(void *flow) {
+    gf_close(flow);
+}
+
+static void write_and_close(void *flow) {
+    for (int i = 0; i < 10000; i++) gf_set_async(flow, GF_AI, i % 2 ? "A" : "B", NULL, NULL, NULL);
+    gf_close(flow);
 }
 
 static void count_success(const gf_outcome *outcome, void *count) {
@@ -100,6 +95,7 @@ static void count_success(const gf_outcome *outcome, void *count) {
 }
 
 TEST(a_forked_child_that_closes_leaves_the_parents_requests_and_replies_alone) {
+    POSIX_ONLY("Windows has no fork");
     enum { WRITES = 10000 };
     struct process *daemon = daemon_start("");
     struct listener *game = listener_open((gf_options){.async_limit = WRITES}, NULL);
@@ -108,8 +104,8 @@ TEST(a_forked_child_that_closes_leaves_the_parents_requests_and_replies_alone) {
     for (int i = 0; i < WRITES; i++)
         assert_int_equal(gf_set_async(game->client, GF_AI, i % 2 ? "A" : "B", NULL, count_success, &answered),
                          GF_OK);
-    kill(daemon->id, SIGCONT);
-    close_in_a_child(game->client, 0);
+    process_thaw(daemon);
+    process_fork(close_client, game->client);
     POLL_UNTIL(game, answered == WRITES);
     assert_int_equal(gf_set(game->client, GF_AI, "C", NULL, NULL), GF_OK);
     assert_int_equal(gf_seq(game->client), WRITES + 1);
@@ -117,8 +113,9 @@ TEST(a_forked_child_that_closes_leaves_the_parents_requests_and_replies_alone) {
 }
 
 TEST(a_child_that_takes_the_client_over_has_its_writes_carried_out) {
+    POSIX_ONLY("Windows has no fork");
     daemon_start("");
-    close_in_a_child(listener_open((gf_options){.async_limit = 10000}, NULL)->client, 10000);
+    process_fork(write_and_close, listener_open((gf_options){.async_limit = 10000}, NULL)->client);
     assert_int_equal(gf_seq(listener_open((gf_options){0}, NULL)->client), 10000);
 }
 

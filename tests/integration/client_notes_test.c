@@ -1,5 +1,6 @@
 /* Refusals and markers through the library: its callbacks, and its pages. */
 #include "tests/support/each_transport.h"
+#include "tests/support/files.h"
 
 static void hear_refusal(const gf_value *refusal, void *listener) {
     const char *to = gf_value_string(gf_value_get(refusal, "to"));
@@ -137,7 +138,7 @@ TEST(what_came_while_the_game_was_cut_off_is_heard_once_and_in_order) {
     assert_hears(game, "<down> <up> A no.A*1 here B no.Map*1");
 
     process_end(daemon, SIGTERM);
-    run(0, "rm db*");
+    files_remove_named("db");
     daemon_start("");
     assert_hears(game, "<down> <up> <gap>");
     refuse(game, GF_UI, "Afresh");

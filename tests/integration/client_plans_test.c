@@ -1,5 +1,6 @@
 /* Plans that a game holds: building from them, and learning that they are stale. */
 #include "tests/support/each_transport.h"
+#include "tests/support/files.h"
 #include "tests/support/peer.h"
 
 static const char assets[] = "construction:\n"
@@ -241,7 +242,7 @@ TEST(plans_serve_while_the_daemon_is_away_and_are_checked_when_it_is_back) {
     /* Another database, in which another configuration is also revision 1. */
     process_end(daemon, SIGKILL);
     assert_hears(game, "<down>");
-    run(0, "rm db*");
+    files_remove_named("db");
     daemon_start(text("--config '%s'", GAME_CONFIG));
     assert_hears(game, "<up>");
     assert_true(gf_plan_is_stale(flow, plain));
@@ -266,7 +267,7 @@ TEST(building_from_a_plan_neither_sends_nor_waits) {
         gf_construct_from(flow, plan,
                           &(gf_construct_options){.inject = count_component, .actor = &components}, NULL);
     }
-    kill(daemon->id, SIGCONT);
+    process_thaw(daemon);
     gf_statistics(flow, &after);
     defer(free, after);
     assert_int_equal(components, 1500);

@@ -374,7 +374,7 @@ TEST(embedded_configuration_may_be_in_memory_and_its_errors_are_told) {
                           .config_file_count = 1})
             ->client;
     assert_true(gf_is_current(flow, GF_AI, "Idle") && gf_fd(flow) == -1);
-    assert_contains(read_file("/proc/self/status").ptr, "Threads:\t1\n");
+    assert_int_equal(system_count_threads(), 1);
 }
 
 RUN_TESTS(EACH_CASES(the_mirror_shows_a_write_at_once_and_callbacks_wait_for_the_poll),

@@ -1,9 +1,6 @@
 /* gf_set_will, on each transport and over TCP. */
 #include "client/src/client.h"
 #include "tests/support/each_transport.h"
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static const gf_step lost = {GF_SYSTEMS, "Lost"};
@@ -114,40 +111,23 @@ ON_EACH(a_typo_is_refused_at_once_and_the_earlier_will_stays) {
     assert_true(gf_is_current(open_again(game, embed), GF_SYSTEMS, "Lost"));
 }
 
-static void await_child(pid_t child, int expected) {
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, expected);
+static void close_client(void *flow) {
+    gf_close(flow);
 }
 
 ON_EACH(a_forked_childs_closing_does_not_apply_it) {
+    POSIX_ONLY("Windows has no fork");
     struct listener *game = listener_open((gf_options){0}, embed);
     assert_int_equal(gf_set_will(game->client, &lost, 1), GF_OK);
-    pid_t child = fork();
-    if (!child) {
-        gf_close(game->client);
-        _exit(0);
-    }
-    await_child(child, 0);
+    process_fork(close_client, game->client);
     await_clients(game->client, 1);
     assert_int_equal(gf_seq(game->client), 0);
     assert_true(gf_is_current(open_again(game, embed), GF_SYSTEMS, "Lost"));
 }
 
-/* It dies with replies unread, and with writes that the service may not have come to. */
 static void check_kill(struct listener *watcher, const char *address) {
     listen_with(watcher, (gf_subscribe_options){0});
-    pid_t child = fork();
-    if (!child) {
-        gf_client *flow;
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (gf_open(&(gf_options){.address = address, .token = "full", .timeout_ms = 30000}, &flow)) _exit(1);
-        if (gf_set_will(flow, &lost, 1)) _exit(2);
-        gf_set_async(flow, GF_SYSTEMS, "Joining", NULL, NULL, NULL);
-        gf_set_async(flow, GF_SYSTEMS, "Online", NULL, NULL, NULL);
-        raise(SIGKILL);
-    }
-    await_child(child, SIGKILL);
+    run(128 + SIGKILL, text("exec dying-game %s", address));
     assert_hears(watcher, "Joining Online Lost");
 }
 
@@ -214,7 +194,7 @@ static struct listener *join_with_a_will(void) {
 
 /* The daemon sees the connection end only when the descriptor that this returns is closed. */
 static int lose_link(struct listener *game) {
-    int old = fcntl(gf_fd(game->client), F_DUPFD_CLOEXEC, 0);
+    int old = dup(gf_fd(game->client));
     connection_drop(&game->client->connection, GF_ERR_DISCONNECTED, "The link is dead.");
     return old;
 }
@@ -227,12 +207,14 @@ static void assert_old_link_ends_quietly(struct listener *game, int old) {
 }
 
 TEST(a_client_that_is_back_before_its_old_link_is_found_dead_is_not_lost) {
+    POSIX_ONLY("it holds a copy of the socket, which gf_fd does not give there");
     struct listener *game = join_with_a_will();
     assert_old_link_ends_quietly(game, lose_link(game));
     assert_true(gf_is_current(open_again(game, NULL), GF_SYSTEMS, "Lost"));
 }
 
 TEST(clearing_it_while_away_reaches_the_old_link_too) {
+    POSIX_ONLY("it holds a copy of the socket, which gf_fd does not give there");
     struct listener *game = join_with_a_will();
     int old = lose_link(game);
     assert_int_equal(gf_clear_will(game->client), GF_OK);
@@ -241,6 +223,7 @@ TEST(clearing_it_while_away_reaches_the_old_link_too) {
 }
 
 TEST(one_that_is_refused_on_connecting_is_a_warning_and_the_old_one_still_goes) {
+    POSIX_ONLY("it holds a copy of the socket, which gf_fd does not give there");
     struct listener *game = join_with_a_will();
     apply(game->client, "channels: {Systems: {strict: true, states: [Lost]}}");
     int old = lose_link(game);
@@ -252,7 +235,8 @@ TEST(one_that_is_refused_on_connecting_is_a_warning_and_the_old_one_still_goes) 
 TEST(the_read_only_token_leaves_none) {
     struct process *daemon;
     const char *address = daemon_start_on_tcp(&daemon);
-    run(0, "gameflow status && gameflow set AI Idle");
+    run(0, "gameflow status");
+    run(0, "gameflow set AI Idle");
     struct listener *reader = listener_open((gf_options){.address = address, .token = "read"}, NULL);
     assert_int_equal(gf_set_will(reader->client, &lost, 1), GF_ERR_FORBIDDEN);
     assert_int_equal(gf_clear_will(reader->client), GF_OK);

@@ -9,7 +9,8 @@ static const char *host, *secret;
 /* `setting` comes before the command, as for a variable. */
 static void start(const char *setting) {
     daemon_start(text("--config '%s'", GAME_CONFIG));
-    run(0, "gameflow set Global Loading --source one && gameflow set AI Hunt --source two");
+    run(0, "gameflow set Global Loading --source one");
+    run(0, "gameflow set AI Hunt --source two");
     inspector = process_start(text("%s exec gameflow inspect --no-open", setting));
     const char *url = strstr(process_await(inspector, "Ctrl-C"), "http://") + strlen("http://");
     size_t host_length = strcspn(url, "/");
@@ -22,10 +23,7 @@ static const char *fetch(const char *verb, const char *question, long status) {
     struct peer *peer = peer_connect(text("tcp://%s", host));
     send_bytes(peer,
                slice_of(text("%s %sapi/%s HTTP/1.0\r\nHost: %s\r\n\r\n", verb, secret, question, host)));
-    const char *reply = "";
-    char piece[65536];
-    for (ssize_t count; (count = read(peer->fd, piece, sizeof piece)) > 0;)
-        reply = text("%s%.*s", reply, (int)count, piece);
+    const char *reply = peer_read_to_end(peer);
     peer_close(peer);
     assert_contains(reply, text(" %ld ", status));
     assert_int_equal(strtol(reply + strlen("HTTP/1.0 "), NULL, 10), status);

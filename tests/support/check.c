@@ -1,9 +1,8 @@
 #include "tests/support/check.h"
 
 #include "proto/os/folder.h"
-#include <ftw.h>
-#include <signal.h>
-#include <unistd.h>
+#include "proto/os/path.h"
+#include "proto/os/self.h"
 
 #define PATIENCE_US (30 * SECOND_US)
 
@@ -12,8 +11,7 @@ struct deferred {
     void *context;
 };
 
-static struct buffer deferred;
-static char checkout[4096], folder[64];
+static struct buffer deferred, checkout, folder;
 static uint64_t seed;
 
 void defer(void (*undo)(void *), void *context) {
@@ -42,44 +40,50 @@ char **split(const char *whole, const char *separators) {
     char **parts = scratch_memory((strlen(whole) + 1) * sizeof *parts);
     char *rest = text("%s", whole);
     size_t count = 0;
-    for (char *part; (part = strsep(&rest, separators));)
-        if (*part) parts[count++] = part;
+    while (*(rest += strspn(rest, separators))) {
+        parts[count++] = rest;
+        rest += strcspn(rest, separators);
+        if (*rest) *rest++ = '\0';
+    }
     if (!count) STOP("a list that should have items is empty");
     return parts;
 }
 
 char *repeat(const char *piece, size_t times) {
-    char *made = scratch_memory(strlen(piece) * times + 1);
-    for (char *at = made; times; times--) at = stpcpy(at, piece);
+    size_t length = strlen(piece);
+    char *made = scratch_memory(length * times + 1);
+    for (size_t i = 0; i < times; i++) memcpy(made + i * length, piece, length + 1);
     return made;
 }
 
 const char *source_path(const char *name) {
-    return text("%s/%s", checkout, name);
+    return text("%s/%s", buffer_text(&checkout), name);
 }
 
 const char *build_path(const char *name) {
-    return text("%s/%s", getenv("BUILD") ? getenv("BUILD") : source_path("build"), name);
+    const char *build = self_variable("BUILD");
+    return text("%s/%s", build ? build : source_path("build"), name);
 }
 
 int check_begin(void **state) {
     (void)state;
     static const char *const settings[] = {"GAMEFLOW_INSTANCE", "GAMEFLOW_TOKEN", "NO_COLOR", "MAKEFLAGS",
                                            "MAKELEVEL"};
-    snprintf(folder, sizeof folder, "/tmp/gameflow-test-XXXXXX");
-    if ((!*checkout && !getcwd(checkout, sizeof checkout)) || !mkdtemp(folder) || chdir(folder)) return -1;
-    for (size_t i = 0; i < COUNT_OF(settings); i++) unsetenv(settings[i]);
+    if (!checkout.len) path_add_resolved(&checkout, ".");
+    buffer_clear(&folder);
+    if (!system_make_scratch(&folder) || !system_enter(buffer_text(&folder))) return -1;
+    for (size_t i = 0; i < COUNT_OF(settings); i++) system_set_variable(settings[i], NULL);
     /* So that even a default can reach nothing but this folder. */
-    setenv("XDG_RUNTIME_DIR", folder, 1);
-    setenv("XDG_STATE_HOME", folder, 1);
-    setenv("GAMEFLOW_ADDRESS", text("%s/socket", folder), 1);
+    system_confine_defaults(buffer_text(&folder));
+    system_set_variable("GAMEFLOW_ADDRESS", text("%s/socket", buffer_text(&folder)));
     seed = getenv("SEED") ? strtoull(getenv("SEED"), NULL, 10) : 1;
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
-    return remove(path);
+void check_posix(const char *test, const char *reason) {
+    if (system_is_posix) return;
+    print_message("[ LEFT OUT ] %s: %s\n", test, reason);
+    skip();
 }
 
 int check_end(void **state) {
@@ -90,12 +94,12 @@ int check_end(void **state) {
             BUFFER_ITEMS(&deferred, struct deferred)[BUFFER_COUNT(&deferred, struct deferred)];
         last.undo(last.context);
     }
-    return chdir(checkout) || nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return system_enter(buffer_text(&checkout)) && system_remove_tree(buffer_text(&folder)) ? 0 : -1;
 }
 
 void write_bytes(const char *path, slice bytes) {
     struct fault fault;
-    FILE *file = folder_make_parents(path, FOLDER_FOR_OWNER, &fault) ? NULL : fopen(path, "we");
+    FILE *file = folder_make_parents(path, FOLDER_FOR_OWNER, &fault) ? NULL : system_open(path, "wb");
     if (!file) STOP("cannot write %s", path);
     if (bytes.len) fwrite(bytes.ptr, 1, bytes.len, file);
     assert_int_equal(fclose(file), 0);
@@ -108,7 +112,7 @@ void write_file(const char *path, const char *content) {
 slice read_file(const char *path) {
     struct buffer content = {0};
     char block[65536];
-    FILE *file = fopen(path, "re");
+    FILE *file = system_open(path, "rb");
     for (size_t count; file && (count = fread(block, 1, sizeof block, file));)
         buffer_add(&content, block, count);
     if (file) fclose(file);

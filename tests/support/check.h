@@ -11,6 +11,7 @@
 #include "proto/base/buffer.h"
 #include "proto/base/limits.h"
 #include "proto/os/clock.h"
+#include "tests/support/system.h"
 #include <cmocka.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -26,6 +27,10 @@
 
 int check_begin(void **state);
 int check_end(void **state);
+
+/* Begins a test that cannot apply on Windows. There it is skipped, with its name and this reason. */
+#define POSIX_ONLY(reason) check_posix(__func__, reason)
+void check_posix(const char *test, const char *reason);
 
 /* Runs when the test ends, last first. */
 void defer(void (*undo)(void *), void *context);
@@ -60,7 +65,7 @@ void assert_in_time(int64_t deadline_us);
 /* Unlike fail_msg, this is known not to return. */
 #define STOP(...)                                                                                            \
     do {                                                                                                     \
-        fail_msg(__VA_ARGS__);                                                                               \
+        fail_msg("%s", text(__VA_ARGS__));                                                                   \
         abort();                                                                                             \
     } while (0)
 

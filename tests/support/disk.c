@@ -1,16 +1,14 @@
 #include "tests/support/disk.h"
 
-#include <dirent.h>
+#include "proto/os/file.h"
+#include "proto/os/folder.h"
+#include "proto/os/path.h"
+#include "tests/support/system.h"
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* The system's file follows it in memory. */
 struct disk_file {
@@ -33,8 +31,8 @@ static const char *path_of(sqlite3_file *file) {
 static void record(enum disk_action action, const char *path, int64_t offset, const void *bytes, int size) {
     if (!faults->recording || !path) return;
     struct disk_operation operation = {.action = action, .size = size, .offset = offset};
-    snprintf(operation.file, sizeof operation.file, "%s", strrchr(path, '/') + 1);
-    FILE *out = fopen(DISK_RECORD_FILE, "abe");
+    snprintf(operation.file, sizeof operation.file, "%s", path_last_part(path));
+    FILE *out = system_open(DISK_RECORD_FILE, "ab");
     if (!out) abort();
     fwrite(&operation, sizeof operation, 1, out);
     if (size) fwrite(bytes, (size_t)size, 1, out);
@@ -50,7 +48,7 @@ static bool fault_is_due(void) {
 }
 
 static int strike(int status) {
-    if (!faults->error) raise(SIGKILL);
+    if (!faults->error) system_die();
     errno = faults->error;
     return status;
 }
@@ -61,28 +59,33 @@ static int refuse(int status) {
     return status;
 }
 
+static int64_t size_of(const char *path) {
+    struct file_status status;
+    return file_look(path, &status) == 0 && status.kind == FILE_IS_REGULAR ? status.size : 0;
+}
+
 static int64_t bytes_beside(const char *path) {
-    char *name = strndup(path, (size_t)(strrchr(path, '/') - path) + 1);
-    DIR *folder = name ? opendir(name) : NULL;
-    free(name);
-    if (!folder) return 0;
+    struct buffer other = {0}, names = {0};
+    size_t folder_length = (size_t)(path_last_part(path) - path);
+    buffer_add(&other, path, folder_length);
+    folder_list(buffer_text(&other), &names);
     int64_t bytes = 0;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        struct stat status;
-        bool ours =
-            strcmp(entry->d_name, DISK_FAULTS_FILE) == 0 || strcmp(entry->d_name, DISK_RECORD_FILE) == 0;
-        if (!ours && fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISREG(status.st_mode))
-            bytes += status.st_size;
+    for (size_t at = 0; at < names.len; at += strlen(names.data + at) + 1) {
+        const char *name = names.data + at;
+        if (strcmp(name, DISK_FAULTS_FILE) == 0 || strcmp(name, DISK_RECORD_FILE) == 0) continue;
+        other.len = folder_length;
+        buffer_add_text(&other, name);
+        bytes += size_of(buffer_text(&other));
     }
-    closedir(folder);
+    buffer_free(&other);
+    buffer_free(&names);
     return bytes;
 }
 
 /* How many bytes are lacking for the file to reach this length. */
 static int64_t shortfall(const char *path, int64_t length) {
     if (!faults->capacity || !path) return 0;
-    struct stat status;
-    int64_t growth = length - (stat(path, &status) == 0 ? status.st_size : 0);
+    int64_t growth = length - size_of(path);
     if (growth <= 0) return 0;
     int64_t room = faults->capacity - bytes_beside(path);
     if (room <= 0) return growth;
@@ -248,10 +251,5 @@ void disk_obey(struct faults *orders) {
 }
 
 struct faults *disk_map_faults(void) {
-    int fd = open(DISK_FAULTS_FILE, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-    if (fd < 0 || ftruncate(fd, sizeof(struct faults)) != 0) abort();
-    void *shared = mmap(NULL, sizeof(struct faults), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (shared == MAP_FAILED) abort();
-    close(fd);
-    return shared;
+    return system_map(DISK_FAULTS_FILE, sizeof(struct faults));
 }

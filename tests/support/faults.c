@@ -2,7 +2,6 @@
 
 #include "tests/support/check.h"
 #include "tests/support/disk.h"
-#include <sys/mman.h>
 
 /* Before any test, so that a VFS of the store's always lies on top of it. */
 __attribute__((constructor)) static void start(void) {
@@ -11,7 +10,7 @@ __attribute__((constructor)) static void start(void) {
 
 static void stop(void *faults) {
     disk_obey(NULL);
-    munmap(faults, sizeof(struct faults));
+    system_unmap(faults, sizeof(struct faults));
 }
 
 struct faults *faults_start(void) {

@@ -1,13 +1,11 @@
 #include "tests/support/peer.h"
 
-#include "client/src/connection/transport.h"
 #include "proto/os/folder.h"
+#include "proto/os/stream.h"
 #include "proto/wire/frame.h"
 #include "server/service/core/config_pack.h"
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/socket.h>
-#include <unistd.h>
+
+#define PATIENCE_MS 30000
 
 void host_stop(struct host *host) {
     service_close(host->service);
@@ -46,7 +44,7 @@ void host_pass(struct host *host, int64_t microseconds) {
 
 void peer_close(struct peer *peer) {
     if (peer->session) session_close(peer->session);
-    if (peer->fd >= 0) close(peer->fd);
+    if (peer->stream) stream_free(peer->stream);
     buffer_free(&peer->input);
     buffer_free(&peer->notes);
     exchange_free(&peer->exchange);
@@ -74,21 +72,31 @@ struct peer *peer_join(struct host *host, bool remote) {
 
 struct peer *peer_connect(const char *address) {
     struct peer *peer = make_peer();
-    struct transport *transport = NULL;
+    struct address parsed;
     struct fault fault;
-    if (socket_transport_open(address, &transport, &fault) || transport->connect(transport, &fault))
+    peer->stream = stream_new();
+    assert_non_null(peer->stream);
+    if (address_parse(address, &parsed, &fault) || stream_aim(peer->stream, &parsed, &fault) < 0)
         STOP("%s", fault.message);
-    peer->fd = fcntl(transport->fd, F_DUPFD_CLOEXEC, 0);
-    transport->free(transport);
-    fcntl(peer->fd, F_SETFL, 0);
-    setsockopt(peer->fd, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 30}, sizeof(struct timeval));
-    setsockopt(peer->fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = 30}, sizeof(struct timeval));
+    if (stream_connect(peer->stream, 0) != STREAM_STARTED)
+        STOP("cannot connect to %s: %s", address, os_error_text(stream_error(peer->stream)));
+    peer->fd = (int)handle_to_native(stream_handle(peer->stream));
     return peer;
+}
+
+static bool send_all(struct stream *stream, slice bytes) {
+    while (bytes.len) {
+        ptrdiff_t count = stream_send(stream, bytes);
+        if (count < 0) return false;
+        if (!count && stream_wait(stream, true, PATIENCE_MS) == WAIT_TIMED_OUT) return false;
+        bytes = slice_from(bytes, (size_t)count);
+    }
+    return true;
 }
 
 bool send_bytes(struct peer *peer, slice bytes) {
     exchange_sent(&peer->exchange, bytes);
-    if (!peer->host) return send(peer->fd, bytes.ptr, bytes.len, MSG_NOSIGNAL) == (ssize_t)bytes.len;
+    if (!peer->host) return send_all(peer->stream, bytes);
     session_receive(peer->session, bytes, peer->host->now);
     return true;
 }
@@ -109,6 +117,21 @@ void send_call(struct peer *peer, const char *method, const char *params) {
     send_and_free(peer, &request);
 }
 
+static bool receive_more(struct peer *peer) {
+    assert_true(buffer_reserve(&peer->input, 64 * KIB));
+    ptrdiff_t count;
+    while (!(count = stream_receive(peer->stream, peer->input.data + peer->input.len, 64 * KIB)))
+        if (stream_wait(peer->stream, false, PATIENCE_MS) == WAIT_TIMED_OUT)
+            STOP("the daemon has gone silent");
+    if (count > 0) peer->input.len += (size_t)count;
+    return count > 0;
+}
+
+const char *peer_read_to_end(struct peer *peer) {
+    while (receive_more(peer)) continue;
+    return text("%s", buffer_text(&peer->input));
+}
+
 static bool read_more(struct peer *peer) {
     buffer_consume(&peer->input, peer->input_at);
     peer->input_at = 0;
@@ -119,11 +142,7 @@ static bool read_more(struct peer *peer) {
         session_sent(peer->session, output.len);
         return output.len > 0;
     }
-    buffer_reserve(&peer->input, 64 * KIB);
-    ssize_t count = recv(peer->fd, peer->input.data + peer->input.len, 64 * KIB, 0);
-    if (count < 0 && errno == EAGAIN) STOP("the daemon has gone silent");
-    peer->input.len += count > 0 ? (size_t)count : 0;
-    return count > 0;
+    return receive_more(peer);
 }
 
 slice next_frame(struct peer *peer) {
@@ -195,7 +214,7 @@ void churn(struct peer *peer, size_t count) {
         send_bytes(peer, buffer_slice(&burst));
         for (size_t i = 0; i < size; i++) {
             slice reply = next_frame(peer);
-            if (!reply.len || !memmem(reply.ptr, reply.len, "success", 7))
+            if (!slice_contains(reply, slice_of("success")))
                 STOP("a set failed: %s", reply.len ? json(decode(reply)) : "no reply");
         }
     }

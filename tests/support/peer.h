@@ -16,7 +16,8 @@ struct host {
 struct peer {
     struct host *host;
     struct session *session;
-    int fd;
+    struct stream *stream;
+    int fd; /* the stream's, on POSIX */
     uint32_t last_id;
     struct buffer input, notes; /* notes: the notifications that `call` passed over */
     size_t input_at, next_note;
@@ -51,6 +52,9 @@ bool send_bytes(struct peer *peer, slice bytes);
 void send_call(struct peer *peer, const char *method, const char *params);
 /* So many sets of the AI channel, to B and A in turn, answered and checked. */
 void churn(struct peer *peer, size_t count);
+
+/* All that comes until the other end closes, as from a web server. */
+const char *peer_read_to_end(struct peer *peer);
 
 /* The next frame; empty once the connection is closed, or a service has nothing more to say. It lasts until
  * the next. */

@@ -1,10 +1,7 @@
 #include "tests/support/power_loss.h"
 
-#include "tests/support/check.h"
+#include "tests/support/files.h"
 #include <assert.h>
-#include <dirent.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define SECTOR 512
 #define MOST_FILES 64
@@ -118,20 +115,13 @@ static void rebuild(const struct cut *cut, const struct file *file, struct buffe
     }
 }
 
-static void empty_folder(const char *path) {
-    DIR *folder = opendir(path);
-    if (!folder) return;
-    for (const struct dirent *entry; (entry = readdir(folder));) unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-}
-
 void power_cut(struct disk_record record, size_t steps, enum power_loss loss, const char *folder) {
     assert_true(steps <= record.count);
     struct cut cut = {.steps = record.steps, .count = steps, .loss = loss};
     find_files(&cut);
     list_files(&cut);
-    mkdir(folder, 0700);
-    empty_folder(folder);
+    system_remove_tree(folder);
+    files_make_folder(folder);
     for (size_t i = 0; i < cut.file_count; i++) {
         if (!cut.files[i].is_listed) continue;
         struct buffer content = {0};

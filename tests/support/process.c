@@ -1,54 +1,28 @@
 #include "tests/support/process.h"
 
-#include <fcntl.h>
-#include <poll.h>
+#include "tests/support/child.h"
 #include <sqlite3.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static void dispose(void *context) {
     struct process *process = context;
     if (process->id) {
-        kill(process->id, SIGKILL);
-        waitpid(process->id, NULL, 0);
-        close(process->input);
-        close(process->output);
+        child_signal(process, SIGKILL);
+        child_close_input(process);
+        child_reap(process);
     }
     buffer_free(&process->said);
 }
 
 struct process *process_start(const char *command) {
     struct process *process = scratch_memory(sizeof *process);
-    const char *path = text("%s:%s:%s", build_path("bin"), build_path("tests"), getenv("PATH"));
-    int input[2], output[2];
-    if (pipe2(input, O_CLOEXEC) || pipe2(output, O_CLOEXEC) || (process->id = fork()) < 0) abort();
-    if (!process->id) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(input[0], STDIN_FILENO);
-        dup2(output[1], STDOUT_FILENO);
-        dup2(output[1], STDERR_FILENO);
-        setenv("PATH", path, 1);
-        /* A sanitizer's usual status, 1, would pass for a refusal. */
-        setenv("ASAN_OPTIONS", "exitcode=99", 1);
-        setenv("UBSAN_OPTIONS", "exitcode=99", 1);
-        execl("/bin/sh", "sh", "-c", command, (char *)NULL);
-        _exit(127);
-    }
-    close(input[0]);
-    close(output[1]);
-    process->input = input[1];
-    process->output = output[0];
+    child_start(process, command);
     defer(dispose, process);
     return process;
 }
 
 static bool listen_to(struct process *process, int patience_ms) {
-    char block[65536];
-    if (poll(&(struct pollfd){process->output, POLLIN, 0}, 1, patience_ms) != 1)
-        STOP("a process went silent after saying:\n%.900s", buffer_text(&process->said));
-    ssize_t count = read(process->output, block, sizeof block);
-    buffer_add(&process->said, block, count > 0 ? (size_t)count : 0);
+    ptrdiff_t count = child_listen(process, patience_ms);
+    if (count < 0) STOP("a process went silent after saying:\n%.900s", buffer_text(&process->said));
     return count > 0;
 }
 
@@ -62,20 +36,25 @@ const char *process_await(struct process *process, const char *words) {
 }
 
 int process_end(struct process *process, int signal_number) {
-    int status = 0;
     if (!process->id) STOP("the process has ended already");
-    if (signal_number) kill(process->id, signal_number);
-    close(process->input);
+    if (signal_number) child_signal(process, signal_number);
+    child_close_input(process);
     while (listen_to(process, 300000)) continue;
-    close(process->output);
-    waitpid(process->id, &status, 0);
+    int status = child_reap(process);
     process->id = 0;
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    return status;
 }
 
 void process_freeze(const struct process *process) {
-    kill(process->id, SIGSTOP);
-    assert_int_equal(waitpid(process->id, NULL, WUNTRACED), process->id);
+    child_set_frozen(process, true);
+}
+
+void process_thaw(const struct process *process) {
+    child_set_frozen(process, false);
+}
+
+void process_fork(void (*work)(void *context), void *context) {
+    assert_int_equal(child_fork(work, context), 0);
 }
 
 long process_peak_kib(const struct process *process) {
@@ -93,7 +72,7 @@ struct process *daemon_start(const char *flags) {
 const char *daemon_start_on_tcp(struct process **daemon) {
     write_file("full", "full");
     write_file("read", "read");
-    *daemon = process_start("TMPDIR=. exec gameflowd --socket socket --db db --listen 127.0.0.1:0 "
+    *daemon = process_start("TMPDIR=. TMP=. exec gameflowd --socket socket --db db --listen 127.0.0.1:0 "
                             "--token-file full --read-token-file read");
     return split(strstr(process_await(*daemon, "ready\n"), "tcp://"), "\n")[0];
 }

@@ -6,24 +6,36 @@
 #include <signal.h>
 #include <sys/types.h>
 
+/* Windows has no such signal, and process_end takes it there too. */
+#ifndef SIGKILL
+#define SIGKILL 9
+#endif
+
 struct process {
     pid_t id; /* 0 once it has ended */
     int input, output;
     struct buffer said; /* standard output and error together */
     size_t heard;
+    struct child *child; /* what else the system needs */
 };
 
-/* A shell command, with our programs on PATH. End it with `exec PROGRAM` for signals to reach that. */
+/* A shell command, with our programs on PATH. End it with `exec PROGRAM` for signals to reach that.
+ * Windows has no shell here: a command is NAME=value words, a program and its words, with single quotes. */
 struct process *process_start(const char *command);
 
 /* Waits until it says this, after what was awaited before. Returns all that it has said. */
 const char *process_await(struct process *process, const char *words);
 
-/* Sends the signal, if not 0, and waits for the end. Returns the status as a shell gives it. */
+/* Sends the signal, if not 0, and waits for the end. Returns the status as a shell gives it.
+ * On Windows SIGINT is Ctrl-C, SIGTERM is Ctrl-Break, and SIGKILL is TerminateProcess. */
 int process_end(struct process *process, int signal_number);
 
 /* Stops it, and waits until it has. */
 void process_freeze(const struct process *process);
+void process_thaw(const struct process *process);
+
+/* Does the work in a forked child, which must then exit with 0. */
+void process_fork(void (*work)(void *context), void *context);
 
 /* Its highest resident memory so far, in KiB. */
 long process_peak_kib(const struct process *process);

@@ -1,10 +1,11 @@
 /* The methods export and export_read, turn by turn. */
+#include "proto/os/self.h"
+#include "tests/support/files.h"
 #include "tests/support/peer.h"
 #include "tests/support/process.h"
-#include <unistd.h>
 
 static const char *to_path(const char *name) {
-    return text("[{path: '%s/%s'}]", split(run(0, "pwd"), "\n")[0], name);
+    return text("[{path: '%s'}]", files_path(name));
 }
 
 static struct peer *peer_with_history(struct service_options options) {
@@ -22,7 +23,7 @@ TEST(others_write_between_its_slices_and_are_not_in_it) {
     send_call(game, "export", to_path("bug"));
     int turns = 0;
     for (; !session_output(game->session).len; turns++) {
-        assert_int_not_equal(access("bug", F_OK), 0);
+        assert_false(file_exists("bug"));
         send_call(other, "set", text("[UI, S%d]", turns));
         send_call(other, "mark", "[late]");
         send_call(other, "revert", "[Cameras]");
@@ -43,14 +44,14 @@ TEST(a_pruning_or_the_connections_end_under_it_leaves_no_file) {
     call(other, "prune", "[{keep_events: 19000}]");
     assert_contains(text_at(next_reply(game), "2.1"), "pruned while");
     send_call(game, "export", to_path("bug"));
-    assert_contains(run(0, "ls"), "bug.part");
+    assert_contains(files_named(""), "bug.part");
     peer_close(game);
-    assert_string_equal(run(0, "ls"), "");
+    assert_string_equal(files_named(""), "");
 }
 
 TEST(a_database_that_is_opened_at_the_path_meanwhile_is_spared) {
     struct peer *game = peer_with_history((struct service_options){0});
-    send_call(game, "export", text("[{path: '%s/late', overwrite: true}]", split(run(0, "pwd"), "\n")[0]));
+    send_call(game, "export", text("[{path: '%s', overwrite: true}]", files_path("late")));
     struct peer *late = peer_join(host_start("late"), false);
     assert_contains(text_at(next_reply(game), "2.1"), "database in use");
     assert_matches(call(late, "set", "[AI, Idle]"), "{code: success}");
@@ -81,11 +82,13 @@ static struct peer *join_to_read(struct host *host) {
 }
 
 static long private_files(void) {
-    return strtol(run(0, text("ls -l /proc/%d/fd | grep -c 'gameflow.part.*deleted' || true", getpid())),
-                  NULL, 10);
+    return strtol(
+        run(0, text("ls -l /proc/%d/fd | grep -c 'gameflow.part.*deleted' || true", (int)self_id())), NULL,
+        10);
 }
 
 TEST(a_remote_client_names_no_file_and_holds_one_recording_until_it_is_read) {
+    POSIX_ONLY("it counts nameless files in /proc");
     struct peer *game = peer_with_history((struct service_options){.token = slice_of("full")});
     struct peer *remote = peer_join(game->host, true);
     call(remote, "hello", "[{token: full}]");
@@ -107,6 +110,7 @@ TEST(a_remote_client_names_no_file_and_holds_one_recording_until_it_is_read) {
 }
 
 TEST(recordings_that_are_never_fetched_are_bounded_and_end_with_their_connections) {
+    POSIX_ONLY("it counts nameless files in /proc");
     struct peer *game =
         peer_join(host_start_with((struct service_options){.read_token = slice_of("read")}), false);
     call(game, "status", "[]");
@@ -123,12 +127,13 @@ TEST(recordings_that_are_never_fetched_are_bounded_and_end_with_their_connection
 }
 
 TEST(a_file_that_cannot_grow_is_an_error_and_is_removed) {
+    POSIX_ONLY("Windows has no ulimit");
     struct process *daemon = process_start("ulimit -f 100; exec gameflowd --socket socket --db :memory:");
     process_await(daemon, "ready\n");
     struct peer *game = peer_connect("socket");
     churn(game, 20000);
     assert_contains(call_fails(game, "export", to_path("bug"), RPC_STORAGE), "Cannot write the recording");
-    assert_lacks(run(0, "ls"), "bug");
+    assert_lacks(files_named(""), "bug");
     assert_matches(call(game, "set", "[UI, Still]"), "{code: success}");
 }
 

@@ -72,6 +72,7 @@ static const char *arrows_of(const char *channels) {
 }
 
 TEST(a_branchs_always_allow_and_timeout_are_drawn_once_for_all_its_states) {
+    POSIX_ONLY("Graphviz reads the drawing");
     assert_string_equal(
         arrows_of(
             "AI: {states: [M.A, M.B], rules: {'*': {closed: on, always_allow: [End, Off], deny: Off}, "
@@ -81,6 +82,7 @@ TEST(a_branchs_always_allow_and_timeout_are_drawn_once_for_all_its_states) {
 }
 
 TEST(an_arrow_has_two_heads_where_it_pushes_and_passes_through_defaults) {
+    POSIX_ONLY("Graphviz reads the drawing");
     assert_string_equal(arrows_of("AI: {states: [M.B], rules: {A: {allow: M}, M: {default: M.A}, M.*: "
                                   "{stack: push}, M.A: {allow: [A, M]}}}"),
                         "A>M.A\\ndefault of M both\nA>M.B both\nM.A>A\nM.A>M.B\n");

@@ -1,8 +1,8 @@
 /* Time travel, filters, pruning and backups. */
 #include "proto/model/tag.h"
+#include "tests/support/files.h"
 #include "tests/support/peer.h"
 #include "tests/support/process.h"
-#include <unistd.h>
 
 struct story {
     struct peer *game;
@@ -213,12 +213,11 @@ TEST(a_backup_goes_on_over_turns_while_others_write) {
     struct host *host = host_start("db");
     struct peer *game = peer_join(host, false), *admin = peer_join(host, false);
     churn(game, 100000);
-    char folder[256];
-    const char *params = text("['%s/copy']", getcwd(folder, sizeof folder));
+    const char *params = text("['%s']", files_path("copy"));
     send_call(admin, "backup", params);
     int writes = 0;
     for (; !session_output(admin->session).len; writes++) {
-        assert_int_equal(access("copy", F_OK), -1);
+        assert_false(file_exists("copy"));
         send_call(game, "set", text("[UI, S%d]", writes));
         service_end_turn(host->service, host->now);
     }
@@ -228,7 +227,8 @@ TEST(a_backup_goes_on_over_turns_while_others_write) {
     assert_string_equal(query_file("copy", "SELECT count(*) FROM history"), text("%d", 100000 + writes));
     assert_contains(call_fails(admin, "backup", params, RPC_BAD_REQUEST), "already exists");
     assert_contains(
-        call_fails(admin, "backup", text("['%s/db', {overwrite: true}]", folder), RPC_BAD_REQUEST), "in use");
+        call_fails(admin, "backup", text("['%s', {overwrite: true}]", files_path("db")), RPC_BAD_REQUEST),
+        "in use");
 }
 
 RUN_TESTS(CASE(status_at_any_moment_is_a_fold_of_the_history_also_after_pruning),

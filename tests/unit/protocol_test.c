@@ -1,5 +1,6 @@
 /* The table in proto/wire/protocol.c, against the service and the tools. */
 #include "server/service/methods/methods.h"
+#include "tests/support/files.h"
 #include "tests/support/peer.h"
 #include "tests/support/process.h"
 #include "tests/support/set.h"
@@ -123,7 +124,7 @@ static void tour_the_methods(void) {
     };
     struct peer *game = peer_with_config(tour_config);
     for (size_t i = 0; i < COUNT_OF(requests); i++) call(game, requests[i][0], requests[i][1]);
-    call(game, "backup", text("['%s/copy']", split(run(0, "pwd"), "\n")[0]));
+    call(game, "backup", text("['%s']", files_path("copy")));
 }
 
 static const char linked_config[] =
@@ -230,6 +231,7 @@ static struct buffer *words_from(const char *command) {
 }
 
 TEST(the_tools_ask_only_for_keys_of_the_table) {
+    POSIX_ONLY("it reads the sources with grep");
     /* The key in `gf_value_get(anything, "key")`, and in the tools' shorthands such as `INT_OF` and
      * `text_at`. Each round takes the innermost calls, and then removes them. */
     const struct buffer *asked = words_from(
@@ -244,6 +246,7 @@ TEST(the_tools_ask_only_for_keys_of_the_table) {
 /* TypeScript's checker holds the page to these types. From LaidOut on, they are Graphviz's and the
  * inspector's own. */
 TEST(the_inspectors_page_expects_only_keys_of_the_table) {
+    POSIX_ONLY("it reads the sources with grep");
     const struct buffer *expected = words_from("sed '/bb?: string/,$d' tools/inspector/page/types.js | "
                                                "grep -oE '[a-z_0-9]+\\??:' | tr -d '?:' | sort -u");
     assert_true(set_has_text(expected, "missing_required"));

@@ -1,5 +1,6 @@
 /* Refusals as history: what is kept of them, how repeats fold, and what they cost. */
 #include "tests/support/faults.h"
+#include "tests/support/files.h"
 #include "tests/support/process.h"
 #include "tests/support/story.h"
 #include <errno.h>
@@ -182,7 +183,7 @@ TEST(refusals_go_with_their_events_and_their_instance_but_no_number_is_used_twic
 TEST(a_backup_has_the_counts_that_were_only_in_memory) {
     struct peer *game = game_on("db");
     for (int i = 0; i < 3; i++) call(game, "set", "[UI, Hud]");
-    call(game, "backup", text("['%s/copy']", split(run(0, "pwd"), "\n")[0]));
+    call(game, "backup", text("['%s']", files_path("copy")));
     assert_string_equal(query_file("copy", "SELECT count FROM refusals"), "3");
 }
 

@@ -1,4 +1,5 @@
 /* Deferred work keeps up with its cause, and pruning by time goes by what the clock should have said. */
+#include "tests/support/files.h"
 #include "tests/support/peer.h"
 #include "tests/support/process.h"
 #include <inttypes.h>
@@ -38,7 +39,7 @@ TEST(deleted_instances_are_swept_as_fast_as_a_flood_makes_them) {
 
 TEST(a_file_with_any_number_of_unswept_instances_opens_and_is_swept) {
     sqlite3 *db;
-    run(0, text("cp '%s' db && chmod u+w db", source_path("tests/fixtures/format-1/database.db")));
+    files_copy(source_path("tests/fixtures/format-1/database.db"), "db");
     int64_t live = rows("instances");
     sqlite3_open("db", &db);
     assert_int_equal(
@@ -54,7 +55,7 @@ TEST(a_file_with_any_number_of_unswept_instances_opens_and_is_swept) {
 
 TEST(a_flood_of_runs_and_markers_levels_off_under_either_retention) {
     for (int by_age = 0; by_age < 2; by_age++) {
-        run(0, "rm -f db*");
+        files_remove_named("db");
         struct peer *game = by_age ? game_retaining(0, 1) : game_retaining(1000, 0);
         for (int round = 0; round < 40; round++) {
             struct buffer requests = {0};

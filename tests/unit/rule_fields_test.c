@@ -203,16 +203,23 @@ TEST(a_duration_is_read_exactly_or_refused) {
 static void restore_locale(void *unused) {
     (void)unused;
     setlocale(LC_NUMERIC, "C");
-    unsetenv("LOCPATH");
+    system_set_variable("LOCPATH", NULL);
+}
+
+/* Returns its name. Windows comes with one. */
+static const char *make_locale_with_comma(void) {
+    if (!system_is_posix) return "German";
+    write_file("definition",
+               "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
+    system_set_variable("LOCPATH",
+                        run(0, "localedef -c -i ./definition ./comma >/dev/null 2>&1; printf %s \"$PWD\""));
+    return "comma";
 }
 
 /* A game that embeds the service may have set any locale. */
 TEST(a_duration_is_the_same_where_the_decimal_mark_is_a_comma) {
-    write_file("definition",
-               "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
-    setenv("LOCPATH", run(0, "localedef -c -i ./definition ./comma >/dev/null 2>&1; printf %s \"$PWD\""), 1);
     defer(restore_locale, NULL);
-    if (!setlocale(LC_NUMERIC, "comma")) skip();
+    if (!setlocale(LC_NUMERIC, make_locale_with_comma())) skip();
     assert_string_equal(text("%.1f", 1.5), "1,5");
     assert_durations();
 }
@@ -259,6 +266,7 @@ static const char validator[] = "import json, sys, jsonschema, yaml\n"
                                 "    print('yes' if judge.is_valid(yaml.safe_load(line)) else 'no')\n";
 
 TEST(the_json_schema_and_the_loader_agree_on_the_usual_spellings) {
+    POSIX_ONLY("the validator is Python's");
     static const char *const fields[] = {"always_allow: B",
                                          "always_allow: [B, 2]",
                                          "always_allow: []",

@@ -11,7 +11,7 @@ static bool is_for_remote_clients(const char *method) {
 static void assert_seed_reaches(const char *method) {
     const char *path = text("tests/fixtures/corpus/request/%s", method);
     slice seed = read_file(source_path(path));
-    if (!memmem(seed.ptr, seed.len, method, strlen(method)))
+    if (!slice_contains(seed, slice_of(method)))
         STOP("%s must call %s. tests/README.md shows how to write a seed.", path, method);
 
     struct peer *peer =

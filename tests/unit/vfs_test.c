@@ -1,5 +1,6 @@
 /* server/store/vfs.c, over the disk that records and fails. */
 #include "server/store/vfs.h"
+#include "tests/support/files.h"
 #include "tests/support/power_loss.h"
 #include "tests/support/process.h"
 #include <errno.h>
@@ -55,7 +56,9 @@ static int writes_of(sqlite3 *db, const char *sql) {
 
 /* From a copy, as after a kill: only what reached the files counts, and the log's checksums are checked. */
 static const char *stored(const char *query) {
-    run(0, "rm -rf copy && mkdir copy && cp db db-wal copy");
+    files_remove_named("copy");
+    files_copy("db", "copy/db");
+    files_copy("db-wal", "copy/db-wal");
     assert_string_equal(query_file("copy/db", "PRAGMA integrity_check"), "ok");
     return query_file("copy/db", query);
 }
