@@ -30,7 +30,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 #   EXE, resources   a program's ending, and a function of its name that gives more files to link
 #   library_files    a function of a library's name that gives its files
 #   merge            the command that makes one object of $^, with only the gf_ names global
-#   SYSTEM_DEFINES, SYSTEM_CFLAGS, SYSTEM_LDFLAGS, THREADS, and for dependencies.mk TRIPLE
+#   SYSTEM_DEFINES, SYSTEM_CFLAGS, SYSTEM_LDFLAGS, THREADS, TIDY_FLAGS, and for dependencies.mk TRIPLE
 PLATFORM ?= linux
 $(if $(wildcard tools/packaging/$(PLATFORM).mk),,$(error PLATFORM=$(PLATFORM) is not supported. Use linux, macos or windows))
 include tools/packaging/$(PLATFORM).mk
@@ -59,7 +59,8 @@ LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS)
 say = @mkdir -p $(@D); $(if $(V),set -x;,echo '$(1) $@';)
 
 OTHER_ENDINGS := $(filter-out $(ENDINGS),linux macos posix windows)
-sources = $(filter-out $(foreach ending,$(OTHER_ENDINGS),%_$(ending).c),$(wildcard $(addsuffix /*.c,$(1))))
+for_platform = $(filter-out $(foreach ending,$(OTHER_ENDINGS),%_$(ending).c),$(1))
+sources = $(call for_platform,$(wildcard $(addsuffix /*.c,$(1))))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 PROTO_OBJECTS := $(call objects,$(addprefix proto/,base os model wire))
 PROTO := $(BUILD)/obj/proto.a
@@ -95,6 +96,7 @@ windows:
 	@+$(for_windows) all
 
 dependencies:
+	$(if $(word 2,$(abspath $(DEPS))),$(error The libraries cannot be built under a path with a space. Pass DEPS=/another/folder))
 	@$(MAKE) -f tools/packaging/dependencies.mk DEPS=$(abspath $(DEPS)) PLATFORM=$(PLATFORM) TRIPLE=$(TRIPLE) \
 		CC='$(CC)' AR='$(AR)'
 

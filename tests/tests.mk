@@ -77,21 +77,26 @@ fuzz-%: $(BUILD)/tests/fuzz-%
 		> $<.log 2>&1 && echo "$*: $$(tail -n 1 $<.log)" || { tail -n 60 $<.log; exit 1; }
 
 C_FILES = $(shell find proto client server tools tests -name node_modules -prune -o -name '*.[ch]' -print)
-SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,make-deb man-page completion.bash)
+SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,make-deb make-zip man-page completion.bash)
 
 lint:
 	@tools/scripts/packages install build inspect test lint
-	@$(MAKE) lint-format lint-layers lint-shell $(patsubst %,tidy/%,$(filter %.c,$(C_FILES)))
+	@$(MAKE) lint-format lint-layers lint-shell $(addprefix tidy/,$(call for_platform,$(filter %.c,$(C_FILES))))
 	@if tools/scripts/can-run "ESLint and TypeScript's checker" node; then $(MAKE) lint-javascript; fi
 
-.PHONY: lint-format lint-shell lint-javascript
+# What `make lint` cannot see without MinGW: the files that only Windows builds, and circles among them.
+lint-windows: windows
+	@tools/scripts/packages install lint
+	@+$(for_windows) --keep-going $(filter-out %-bench,$(CIRCLE_CHECKS)) $(addprefix tidy/,$(filter %_windows.c,$(C_FILES)))
+
+.PHONY: lint-windows lint-format lint-shell lint-javascript
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 OBJECTS_libgameflow := $(CLIENT)
 OBJECTS_libgameflow-host := $(HOSTED)
 OBJECTS_gameflow-bench := $(call objects,tools/bench)
-CIRCLE_CHECKS := $(addprefix lint-circles-,$(notdir $(TOOLS)) libgameflow libgameflow-host gameflow-bench)
+CIRCLE_CHECKS := $(addprefix lint-circles-,$(notdir $(basename $(TOOLS))) libgameflow libgameflow-host gameflow-bench)
 .PHONY: lint-layers lint-includes $(CIRCLE_CHECKS)
 lint-layers:
 	@$(MAKE) --keep-going --output-sync lint-includes $(CIRCLE_CHECKS)
@@ -99,7 +104,7 @@ lint-includes:
 	@tools/scripts/check-includes tests/layers.txt $(C_FILES) $(shell find proto client server tools -name '*.inc')
 $(foreach check,$(CIRCLE_CHECKS),$(eval $(check): $(OBJECTS_$(check:lint-circles-%=%)) $(PROTO_OBJECTS)))
 $(CIRCLE_CHECKS): lint-circles-%:
-	@tools/scripts/check-circles $* $^
+	@NM=$(NM) tools/scripts/check-circles $* $^
 
 lint-shell:
 	@shellcheck $(SCRIPTS)
@@ -109,4 +114,5 @@ lint-javascript: tests/node_modules/.package-lock.json
 # At its own depth of 225,000 steps a function, the analyzer takes eight times as long.
 ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=$(or $(ANALYZER_STEPS),30000)
 tidy/%:
-	@found=$$(clang-tidy --quiet $* -- $(DEFINES) $(FEATURES) $(WARNINGS) $(ANALYZER) 2>&1) || { echo "$$found"; exit 1; }
+	@found=$$(clang-tidy --quiet $* -- $(TIDY_FLAGS) $(DEFINES) $(FEATURES) $(WARNINGS) $(ANALYZER) 2>&1) \
+		|| { echo "$$found"; exit 1; }

@@ -1,4 +1,4 @@
-# make install and uninstall (PREFIX, DESTDIR), dist and deb.
+# make install and uninstall (PREFIX, DESTDIR), dist, dist-windows and deb.
 
 ROOT = $(DESTDIR)$(PREFIX)
 ARCHIVE := gameflow-$(VERSION)
@@ -46,9 +46,21 @@ uninstall:
 dist:
 	@mkdir -p $(BUILD)
 	@tar --sort=name --owner=0 --group=0 --exclude=node_modules --transform='s|^|$(ARCHIVE)/|' \
-		-czf $(BUILD)/$(ARCHIVE).tar.gz .ci .clang-format .clang-tidy .gitignore Makefile README.md \
+		-czf $(BUILD)/$(ARCHIVE).tar.gz .ci .clang-format .clang-tidy .gitattributes .gitignore Makefile README.md \
 		client proto schema server tests tools
 	@echo $(BUILD)/$(ARCHIVE).tar.gz
+
+.PHONY: dist-windows windows-zip
+dist-windows: windows
+	@tools/scripts/packages install zip
+	@+$(for_windows) windows-zip ZIP=$(BUILD)/$(ARCHIVE)-windows-x64.zip
+
+windows-zip: all $(BUILD)/relink/gameflow-inspector.o
+	@STRIP=$(TRIPLE)-strip SYSTEM_LIBS='$(SYSTEM_LIBS)' tools/packaging/make-zip $(BUILD) $(DEPS)/source $(ZIP)
+
+# All of the inspector but libmicrohttpd, whose licence lets users link it with their own.
+$(BUILD)/relink/gameflow-inspector.o: $(OBJECTS_gameflow-inspector) $(BUILD)/lib/libgameflow-embed.a $(PROTO)
+	$(call say,link) $(join_objects)
 
 deb:
 	@tools/scripts/packages check deb
