@@ -42,7 +42,9 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(GAMEFLOW_BUILDING_DLL)
+#define GF_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define GF_API __attribute__((visibility("default")))
 #else
 #define GF_API
@@ -253,6 +255,10 @@ GF_API gf_result gf_wait(gf_client *client, int timeout_ms);
  * when there is none. The time is -1 if only the descriptor matters. */
 GF_API int gf_fd(const gf_client *client);
 GF_API int gf_next_poll_ms(const gf_client *client);
+
+/* On Windows, where gf_fd is -1, wait for this in its place, on the same terms: a HANDLE of an event, which
+ * you must not reset. Elsewhere it is gf_fd. */
+GF_API intptr_t gf_handle(const gf_client *client);
 
 /* ==== Reading ======================================================================================== */
 

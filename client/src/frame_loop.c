@@ -6,7 +6,11 @@
 #define RESEND_MS 5
 
 int gf_fd(const gf_client *client) {
-    return client ? client->connection.transport->fd : -1;
+    return client ? handle_descriptor(client->connection.transport->handle) : -1;
+}
+
+intptr_t gf_handle(const gf_client *client) {
+    return client ? handle_to_native(client->connection.transport->handle) : -1;
 }
 
 static bool has_connection_news(const gf_client *client) {

@@ -1,7 +1,7 @@
 #include "proto/base/json.h"
 
+#include "proto/base/number.h"
 #include "proto/base/utf8.h"
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ void json_add_string(struct buffer *out, slice text) {
 }
 
 void json_add_number(struct buffer *out, double number) {
-    if (!isfinite(number)) {
+    if (!number_is_finite(number)) {
         buffer_add_text(out, "null");
         return;
     }

@@ -2,9 +2,9 @@
 #include "proto/model/data.h"
 
 #include "proto/base/json.h"
+#include "proto/base/number.h"
 #include "proto/base/utf8.h"
 #include <inttypes.h>
-#include <math.h>
 
 /* What an entry counts towards the limit. */
 static size_t weight_of(const struct datum *datum) {
@@ -23,7 +23,8 @@ static const char *check_datum(slice data, const struct datum *datum) {
     if (!utf8_is_text(datum->key)) return "has a key that is not UTF-8 without NUL";
     if (datum->type == DATUM_TEXT && !utf8_is_text(datum->text))
         return "has a text that is not UTF-8 without NUL";
-    if (datum->type == DATUM_FLOAT && !isfinite(datum->real)) return "has a number that is not finite";
+    if (datum->type == DATUM_FLOAT && !number_is_finite(datum->real))
+        return "has a number that is not finite";
     return NULL;
 }
 

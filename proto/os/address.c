@@ -31,9 +31,9 @@ int address_parse(const char *text, struct address *address, struct fault *fault
     *address = (struct address){.is_default = !text || !*text};
     int length = address->is_default ? address_format_default(address->path)
                                      : snprintf(address->path, sizeof address->path, "%s", text);
-    if (length <= ADDRESS_PATH_MAX) return 0;
+    if (length <= address_longest_path) return 0;
     return FAULT(
         fault,
         "The socket path is %d bytes long, and the limit is %d bytes. Choose a shorter one than '%s...'.",
-        length, ADDRESS_PATH_MAX, address->path);
+        length, address_longest_path, address->path);
 }

@@ -1,10 +1,13 @@
-/* Where a daemon listens: a socket path, or tcp://host:port. */
+/* Where a daemon listens: a socket path, or tcp://host:port. On Windows a path stands for a named pipe. */
 #ifndef PROTO_OS_ADDRESS_H
 #define PROTO_OS_ADDRESS_H
 
 #include "proto/base/fault.h"
 
-#define ADDRESS_PATH_MAX 107
+#define ADDRESS_PATH_MAX 255
+
+/* What this system allows, which is no more than that. */
+extern const int address_longest_path;
 
 struct address {
     bool tcp;

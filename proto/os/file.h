@@ -6,7 +6,7 @@
 #include "proto/os/error.h"
 #include "proto/os/handle.h"
 
-/* A file that these make is for its owner alone. */
+/* A file that these make is for its owner alone; on Windows, for whom its folder is. */
 enum file_access {
     FILE_TO_READ,
     FILE_TO_WRITE,         /* and to read, as are those below */
@@ -67,7 +67,8 @@ static inline bool file_exists(const char *path) {
 os_error file_lock_byte(os_handle file, int64_t offset);
 void file_unlock_byte(os_handle file, int64_t offset);
 
-/* Whether some program has it open for writing. False if the system will not say. */
+/* Whether some program has it open for writing. False if the system will not say, and on Windows if
+ * it has not been written for two seconds. */
 bool file_has_writer(const char *path);
 
 #endif

@@ -33,7 +33,7 @@ void folder_watch_add(struct folder_watch *watch, const char *path);
 /* Why a change may go untold since the last renewal, in a few words; or NULL. */
 const char *folder_watch_problem(const struct folder_watch *watch);
 
-/* Call folder_watch_read when this has input. It is closed until a renewal opens it, and then stays. */
+/* Call folder_watch_read when this is ready. It is closed until a renewal opens it, and then stays. */
 os_handle folder_watch_handle(const struct folder_watch *watch);
 void folder_watch_read(struct folder_watch *watch);
 

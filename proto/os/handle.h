@@ -23,6 +23,9 @@ static inline os_handle handle_from_native(intptr_t native) {
     return (os_handle){native + 1};
 }
 
+/* For poll and its kin. -1 if it is closed, or the system has no such numbers. */
+int handle_descriptor(os_handle handle);
+
 /* Does nothing to one that is closed. */
 void handle_close(os_handle *handle);
 

@@ -7,3 +7,7 @@ void handle_close(os_handle *handle) {
     if (handle_is_open(*handle)) close(descriptor_of(*handle));
     *handle = (os_handle){0};
 }
+
+int handle_descriptor(os_handle handle) {
+    return descriptor_of(handle);
+}

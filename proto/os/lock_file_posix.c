@@ -19,15 +19,9 @@ static os_error open_and_lock(struct lock_file *lock) {
     return error ? error : error_of_call(flock(fd, LOCK_EX | LOCK_NB));
 }
 
-int lock_file_refuse(const char *guarded, const char *what, struct fault *fault) {
-    return FAULT(
-        fault,
-        "The %s %s is already in use by another GameFlow process. Stop that one, or choose another path.",
-        what, guarded);
-}
-
-int lock_file_take(struct lock_file *lock, const char *guarded, const char *what, struct fault *fault) {
-    buffer_printf(&lock->path, "%s.lock", guarded);
+int lock_file_take_at(struct lock_file *lock, const char *place, const char *guarded, const char *what,
+                      struct fault *fault) {
+    buffer_printf(&lock->path, "%s.lock", place);
     lock->owner = self_id();
     os_error error = lock->path.failed ? ENOMEM : 0;
     while (!error) {
@@ -36,9 +30,7 @@ int lock_file_take(struct lock_file *lock, const char *guarded, const char *what
         handle_close(&lock->file);
     }
     buffer_free(&lock->path);
-    if (error == EWOULDBLOCK) return lock_file_refuse(guarded, what, fault);
-    return FAULT(fault, "Cannot lock the %s %s: %s. Check that its folder exists and is writable.", what,
-                 guarded, os_error_text(error));
+    return lock_file_explain(error, guarded, what, fault);
 }
 
 bool lock_file_is_ours(struct lock_file *lock) {

@@ -7,6 +7,10 @@
 
 bool path_is_absolute(slice path);
 
+/* Whether a relative path with "/" between its parts, as another system may have made it, names just such a
+ * file here: not a drive, a device or a stream, and with no other separator in it. */
+bool path_is_portable(slice path);
+
 /* What follows the last separator, within `path`. */
 const char *path_last_part(const char *path);
 

@@ -54,3 +54,7 @@ const char *path_last_part(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
+
+bool path_is_portable(slice path) {
+    return !path_is_absolute(path);
+}

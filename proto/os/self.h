@@ -11,7 +11,8 @@ int64_t self_id(void);
 /* Whether the process that had this id has ended. */
 bool self_has_outlived(int64_t id);
 
-/* A variable of the environment, in UTF-8. NULL if it is not set, or empty. */
+/* A variable of the environment, in UTF-8. NULL if it is not set, or empty. It lasts until this thread has
+ * asked for four more. */
 const char *self_variable(const char *name);
 
 #endif

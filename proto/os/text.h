@@ -11,7 +11,4 @@ bool text_add_utf16(struct buffer *out, slice bytes);
 /* As strtod, whatever the program's locale. False unless it takes the whole text. */
 bool text_to_double(const char *text, double *value);
 
-/* Matches a shell's pattern, of *, ? and [...]. Slashes and dots are like any other character. */
-bool text_matches(const char *pattern, const char *text);
-
 #endif

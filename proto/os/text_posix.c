@@ -1,7 +1,6 @@
 #include "proto/os/text.h"
 
 #include "proto/base/utf8.h"
-#include <fnmatch.h>
 #include <locale.h>
 #include <stdlib.h>
 #if __has_include(<xlocale.h>)
@@ -55,8 +54,4 @@ bool text_to_double(const char *text, double *value) {
     *value = strtod_l(text, &end, plain);
     freelocale(plain);
     return end != text && !*end;
-}
-
-bool text_matches(const char *pattern, const char *text) {
-    return fnmatch(pattern, text, 0) == 0;
 }

@@ -2,6 +2,7 @@
 
 #include "proto/base/utf8.h"
 #include "proto/os/file.h"
+#include "proto/os/user_files.h"
 
 int token_file_read(const char *path, char token[TOKEN_MAX + 1], struct fault *fault) {
     char bytes[4 * TOKEN_MAX];
@@ -14,8 +15,7 @@ int token_file_read(const char *path, char token[TOKEN_MAX + 1], struct fault *f
     if (text.len >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0) text = slice_from(text, 3);
     text = slice_trim(text);
     if (!text.len)
-        return FAULT(fault, "The token file %s is empty. Fill it with: head -c 24 /dev/urandom | base64",
-                     path);
+        return FAULT(fault, "The token file %s is empty. Fill it with: %s", path, user_files_token_command);
     if (text.len > TOKEN_MAX)
         return FAULT(fault, "The token in %s is longer than the limit of %d bytes.", path, TOKEN_MAX);
     if (!utf8_is_text(text))

@@ -1,7 +1,7 @@
 #include "server/daemon/settings.h"
 
 #include "proto/os/clock.h"
-#include "proto/os/self.h"
+#include "proto/os/user_files.h"
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,8 +11,10 @@ static const char help[] =
     "\n"
     "Usage: gameflowd [OPTION]...\n"
     "\n"
-    "  --socket PATH           Unix socket, for its owner only (default: $XDG_RUNTIME_DIR/gameflow.sock)\n"
-    "  --db PATH               SQLite file, or :memory: (default: $XDG_STATE_HOME/gameflow/gameflow.db)\n"
+    "  --socket PATH           Unix socket, for its owner only (default: $XDG_RUNTIME_DIR/gameflow.sock);\n"
+    "                          on Windows, the named pipe that it stands for (default: the user's own)\n"
+    "  --db PATH               SQLite file, or :memory: (default: $XDG_STATE_HOME/gameflow/gameflow.db;\n"
+    "                          on Windows, %LOCALAPPDATA%\\GameFlow\\gameflow.db)\n"
     "  --config DIR            apply this folder now, on each save and on SIGHUP (default: the stored "
     "rules)\n"
     "  --sync normal|full      normal survives a killed process; full also survives power loss\n"
@@ -71,29 +73,18 @@ static int read_flag(int flag, const char *value, struct settings *settings, str
     }
 }
 
-static int choose_default_db(struct settings *settings, struct fault *fault) {
-    const char *state = self_variable("XDG_STATE_HOME"), *home = self_variable("HOME");
-    if (state)
-        snprintf(settings->default_db, sizeof settings->default_db, "%s/gameflow/gameflow.db", state);
-    else if (home)
-        snprintf(settings->default_db, sizeof settings->default_db, "%s/.local/state/gameflow/gameflow.db",
-                 home);
-    else
-        return FAULT(fault, "Neither XDG_STATE_HOME nor HOME is set. Name the database with --db.");
-    settings->db = settings->default_db;
-    return 0;
-}
-
 static int complete(struct settings *settings, struct fault *fault) {
     if (!*settings->socket.path && !settings->socket.tcp && address_parse(NULL, &settings->socket, fault))
         return -1;
     if (settings->socket.tcp) return FAULT(fault, "--socket takes a path. For TCP use --listen.");
     if (settings->listen.tcp && !*settings->token && !*settings->read_token)
-        return FAULT(fault, "--listen needs --token-file or --read-token-file. Make a token with: head -c 24 "
-                            "/dev/urandom | base64");
+        return FAULT(fault, "--listen needs --token-file or --read-token-file. Make a token with: %s",
+                     user_files_token_command);
     if (*settings->token && strcmp(settings->token, settings->read_token) == 0)
         return FAULT(fault, "The full token and the read-only token are the same. Make them differ.");
-    return settings->db ? 0 : choose_default_db(settings, fault);
+    if (settings->db) return 0;
+    settings->db = settings->default_db;
+    return user_files_format_database(settings->default_db, sizeof settings->default_db, fault);
 }
 
 int settings_parse(int argc, char **argv, struct settings *settings, struct fault *fault) {

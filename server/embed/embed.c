@@ -150,7 +150,6 @@ static gf_result open_transport(const gf_embed_options *options, bool draft, str
                                     .wait = wait_for,
                                     .disconnect = close_session,
                                     .free = free_transport,
-                                    .fd = -1,
                                     .address_count = 1,
                                     .sending_is_work = true,
                                     .time_stands = options->read_only,

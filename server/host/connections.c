@@ -218,28 +218,48 @@ static void open_session(struct connection *connection) {
         session_open(connection->connections->service, peer, connection->remote, connection, clock_now());
 }
 
-void connections_accept(uv_stream_t *listener, int status) {
-    struct connections *connections = listener->data;
-    if (status < 0) return;
+/* NULL if memory ran out. */
+static struct connection *add_connection(struct connections *connections, uv_loop_t *loop, bool remote) {
     struct connection *connection = calloc(1, sizeof *connection);
-    if (!connection) abort(); /* libuv would never call again for a listener whose client was not accepted */
+    if (!connection) return NULL;
     connection->connections = connections;
-    connection->remote = listener->type == UV_TCP;
-    if (connection->remote)
-        uv_tcp_init(listener->loop, &connection->socket.tcp);
+    connection->remote = remote;
+    if (remote)
+        uv_tcp_init(loop, &connection->socket.tcp);
     else
-        uv_pipe_init(listener->loop, &connection->socket.pipe, 0);
+        uv_pipe_init(loop, &connection->socket.pipe, 0);
     connection->socket.handle.data = connection;
     connections->count++;
-    if (connection->remote) connections->remote_count++;
+    if (remote) connections->remote_count++;
     chain_add(&connections->all, &connection->in_all);
-    if (uv_accept(listener, &connection->socket.stream) == 0) open_session(connection);
+    return connection;
+}
+
+static void begin(struct connection *connection, bool is_connected) {
+    if (is_connected) open_session(connection);
     if (!connection->session) {
         end(connection);
         return;
     }
     set_reading(connection, true);
     enforce_limits(connection);
+}
+
+void connections_accept(uv_stream_t *listener, int status) {
+    if (status < 0) return;
+    struct connection *connection = add_connection(listener->data, listener->loop, listener->type == UV_TCP);
+    if (!connection) abort(); /* libuv would never call again for a listener whose client was not accepted */
+    begin(connection, uv_accept(listener, &connection->socket.stream) == 0);
+}
+
+void connections_adopt(struct connections *connections, uv_loop_t *loop, uv_file pipe) {
+    struct connection *connection = add_connection(connections, loop, false);
+    bool is_open = connection && uv_pipe_open(&connection->socket.pipe, pipe) == 0;
+    if (connection) begin(connection, is_open);
+    if (is_open) return;
+    uv_fs_t request;
+    uv_fs_close(NULL, &request, pipe, NULL);
+    uv_fs_req_cleanup(&request);
 }
 
 void connections_init(struct connections *connections, uv_loop_t *loop, struct service *service,

@@ -25,6 +25,9 @@ void connections_init(struct connections *connections, uv_loop_t *loop, struct s
 /* A listener's callback. Its `data` is the struct connections. */
 void connections_accept(uv_stream_t *listener, int status);
 
+/* Takes over a local connection that no libuv listener accepted. */
+void connections_adopt(struct connections *connections, uv_loop_t *loop, uv_file pipe);
+
 /* Sends the output of every session that is ready. With `gather`, a flood of events for a mere listener may
  * wait up to a millisecond, to share one write with the next turns'. Returns whether it gathered one; the
  * caller must then flush without `gather` before it sleeps. */

@@ -5,27 +5,15 @@
 void listeners_init(struct listeners *listeners, uv_loop_t *loop, struct connections *connections,
                     const struct logger *logger) {
     *listeners = (struct listeners){.loop = loop, .connections = connections, .logger = logger};
-    uv_pipe_init(loop, &listeners->local, 0);
-    listeners->local.data = connections;
 }
 
 int listeners_claim(struct listeners *listeners, const struct address *socket, struct fault *fault) {
-    return local_socket_claim(&listeners->socket, socket, fault);
-}
-
-static int bind_local(struct listeners *listeners) {
-    os_handle bound;
-    os_error failure = local_socket_bind(&listeners->socket, &bound);
-    if (failure) return uv_translate_sys_error(failure);
-    int error = uv_pipe_open(&listeners->local, uv_open_osfhandle((uv_os_fd_t)handle_to_native(bound)));
-    if (error) handle_close(&bound);
-    return error;
+    return local_socket_claim(&listeners->local.socket, socket, fault);
 }
 
 int listeners_start_local(struct listeners *listeners, struct fault *fault) {
-    const char *path = listeners->socket.address.path;
-    int error = bind_local(listeners);
-    if (!error) error = uv_listen((uv_stream_t *)&listeners->local, LIMIT_CONNECTIONS, connections_accept);
+    const char *path = listeners->local.socket.address.path;
+    int error = local_listener_start(&listeners->local, listeners->loop, listeners->connections);
     if (error) return FAULT(fault, "Cannot listen on %s: %s.", path, uv_strerror(error));
     logger_write(listeners->logger, LOG_INFO, "Listening on %s", path);
     return 0;
@@ -83,7 +71,7 @@ int listeners_start_tcp(struct listeners *listeners, const struct address *tcp, 
 }
 
 void listeners_close(struct listeners *listeners) {
-    uv_close((uv_handle_t *)&listeners->local, NULL);
+    local_listener_stop(&listeners->local);
     for (size_t i = 0; i < listeners->remote_count; i++) uv_close((uv_handle_t *)&listeners->remote[i], NULL);
-    local_socket_release(&listeners->socket);
+    local_socket_release(&listeners->local.socket);
 }

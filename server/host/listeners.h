@@ -2,15 +2,13 @@
 #ifndef HOST_LISTENERS_H
 #define HOST_LISTENERS_H
 
-#include "proto/os/local_socket.h"
-#include "server/host/connections.h"
+#include "server/host/local_listener.h"
 
 struct listeners {
     uv_loop_t *loop;
     struct connections *connections;
     const struct logger *logger;
-    struct local_socket socket;
-    uv_pipe_t local;
+    struct local_listener local;
     uv_tcp_t remote[4]; /* one for each address of the host name */
     size_t remote_count;
 };

@@ -3,6 +3,7 @@
 #include "proto/os/file.h"
 #include "proto/os/folder.h"
 #include "proto/os/folder_watch.h"
+#include "server/host/readiness.h"
 #include "server/service/core/config_pack.h"
 #include <stdlib.h>
 
@@ -17,9 +18,9 @@ struct reload {
     const struct logger *logger;
     const struct config_files *beside;
     struct folder_watch *watch;
-    uv_poll_t changes, mounts;
-    bool polls_changes;
-    os_handle mounts_handle; /* closed unless it is polled */
+    struct readiness changes, mounts;
+    bool hears_changes;
+    os_handle mounts_handle;
     uv_timer_t settle;
     uv_timer_t patrol;           /* runs only while the folder cannot be watched */
     uint64_t unsettled_since_ms; /* 0 if no change is waiting */
@@ -44,20 +45,18 @@ static void on_change(void *context) {
         uv_timer_start(&reload->settle, on_settled, SETTLE_MS, 0);
 }
 
-static void on_watch_readable(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    folder_watch_read(((struct reload *)poll->data)->watch);
+static void on_watch_ready(void *watch) {
+    folder_watch_read(watch);
 }
 
 /* Returns why a change may go untold, or NULL. */
 static const char *listen_to_watch(struct reload *reload) {
     os_handle handle = folder_watch_handle(reload->watch);
-    if (!reload->polls_changes && handle_is_open(handle)) {
-        int error = uv_poll_init(reload->settle.loop, &reload->changes, (int)handle_to_native(handle));
+    if (!reload->hears_changes && handle_is_open(handle)) {
+        int error = readiness_start(&reload->changes, reload->settle.loop, handle, READY_FOR_INPUT,
+                                    on_watch_ready, reload->watch);
         if (error) return uv_strerror(error);
-        reload->polls_changes = true;
-        reload->changes.data = reload;
-        uv_poll_start(&reload->changes, UV_READABLE, on_watch_readable);
+        reload->hears_changes = true;
     }
     return folder_watch_problem(reload->watch);
 }
@@ -135,9 +134,8 @@ static void on_patrol(uv_timer_t *timer) {
     look_for_change(timer->data);
 }
 
-static void on_mounts_changed(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    look_for_change(poll->data);
+static void on_mounts_changed(void *reload) {
+    look_for_change(reload);
 }
 
 static bool has_writer(const struct reload *reload, const char *name) {
@@ -202,15 +200,10 @@ enum apply_status reload_now(struct reload *reload) {
 }
 
 static void watch_mounts(struct reload *reload, uv_loop_t *loop) {
-    os_handle handle = folder_watch_open_mounts();
-    if (!handle_is_open(handle)) return;
-    if (uv_poll_init(loop, &reload->mounts, (int)handle_to_native(handle)) != 0) {
-        handle_close(&handle);
-        return;
-    }
-    reload->mounts_handle = handle;
-    reload->mounts.data = reload;
-    uv_poll_start(&reload->mounts, UV_PRIORITIZED, on_mounts_changed);
+    reload->mounts_handle = folder_watch_open_mounts();
+    if (handle_is_open(reload->mounts_handle))
+        readiness_start(&reload->mounts, loop, reload->mounts_handle, READY_FOR_URGENT_INPUT,
+                        on_mounts_changed, reload);
 }
 
 struct reload *reload_new(uv_loop_t *loop, struct service *service, const char *folder,
@@ -236,8 +229,8 @@ struct reload *reload_new(uv_loop_t *loop, struct service *service, const char *
 }
 
 void reload_stop(struct reload *reload) {
-    if (handle_is_open(reload->mounts_handle)) uv_close((uv_handle_t *)&reload->mounts, NULL);
-    if (reload->polls_changes) uv_close((uv_handle_t *)&reload->changes, NULL);
+    readiness_stop(&reload->mounts);
+    readiness_stop(&reload->changes);
     uv_close((uv_handle_t *)&reload->settle, NULL);
     uv_close((uv_handle_t *)&reload->patrol, NULL);
 }

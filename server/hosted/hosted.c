@@ -38,7 +38,7 @@ static int end_of_session(struct fault *fault) {
 static int connect_inlet(struct transport *transport, struct fault *fault) {
     if (is_forked(transport)) return refuse_child(fault);
     if (!inlet_connect(inlet_of(transport))) return FAULT(fault, "Out of memory.");
-    transport->fd = (int)handle_to_native(inlet_of(transport)->game_wakeup.handle);
+    transport->handle = inlet_of(transport)->game_wakeup.handle;
     return 0;
 }
 
@@ -65,7 +65,7 @@ static enum wait_result wait_for(struct transport *transport, bool to_send, int 
 }
 
 static void disconnect(struct transport *transport) {
-    transport->fd = -1;
+    transport->handle = (os_handle){0};
     if (!is_forked(transport)) inlet_disconnect(inlet_of(transport));
 }
 
@@ -152,7 +152,6 @@ static gf_result open_transport(const gf_host_options *given, struct transport *
                                     .wait = wait_for,
                                     .disconnect = disconnect,
                                     .free = free_transport,
-                                    .fd = -1,
                                     .address_count = 1,
                                     .time_stands = given->read_only};
     self->options = (gf_embed_options){.config_dir = given->config_dir,

@@ -1,5 +1,6 @@
 /* init, check, apply, config export, tags and graph. */
 #include "proto/base/embedded_file.h"
+#include "proto/os/path.h"
 #include "server/config/folder.h"
 #include "server/config/graph.h"
 #include "tools/cli/commands.h"
@@ -241,6 +242,10 @@ int command_config(const struct cli *cli) {
         slice name = TEXT_OF(file, "name");
         if (!config_file_name_is_safe(name) || !config_file_format(name))
             fail(STATUS_DAEMON_ERROR, "The stored name '%.*s' is not that of a config file inside a folder.",
+                 SLICE_ARG(name));
+        if (!path_is_portable(name))
+            fail(STATUS_USAGE,
+                 "No file can be called '%.*s' on this system. Export it on the one that stored it.",
                  SLICE_ARG(name));
         if (!FLAG(cli, force) && path_exists(path_in(folder, name)))
             fail(STATUS_USAGE, "%s already exists. Choose another folder, or overwrite with --force.",

@@ -1,8 +1,8 @@
 #include "tools/cli/data_flags.h"
 
+#include "proto/base/number.h"
 #include "proto/model/data.h"
 #include "proto/os/text.h"
-#include <math.h>
 
 #define DIGITS "0123456789"
 
@@ -40,7 +40,7 @@ static struct datum read_datum(const struct given_flag *given) {
     case DATUM_TEXT: datum.text = slice_of(value); break;
     case DATUM_BOOL: datum.whole = strcmp(value, "true") == 0; break;
     case DATUM_INT: fits = slice_to_int(slice_of(value), &datum.whole); break;
-    case DATUM_FLOAT: fits = text_to_double(value, &datum.real) && isfinite(datum.real); break;
+    case DATUM_FLOAT: fits = text_to_double(value, &datum.real) && number_is_finite(datum.real); break;
     }
     if (!fits)
         fail(STATUS_USAGE,

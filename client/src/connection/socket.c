@@ -21,7 +21,7 @@ static int fail(const struct socket_transport *self, struct fault *fault) {
 
 static void disconnect(struct transport *transport) {
     stream_disconnect(((struct socket_transport *)transport)->stream);
-    transport->fd = -1;
+    transport->handle = (os_handle){0};
 }
 
 static int connect_next(struct transport *transport, struct fault *fault) {
@@ -29,7 +29,7 @@ static int connect_next(struct transport *transport, struct fault *fault) {
     enum stream_start start = stream_connect(self->stream, self->next_endpoint);
     self->next_endpoint = (self->next_endpoint + 1) % transport->address_count;
     self->has_sent = false;
-    transport->fd = (int)handle_to_native(stream_handle(self->stream));
+    transport->handle = stream_handle(self->stream);
     if (start == STREAM_FOREIGN)
         return FAULT(fault,
                      "The default socket %s belongs to another user, so it is not trusted. To use it all the "
@@ -71,9 +71,12 @@ gf_result socket_transport_open(const char *text, struct transport **transport, 
         fault_format(fault, "Out of memory.");
         return GF_ERR_MEMORY;
     }
-    self->base = (struct transport){connect_next, send_some,      receive_some, wait_for,
-                                    disconnect,   free_transport, .fd = -1};
-    self->base.is_remote = address.tcp;
+    self->base = (struct transport){.connect = connect_next,
+                                    .send = send_some,
+                                    .receive = receive_some,
+                                    .wait = wait_for,
+                                    .disconnect = disconnect,
+                                    .free = free_transport};
     snprintf(self->shown, sizeof self->shown, "%s", address.tcp ? text : address.path);
     self->base.address_count = stream_aim(self->stream, &address, fault);
     if (self->base.address_count < 0) {

@@ -3,6 +3,7 @@
 #define CLIENT_TRANSPORT_H
 
 #include "proto/base/fault.h"
+#include "proto/os/handle.h"
 #include "proto/os/wait.h"
 #include <gameflow.h>
 
@@ -16,13 +17,13 @@ struct transport {
     enum wait_result (*wait)(struct transport *transport, bool to_send, int timeout_ms);
     void (*disconnect)(struct transport *transport);
     void (*free)(struct transport *transport);
-    int fd;
+    os_handle handle; /* for other event loops */
     int address_count;
     bool is_remote;       /* the service takes no path from us */
     bool sending_is_work; /* it runs the request, so async writes are kept for the next poll */
     bool time_stands;     /* the service only reads a file, whose clock stays at its latest event */
     /* The steady time by which to call `receive`, which does the service's timed work; INT64_MAX for never.
-     * It is NULL if the descriptor tells. */
+     * It is NULL if the handle tells. */
     int64_t (*deadline)(const struct transport *transport);
 };
 

@@ -1,7 +1,7 @@
 #include "server/config/lint/copy_names.h"
 
 #include "proto/base/limits.h"
-#include "proto/os/text.h"
+#include "proto/base/wildcard.h"
 
 static const char *const conflict_patterns[] = {
     "*(*conflicted copy*)*",           /* Dropbox, Nextcloud */
@@ -34,7 +34,7 @@ static const char *const revision_patterns[] = {".yaml.*", ".yml.*",   ".ini.*",
 
 static bool matches_any(const char *const *patterns, size_t count, const char *text) {
     for (size_t i = 0; i < count; i++)
-        if (text_matches(patterns[i], text)) return true;
+        if (wildcard_matches(patterns[i], text)) return true;
     return false;
 }
 
@@ -77,6 +77,6 @@ bool copy_name_is_mark(slice added) {
             says_more = true;
     }
     /* Tools put whole phrases in parentheses. Elsewhere more words make a name, as in "-old-town". */
-    bool in_parentheses = text_matches(" (*)", text);
+    bool in_parentheses = wildcard_matches(" (*)", text);
     return says_copy && (in_parentheses || !says_more);
 }

@@ -1,9 +1,9 @@
 #include "server/config/text/node.h"
 
+#include "proto/base/number.h"
 #include "proto/base/suggest.h"
 #include "proto/os/text.h"
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 
 static inline bool is_plain(const struct node *node, const char *word) {
@@ -188,7 +188,7 @@ bool node_int(const struct node *node, int64_t *value, struct diagnostics *diagn
 
 bool node_parse_float(slice text, double *value) {
     if (!text.len || strspn(text.ptr, "0123456789+-.eE") != text.len) return false;
-    return text_to_double(text.ptr, value) && isfinite(*value);
+    return text_to_double(text.ptr, value) && number_is_finite(*value);
 }
 
 bool node_float(const struct node *node, double *value, struct diagnostics *diagnostics) {
