@@ -13,9 +13,10 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 .DELETE_ON_ERROR:
 .SECONDARY:
 unexport CFLAGS CPPFLAGS LDFLAGS
+DEPS_CFLAGS ?= -O2
 
 # Nothing is exported, so that a game's own copy of one of them cannot clash with that in our shared libraries.
-FLAGS := -O2 -w
+FLAGS := $(DEPS_CFLAGS) -w
 ifeq ($(PLATFORM),windows)
 FLAGS += -mcmodel=small
 else

@@ -28,7 +28,8 @@ includes = -isystem $(DEPS)/windows/include
 # Windows 10, and C99's printf in place of msvcrt's.
 SYSTEM_DEFINES := -D_WIN32_WINNT=0x0A00 -DWIN32_LEAN_AND_MEAN= -D__USE_MINGW_ANSI_STDIO=1 -D_FILE_OFFSET_BITS=64
 # The default code model reaches data through shared .refptr symbols, which cannot be made local.
-SYSTEM_CFLAGS := -mcmodel=small -DPRINTF_STYLE=gnu_printf
+# MinGW's own isfinite and isnan set off -Wfloat-conversion.
+SYSTEM_CFLAGS := -mcmodel=small -Wno-float-conversion -DPRINTF_STYLE=gnu_printf
 TIDY_FLAGS := --target=$(TRIPLE)
 SYSTEM_LDFLAGS := -static -Wl,--no-insert-timestamp
 
