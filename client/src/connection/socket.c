@@ -76,7 +76,8 @@ gf_result socket_transport_open(const char *text, struct transport **transport, 
                                     .receive = receive_some,
                                     .wait = wait_for,
                                     .disconnect = disconnect,
-                                    .free = free_transport};
+                                    .free = free_transport,
+                                    .is_remote = address.tcp};
     snprintf(self->shown, sizeof self->shown, "%s", address.tcp ? text : address.path);
     self->base.address_count = stream_aim(self->stream, &address, fault);
     if (self->base.address_count < 0) {
