@@ -181,9 +181,9 @@ typedef struct gf_error {
 } gf_error;
 
 typedef struct gf_options {
-    const char *name; /* shown to tools, and the default source of your changes */
-    const char
-        *address; /* a socket path or tcp://host:port. Default: $GAMEFLOW_ADDRESS, else the user's socket */
+    const char *name;     /* shown to tools, and the default source of your changes */
+    const char *address;  /* a socket path or Windows pipe, or tcp://host:port. Default: $GAMEFLOW_ADDRESS,
+                             else the user's socket */
     const char *instance; /* default: $GAMEFLOW_INSTANCE, else "default" */
     const char *token;    /* needed over TCP. Default: $GAMEFLOW_TOKEN */
     int timeout_ms;       /* the deadline of each request. Default: 1000 */
