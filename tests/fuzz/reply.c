@@ -53,7 +53,7 @@ static void read_component(const char *class_name, const char *name, void *total
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const gf_state states[] = {{.name = "Game"}, {.name = "Game.Paused"}};
     struct script script = {
-        {connect_twice, swallow, recite, never_wait, do_nothing, do_nothing, .fd = -1, .address_count = 1},
+        {connect_twice, swallow, recite, never_wait, do_nothing, do_nothing, .address_count = 1},
         {(const char *)data, size},
         0};
     gf_client *client;

@@ -54,7 +54,6 @@ static struct listener *open_scripted(void) {
                                          .wait = never_wait,
                                          .disconnect = do_nothing,
                                          .free = do_nothing,
-                                         .fd = -1,
                                          .address_count = 1};
     struct listener *game = scratch_memory(sizeof *game);
     struct fault fault;
