@@ -91,7 +91,7 @@ demo:
 
 for_windows = $(MAKE) PLATFORM=windows BUILD=$(BUILD)/windows DEPS=$(DEPS)
 windows:
-	@tools/scripts/packages install windows
+	@tools/scripts/packages install windows node
 	@+$(for_windows) dependencies
 	@+$(for_windows) all
 
@@ -119,6 +119,8 @@ $(BUILD)/gen/%.c:
 $(BUILD)/gen/%.o: $(BUILD)/gen/%.c
 	$(call say,cc  ) $(COMPILE) -c $< -o $@
 
+include tools/inspector/inspector.mk
+
 # An archive, so that each program takes only the parts that it uses.
 $(PROTO): $(PROTO_OBJECTS)
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
@@ -130,7 +132,7 @@ OBJECTS_gameflow := $(call objects,tools/cli tools/shared) $(ANALYSIS) $(EMBED) 
 		$(BUILD)/gen/starter_files.o $(BUILD)/gen/completion_scripts.o
 $(BUILD)/bin/gameflow$(EXE): $(OBJECTS_gameflow) $(PROTO) $(call resources,gameflow)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,libuv) -o $@
-OBJECTS_gameflow-inspector := $(call objects,tools/inspector tools/shared) $(BUILD)/gen/page_files.o
+OBJECTS_gameflow-inspector := $(call objects,tools/inspector tools/shared) $(BUILD)/gen/page_files.o $(GRAPHVIZ)
 $(BUILD)/bin/gameflow-inspector$(EXE): $(OBJECTS_gameflow-inspector) $(BUILD)/lib/libgameflow-embed.a $(PROTO) \
 		$(call resources,gameflow-inspector)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP) libuv) $(THREADS) -o $@

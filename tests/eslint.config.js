@@ -4,7 +4,7 @@ import globals from 'globals';
 export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
-  { files: ['tests/**'], languageOptions: { globals: globals.node } },
+  { files: ['tests/**', 'tools/inspector/*.js'], languageOptions: { globals: globals.node } },
   {
     files: ['tools/**'],
     rules: {

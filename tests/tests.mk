@@ -55,7 +55,11 @@ include tests/compat/compat.mk
 tests/node_modules/.package-lock.json: tests/package-lock.json
 	cd tests && npm ci --no-audit --no-fund --ignore-scripts
 
-browser-test: $(TOOLS) tests/node_modules/.package-lock.json
+$(BUILD)/tests/gameflow-inspector-bundled: $(filter-out $(GRAPHVIZ),$(OBJECTS_gameflow-inspector)) $(WITH_GRAPHVIZ) \
+		$(BUILD)/lib/libgameflow-embed.a $(PROTO)
+	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP) libuv) $(THREADS) -o $@
+
+browser-test: $(TOOLS) $(BUILD)/tests/gameflow-inspector-bundled tests/node_modules/.package-lock.json
 	browser=$$(tools/scripts/find-browser) && cd tests && CHROMIUM="$$browser" BUILD="$(abspath $(BUILD))" \
 		node --test --test-reporter=spec integration/inspector.test.js
 
@@ -108,8 +112,8 @@ $(CIRCLE_CHECKS): lint-circles-%:
 
 lint-shell:
 	@shellcheck $(SCRIPTS)
-lint-javascript: tests/node_modules/.package-lock.json
-	@tests/node_modules/.bin/eslint --config tests/eslint.config.js tools/inspector/page tests/integration
+lint-javascript: tests/node_modules/.package-lock.json $(INSPECTOR_PACKAGES)
+	@tests/node_modules/.bin/eslint --config tests/eslint.config.js tools/inspector tests/integration
 	@tests/node_modules/.bin/tsc --project tools/inspector
 # At its own depth of 225,000 steps a function, the analyzer takes eight times as long.
 ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=$(or $(ANALYZER_STEPS),30000)

@@ -11,7 +11,8 @@ import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const bin = `${process.env.BUILD ?? here('../../build')}/bin`;
+const build = process.env.BUILD ?? here('../../build');
+const bin = `${build}/bin`;
 let browser;
 
 before(async () => {
@@ -21,10 +22,15 @@ before(async () => {
 });
 after(() => browser.close());
 
-/** A daemon with the test game in a folder of its own. All that it starts ends with the test. */
-async function startGame(t) {
+/**
+ * A daemon with the test game in a folder of its own. All that it starts ends with the test.
+ * A `bundled` inspector has Graphviz in it.
+ */
+async function startGame(t, { bundled = false, hasDot = !bundled } = {}) {
   const cwd = mkdtempSync('/tmp/gameflow-test-');
   const env = { ...process.env, GAMEFLOW_ADDRESS: `${cwd}/socket`, GAMEFLOW_INSTANCE: '', GAMEFLOW_TOKEN: '' };
+  if (!hasDot) env.PATH = cwd;
+  const inspect = bundled ? ['../tests/gameflow-inspector-bundled'] : ['gameflow', 'inspect'];
   const children = [];
   const pageErrors = [];
   const contexts = [];
@@ -50,7 +56,7 @@ async function startGame(t) {
       if (game.daemon?.signalCode === null) await once(game.daemon, 'exit');
       game.daemon = await start('gameflowd', '--socket', 'socket', '--db', 'db', '--config', 'config', ...flags);
     },
-    address: async (...flags) => (await start('gameflow', 'inspect', '--no-open', ...flags)).firstLine,
+    address: async (...flags) => (await start(...inspect, '--no-open', ...flags)).firstLine,
     async open(...flags) {
       const url = await game.address(...flags);
       contexts.push(await browser.newContext({ viewport: { width: 1440, height: 900 } }));
@@ -220,18 +226,67 @@ test('HTML in a source, a tag or a marker stays text', async (t) => {
   assert.equal(await page.locator('#planted').count(), 0);
 });
 
-test('the graph shows timeouts, pushes, the keys of branches and what a state sets', async (t) => {
-  const game = await startGame(t);
-  writeFileSync(`${game.cwd}/config/more.yaml`, `channels: {Cameras: {rules: {'*': {always_allow: Far},
-    Far: {allow: Near, sets: {Actors: 'A\\n&B'}}, Near: {stack: push, timeout: {after: 1h, go: Far}}}}}`);
+for (const [by, bundled] of [["dot's graph", false], ["the bundled Graphviz's graph", true]]) {
+  test(`${by} shows timeouts, pushes, the keys of branches and what a state sets`, async (t) => {
+    const game = await startGame(t, { bundled });
+    writeFileSync(`${game.cwd}/config/more.yaml`, `channels: {Cameras: {rules: {'*': {always_allow: Far},
+      Far: {allow: Near, sets: {Actors: 'A\\n&B'}}, Near: {stack: push, timeout: {after: 1h, go: Far}}}}}`);
+    await game.serve();
+    const page = await game.open();
+    await page.click(card('Cameras'));
+    await sees(page, '#graph [data-state$=".Far"] .remark', 'sets Actors: A\\n&B');
+    await sees(page, '#graph .branch-key', 'any state');
+    await sees(page, '#graph text', 'after 1h');
+    assert.equal(await page.locator('#graph .edge.timeout').count(), 1);
+    assert.equal(await page.locator('#graph .edge[marker-start^="url"]').count(), 1);
+  });
+}
+
+test('with neither Graphviz, the page says what to install', async (t) => {
+  const page = await (await startGame(t, { hasDot: false })).open();
+  await page.click(card('Global'));
+  await sees(page, '#graph', 'Install Graphviz');
+});
+
+test('only the worker that lays graphs out may compile WebAssembly, and it stays off the network', async (t) => {
+  const page = await (await startGame(t, { bundled: true })).open();
+  await page.click(card('Global'));
+  await sees(page, '#graph .node.current', 'MainMenu');
+  const policyOf = async (name) => (await fetch(page.url() + name)).headers.get('Content-Security-Policy');
+  assert.doesNotMatch(await policyOf(''), /unsafe/);
+  assert.match(await policyOf('layout-worker.js'), /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
+  assert.doesNotMatch(await policyOf('layout-worker.js'), /connect-src/);
+});
+
+test('the page goes on during a long layout, which ends when its patience does or another is wanted', async (t) => {
+  const game = await startGame(t, { bundled: true });
+  const tangle = Array.from({ length: 400 }, (_, from) =>
+    `S${from}: {allow: [${[7, 31, 101, 211].map((step, i) => `S${(from * step + i + 1) % 400}`)}]}`);
+  writeFileSync(`${game.cwd}/config/tangle.yaml`, `channels: {Cameras: {rules: {${tangle.join(', ')}}}}`);
   await game.serve();
   const page = await game.open();
-  await page.click(card('Cameras'));
-  await sees(page, '#graph [data-state$=".Far"] .remark', 'sets Actors: A\\n&B');
-  await sees(page, '#graph .branch-key', 'any state');
-  await sees(page, '#graph text', 'after 1h');
-  assert.equal(await page.locator('#graph .edge.timeout').count(), 1);
-  assert.equal(await page.locator('#graph .edge[marker-start^="url"]').count(), 1);
+  await page.clock.install();
+  const begin = async () => (await Promise.all([page.waitForEvent('worker'), page.click(card('Cameras'))]))[0];
+
+  const first = await begin();
+  game.cli('set', 'AI', 'Meanwhile');
+  await isIn(page, 'AI', 'Meanwhile');
+  await sees(page, '#graph', 'Laying the graph out');
+  await Promise.all([once(first, 'close'), page.click(card('Global'))]);
+  await sees(page, '#graph .node.current', 'MainMenu');
+
+  const second = await begin();
+  await Promise.all([once(second, 'close'), page.clock.fastForward(20000)]);
+  await sees(page, '#graph', 'could not lay this graph out within 20 seconds');
+});
+
+test('DOT that is posted is laid out, unless it is broken or too long', async (t) => {
+  const url = await (await startGame(t)).address();
+  const post = (body) => fetch(`${url}api/dot`, { method: 'POST', body });
+  const { objects } = await (await post(`digraph { ${' '.repeat(300000)} a -> b }`)).json();
+  assert.deepEqual(objects.map(({ name }) => name), ['a', 'b']);
+  assert.match(await (await post('digraph {')).text(), /could not lay/);
+  assert.match(await (await post(' '.repeat(16 * 1024 * 1024 + 1))).text(), /over 16 MiB/);
 });
 
 test('no request gets in without the secret, or from another host or origin', async (t) => {

@@ -26,11 +26,13 @@ static unsigned status_of(gf_result result) {
 }
 
 static struct answer describe(struct source *source) {
-    char json[128];
+    char json[160];
     uv_mutex_lock(&source->lock);
-    snprintf(json, sizeof json, "{\"read_only\":%s,\"recording\":%s,\"stand_in\":%s,\"reconnections\":%u}",
+    snprintf(json, sizeof json,
+             "{\"read_only\":%s,\"recording\":%s,\"stand_in\":%s,\"reconnections\":%u,\"has_graphviz\":%s}",
              gf_is_read_only(source_whole(source)) ? "true" : "false", source->db ? "true" : "false",
-             source->stand_in ? "true" : "false", source->reconnections);
+             source->stand_in ? "true" : "false", source->reconnections,
+             graphviz_files->name ? "true" : "false");
     uv_mutex_unlock(&source->lock);
     return answer_with(MHD_HTTP_OK, json);
 }
@@ -60,16 +62,16 @@ static struct answer present_outcome(const gf_value *outcome) {
     return answer_with(MHD_HTTP_CONFLICT, text_of(outcome, "message"));
 }
 
-static struct answer present_layout(const gf_value *graph) {
+static struct answer present_layout(const char *dot) {
     const char *problem = NULL;
-    char *json = layout_graph(text_of(graph, "text"), &problem);
+    char *json = layout_graph(dot, &problem);
     if (!json) return answer_with(MHD_HTTP_INTERNAL_SERVER_ERROR, problem);
     return (struct answer){MHD_HTTP_OK, json};
 }
 
 static struct answer present(const struct route *route, const gf_value *value) {
     if (route->changes) return present_outcome(value);
-    if (route->lays_out) return present_layout(value);
+    if (route->lays_out) return present_layout(text_of(value, "text"));
     return (struct answer){MHD_HTTP_OK, gf_value_json(value)};
 }
 
@@ -90,8 +92,11 @@ static struct answer follow(struct source *source, const struct route *route,
     return answer;
 }
 
-struct answer api_answer(struct source *source, const char *name, bool post, struct MHD_Connection *request) {
+struct answer api_answer(struct source *source, const char *name, const char *posted,
+                         struct MHD_Connection *request) {
+    bool post = posted != NULL;
     if (strcmp(name, "source") == 0) return describe(source);
+    if (post && strcmp(name, "dot") == 0) return present_layout(posted);
     const struct route *route = route_find(name);
     if (!route) return answer_with(MHD_HTTP_NOT_FOUND, "There is no such question.");
     if (route->changes != post)

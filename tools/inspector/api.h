@@ -11,7 +11,9 @@ struct answer {
     char *body;
 };
 
-/* `post` is required of the two that change a state. */
-struct answer api_answer(struct source *source, const char *name, bool post, struct MHD_Connection *request);
+/* `posted` is the body of a POST, or NULL. The two that change a state need one, and so does "dot", which
+ * lays its body out. */
+struct answer api_answer(struct source *source, const char *name, const char *posted,
+                         struct MHD_Connection *request);
 
 #endif

@@ -55,7 +55,7 @@ dist-windows: windows
 	@tools/scripts/packages install zip
 	@+$(for_windows) windows-zip ZIP=$(BUILD)/$(ARCHIVE)-windows-x64.zip
 
-windows-zip: all $(BUILD)/relink/gameflow-inspector.o
+windows-zip: all $(BUILD)/relink/gameflow-inspector.o $(GRAPHVIZ_NOTICE)
 	@STRIP=$(TRIPLE)-strip SYSTEM_LIBS='$(SYSTEM_LIBS)' tools/packaging/make-zip $(BUILD) $(DEPS)/source $(ZIP)
 
 # All of the inspector but libmicrohttpd, whose licence lets users link it with their own.

@@ -3,6 +3,7 @@
 ENDINGS := windows
 PACKAGE_GROUP := windows
 EXE := .exe
+BUNDLE_GRAPHVIZ ?= 1
 
 TRIPLE := x86_64-w64-mingw32
 # Not CC, LD and so on from the environment, which are meant for this machine.

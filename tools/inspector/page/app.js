@@ -42,15 +42,16 @@ export class Failure extends Error {
  * @template {keyof Answers} Name
  * @param {Name} name
  * @param {Record<string, string | number | null | undefined>} [params]
+ * @param {string} [body]
  * @returns {Promise<Answers[Name]>}
  */
-export async function ask(name, params = {}) {
+export async function ask(name, params = {}, body) {
   const query = new URLSearchParams({ instance: app.instance });
   for (const [key, value] of Object.entries(params)) {
     if (value !== null && value !== undefined) query.set(key, String(value));
   }
-  const method = name === 'set' || name === 'revert' ? 'POST' : 'GET';
-  const response = await fetch(`api/${name}?${query}`, { method }).catch(() => {
+  const method = ['set', 'revert', 'dot'].includes(name) ? 'POST' : 'GET';
+  const response = await fetch(`api/${name}?${query}`, { method, body }).catch(() => {
     throw new Failure(0, 'The inspector has stopped. Start it again with "gameflow inspect".');
   });
   if (!response.ok) throw new Failure(response.status, await response.text());

@@ -5,6 +5,7 @@ import { app, ask, changed, messageOf, onChange, oneAtATime, rootOf, short, show
 import { byId, el, field, hint, setText, show } from './dom.js';
 import { CHANNELS, isUnder } from './format.js';
 import { drawGraph, lightGraph } from './graph.js';
+import { layOut } from './layout.js';
 
 const MOST_SHOWN = 200;
 
@@ -13,6 +14,7 @@ let loaded = null;
 /** @type {?{key: string, answer: Allowed}} */
 let allowed = null;
 let verdictChannel = '';
+let drawing = new AbortController();
 
 const entry = () => shown().channels[CHANNELS.indexOf(app.channel)];
 const mayChange = () => !app.readOnly && !app.moment && !app.offline;
@@ -29,18 +31,31 @@ async function change(method, tag) {
   setText(byId('verdict'), problem ? `✕ ${problem}` : `✓ ${tag ? `Went to ${short(channel, tag)}` : 'Reverted'}.`);
 }
 
+/** @type {(channel: string, signal: AbortSignal) => Promise<Element>} */
+async function pictureOf(channel, signal) {
+  const { text, nodes } = await ask('graph', { channel });
+  if (!nodes.length) return hint('The configuration names no state of this channel, so there is no graph.');
+  const states = new Map(nodes.map(({ id, state }) => [`s${id}`, state]));
+  return drawGraph(await layOut(text, signal), states, (state) => short(channel, state));
+}
+
+/** @type {(channel: string) => Promise<void>} A long layout holds nothing else up, and gives way to the next. */
+async function showGraph(channel) {
+  drawing.abort();
+  const { signal } = (drawing = new AbortController());
+  byId('graph').replaceChildren(hint('Laying the graph out…'));
+  const picture = await pictureOf(channel, signal).catch((error) => hint(messageOf(error)));
+  if (signal.aborted) return;
+  byId('graph').replaceChildren(picture);
+  render();
+}
+
 const loadRules = oneAtATime(async () => {
   const [key, channel] = [configKey(), app.channel];
   if (!channel || loaded?.key === key) return;
   loaded = { key, rules: (await ask('rules', { channel })).rules };
-  byId('graph').replaceChildren();
   render();
-  const picture = await Promise.all([ask('graph', { channel }), ask('layout', { channel })]).then(([{ nodes }, layout]) => {
-    if (!nodes.length) return hint('The configuration names no state of this channel, so there is no graph.');
-    return drawGraph(layout, new Map(nodes.map(({ id, state }) => [`s${id}`, state])), (state) => short(channel, state));
-  }, (error) => hint(messageOf(error)));
-  byId('graph').replaceChildren(picture);
-  render();
+  showGraph(channel);
 });
 
 const loadAllowed = oneAtATime(async () => {

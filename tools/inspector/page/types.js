@@ -35,7 +35,7 @@
 /**
  * Each question's answer.
  * @typedef {{
- *   source: {read_only: boolean, recording: boolean, stand_in: boolean, reconnections: number},
+ *   source: {read_only: boolean, recording: boolean, stand_in: boolean, reconnections: number, has_graphviz: boolean},
  *   status: Snapshot,
  *   history: {events: Change[], more: boolean},
  *   samples: {samples: Sample[]},
@@ -44,8 +44,8 @@
  *   refusals: {refusals: Refusal[], total: number},
  *   rules: {rules: Rule[], strict: boolean},
  *   allowed: Allowed,
- *   graph: {nodes: {id: number, state: string}[]},
- *   layout: Layout,
+ *   graph: {text: string, nodes: {id: number, state: string}[]},
+ *   dot: Layout,
  *   construct: Plan,
  *   instances: {instances: Instance[]},
  *   assets: Assets,
