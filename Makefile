@@ -3,6 +3,7 @@
 # make test     all tests
 # make compat   what was released still works
 # make windows  cross-builds into build/windows; dist-windows zips that, and test-windows runs it under Wine
+# make macos    cross-builds into build/macos with zig; on a Mac, plain make builds
 # make bench    the benchmarks; also: soak, fuzz, lint, install, uninstall, dist, deb, clean
 #
 # demo, test, compat, bench, soak, fuzz, lint and the cross builds first install missing Debian packages, unless NO_INSTALL=1.
@@ -16,7 +17,7 @@ DEPS ?= $(BUILD)/deps
 
 CFLAGS ?= -O2 -g
 ifeq ($(filter -j%,$(MAKEFLAGS))$(MAKELEVEL),0)
-MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 2)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN || echo 2)
 endif
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 .DELETE_ON_ERROR:
@@ -29,9 +30,11 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 #   have, includes, libs   functions of pkg-config's names for libraries
 #   EXE, resources   a program's ending, and a function of its name that gives more files to link
 #   library_files    a function of a library's name that gives its files
+#   shared_name      for install, a function of a library's name and a dotted version that names its shared file
 #   merge            the command that makes one object of $^, with only the gf_ names global
 #   SYSTEM_DEFINES, SYSTEM_CFLAGS, SYSTEM_LDFLAGS, THREADS, TIDY_FLAGS, and for dependencies.mk TRIPLE
-PLATFORM ?= linux
+THIS_PLATFORM := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
+PLATFORM ?= $(THIS_PLATFORM)
 $(if $(wildcard tools/packaging/$(PLATFORM).mk),,$(error PLATFORM=$(PLATFORM) is not supported. Use linux, macos or windows))
 include tools/packaging/$(PLATFORM).mk
 
@@ -81,7 +84,7 @@ EXAMPLES := $(patsubst client/examples/%.c,$(BUILD)/bin/example-%$(EXE),$(wildca
 LIBRARY_NAMES := libgameflow libgameflow-embed libgameflow-host
 LIBRARIES := $(foreach name,$(LIBRARY_NAMES),$(call library_files,$(name)))
 
-.PHONY: all demo clean required-packages windows dependencies
+.PHONY: all demo clean required-packages windows macos dependencies
 all: $(TOOLS) $(EXAMPLES) $(LIBRARIES)
 
 demo:
@@ -94,6 +97,17 @@ windows:
 	@tools/scripts/packages install windows node
 	@+$(for_windows) dependencies
 	@+$(for_windows) all
+
+for_macos = zig=$$(tools/scripts/find-zig "$(abspath $(DEPS))/zig") && \
+	$(MAKE) PLATFORM=macos BUILD=$(BUILD)/macos DEPS=$(DEPS) CROSS_ZIG="$$zig"
+ifeq ($(THIS_PLATFORM),macos)
+macos: all
+else
+macos:
+	@tools/scripts/packages install macos node
+	@+$(for_macos) dependencies
+	@+$(for_macos) all
+endif
 
 dependencies:
 	$(if $(word 2,$(abspath $(DEPS))),$(error The libraries cannot be built under a path with a space. Pass DEPS=/another/folder))

@@ -93,7 +93,11 @@ lint-windows: windows
 	@tools/scripts/packages install lint
 	@+$(for_windows) --keep-going $(filter-out %-bench,$(CIRCLE_CHECKS)) $(addprefix tidy/,$(filter %_windows.c,$(C_FILES)))
 
-.PHONY: lint-windows lint-format lint-shell lint-javascript
+lint-macos: macos
+	@tools/scripts/packages install lint
+	@+$(for_macos) --keep-going $(addprefix tidy/,$(filter %_macos.c,$(C_FILES)))
+
+.PHONY: lint-windows lint-macos lint-format lint-shell lint-javascript
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 

@@ -124,8 +124,8 @@ static bool add(struct folder_watch *watch, const char *watched, uint32_t change
         return false;
     }
     struct kevent wanted;
-    EV_SET(&wanted, (uintptr_t)interest.fd, EVFILT_VNODE, EV_ADD | EV_CLEAR, GONE | changes, 0,
-           (void *)index);
+    void *label = (void *)index; /* NOLINT(performance-no-int-to-ptr): it only comes back as a number */
+    EV_SET(&wanted, (uintptr_t)interest.fd, EVFILT_VNODE, EV_ADD | EV_CLEAR, GONE | changes, 0, label);
     os_error error = error_of_call(kevent(watch->queue, &wanted, 1, NULL, 0, NULL));
     buffer_add(&interest.path, path, strlen(path) + 1);
     if (!interest.path.failed) describe(watch, &interest, &interest.seen);

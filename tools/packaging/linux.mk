@@ -5,15 +5,13 @@ PACKAGE_GROUP := build
 EXE :=
 resources =
 
-PKG_CONFIG ?= pkg-config
+include tools/packaging/pkg-config.mk
 OBJCOPY ?= objcopy
-have = $(shell $(PKG_CONFIG) --exists $(1) 2>/dev/null && echo $(1))
-libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
-includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 SYSTEM_CFLAGS := -fPIC -fvisibility=hidden
 THREADS := -pthread
 
 library_files = $(BUILD)/lib/$(1).a $(BUILD)/lib/$(1).so
+shared_name = $(1).so$(2)
 merge = $(LD) -r $^ -o $@ && $(OBJCOPY) --wildcard --keep-global-symbol='gf_*' $@
 $(BUILD)/lib/%.so: $(BUILD)/obj/%.o
 	$(call say,link) $(LINK) -shared -Wl,--as-needed,-soname,$*.so.$(SOVERSION) $^ \

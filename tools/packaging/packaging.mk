@@ -10,17 +10,18 @@ FILL = sed -e 's|@PREFIX@|$(PREFIX)|g' -e 's|@VERSION@|$(VERSION)|g' -e 's|@MSGP
 # Each is INSTALLED_PATH:SOURCE. Templates are filled in on the way.
 PROGRAM_FILES = $(foreach program,$(TOOLS),bin/$(notdir $(program)):$(program))
 LIBRARY_FILES = $(foreach name,$(LIBRARY_NAMES),\
-	lib/$(name).a:$(BUILD)/lib/$(name).a lib/$(name).so.$(VERSION):$(BUILD)/lib/$(name).so.$(VERSION))
+	$(foreach leaf,$(name).a $(call shared_name,$(name),.$(VERSION)),lib/$(leaf):$(BUILD)/lib/$(leaf)))
 DATA_FILES = $(foreach header,$(wildcard client/include/*.h),include/$(notdir $(header)):$(header)) \
 	share/gameflow/gameflow.schema.json:schema/gameflow.schema.json \
 	share/bash-completion/completions/gameflow:tools/packaging/completion.bash \
 	share/zsh/site-functions/_gameflow:tools/packaging/completion.zsh \
 	share/man/man1/gameflow.1:$(BUILD)/gen/gameflow.1 share/man/man1/gameflowd.1:$(BUILD)/gen/gameflowd.1
 TEMPLATE_FILES = $(foreach name,$(LIBRARY_NAMES:lib%=%),lib/pkgconfig/$(name).pc:tools/packaging/$(name).pc.in) \
-	share/systemd/user/gameflowd.service:tools/packaging/gameflowd.service.in \
+	$(if $(filter linux,$(PLATFORM)),share/systemd/user/gameflowd.service:tools/packaging/gameflowd.service.in) \
 	share/man/man3/gameflow.3:tools/packaging/gameflow.3.in
 LINK_FILES = $(foreach name,$(LIBRARY_NAMES),\
-	lib/$(name).so.$(SOVERSION):$(name).so.$(VERSION) lib/$(name).so:$(name).so.$(SOVERSION))
+	lib/$(call shared_name,$(name),.$(SOVERSION)):$(call shared_name,$(name),.$(VERSION)) \
+	lib/$(call shared_name,$(name),):$(call shared_name,$(name),.$(SOVERSION)))
 
 each_file = for pair in $(1); do to="$(ROOT)/$${pair%%:*}"; from=$${pair\#*:}; \
 	install -d "$$(dirname "$$to")" && $(2) || exit 1; done
