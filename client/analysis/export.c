@@ -13,6 +13,7 @@ struct copy {
     gf_client *source, *draft;
     gf_builder *params;
     struct run_summary run;
+    bool (*must_stop)(void);
     struct failure *failure;
 };
 
@@ -24,6 +25,8 @@ static gf_builder *begin_import(const struct copy *copy, const char *part) {
 
 /* The failure names no client, as the draft is closed before the caller sees it. */
 static gf_result import(const struct copy *copy) {
+    if (copy->must_stop && copy->must_stop())
+        return failure_set(copy->failure, GF_ERR_ARGUMENT, "The export was stopped.");
     gf_result result = gf_call(copy->draft, "import", copy->params, NULL);
     if (result) failure_set(copy->failure, result, "%s", gf_last_error(copy->draft));
     return result;
@@ -103,11 +106,14 @@ static gf_result open_draft(struct copy *copy, const char *path) {
     return failure_set(copy->failure, GF_ERR_ARGUMENT, "%s", error.message);
 }
 
-gf_result export_run(gf_client *source, const gf_value *run, const char *draft_path,
+gf_result export_run(gf_client *source, const gf_value *run, const char *draft_path, bool (*must_stop)(void),
                      struct failure *failure) {
     assert(run && draft_path && !failure->result);
-    struct copy copy = {
-        .source = source, .params = gf_builder_new(), .run = run_summary_of(run), .failure = failure};
+    struct copy copy = {.source = source,
+                        .params = gf_builder_new(),
+                        .run = run_summary_of(run),
+                        .must_stop = must_stop,
+                        .failure = failure};
     if (!copy.params) return failure_no_memory(failure);
     gf_result result = open_draft(&copy, draft_path);
     if (!result) result = copy_start(&copy, run);

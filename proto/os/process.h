@@ -13,7 +13,8 @@ extern const char process_url_opener[];
 void process_tie_children(bool tied);
 
 /* Runs another program in this one's stead, which the caller's caller cannot tell from having started that
- * one. A bare name is looked for on PATH. Returns only on failure, with the errno. */
+ * one. A bare name is looked for on PATH. Returns only on failure, with the errno: ENOSYS where there is no
+ * such thing. */
 int process_become(const char *program, const char *const *words);
 
 /* From here on, a request to stop (Ctrl-C, a hang-up, a kill that can be caught) is only noted. */
@@ -28,6 +29,10 @@ void process_relay_stops(int child_id);
 /* Removes the file if a signal ends the process, unless stops are being caught. The path must last until the
  * next call; NULL is no file. */
 void process_remove_if_killed(const char *path);
+
+/* True while that removal waits, on a system that cannot remove what SQLite has open. Close the file, and
+ * exit. */
+bool process_is_ending(void);
 
 /* Makes a signal that libuv is watching end a blocked write, which would otherwise go on waiting. */
 void process_break_waits_on(int signal_number);

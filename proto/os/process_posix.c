@@ -55,6 +55,10 @@ void process_remove_if_killed(const char *path) {
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) sigaction(signals[i], &action, NULL);
 }
 
+bool process_is_ending(void) {
+    return false;
+}
+
 void process_break_waits_on(int signal_number) {
     struct sigaction action;
     if (sigaction(signal_number, NULL, &action) != 0) return;

@@ -238,7 +238,7 @@ TEST(a_diff_finds_where_runs_part_however_they_began) {
 static gf_result export_to(gf_client *client, const char *path, struct failure *failure) {
     gf_value *run;
     assert_int_equal(run_summary_find_answer(client, 0, &run, failure), GF_OK);
-    gf_result result = export_run(client, run, path, failure);
+    gf_result result = export_run(client, run, path, NULL, failure);
     gf_value_free(run);
     return result;
 }

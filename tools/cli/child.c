@@ -2,6 +2,7 @@
 
 #include "proto/os/path.h"
 #include "proto/os/process.h"
+#include "proto/os/shell.h"
 #include "tools/cli/paths.h"
 #include "tools/shared/event_loop.h"
 #include <stdio.h>
@@ -22,13 +23,14 @@ int child_start(struct child *child, const struct child_options *options) {
     uv_process_options_t spawn = {.file = options->program,
                                   .args = (char **)options->words,
                                   .exit_cb = on_end,
-                                  .flags = options->detached ? UV_PROCESS_DETACHED : 0,
                                   .stdio = files,
                                   .stdio_count = STANDARD_FILE_COUNT};
+    if (options->detached) spawn.flags |= UV_PROCESS_DETACHED;
+    if (options->is_quoted) spawn.flags |= UV_PROCESS_WINDOWS_VERBATIM_ARGUMENTS;
     int error = uv_loop_init(&child->loop);
     if (error) return error;
     fflush(NULL);
-    process_tie_children(true);
+    process_tie_children(!options->spares_its_children);
     child->process.data = child;
     error = uv_spawn(&child->loop, &child->process, &spawn);
     if (error) event_loop_close(&child->loop);
@@ -46,6 +48,7 @@ const char *child_find_sibling(const char *name) {
     char own[PATH_BYTES];
     size_t size = sizeof own;
     if (uv_exepath(own, &size)) return name;
-    snprintf(sibling, sizeof sibling, "%.*s%s", (int)(path_last_part(own) - own), own, name);
+    snprintf(sibling, sizeof sibling, "%.*s%s%s", (int)(path_last_part(own) - own), own, name,
+             shell_program_ending);
     return path_kind(sibling) == PATH_FILE ? sibling : name;
 }

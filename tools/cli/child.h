@@ -15,6 +15,8 @@ struct child_options {
     const char *program;      /* a bare name is looked for on PATH */
     const char *const *words; /* ends with NULL */
     uv_file output, errors;   /* standard input is always ours */
+    bool is_quoted;           /* the words are joined as they are */
+    bool spares_its_children; /* they may outlive us, where the system would end them too */
     bool detached;            /* out of reach of the terminal's Ctrl-C */
 };
 

@@ -2,6 +2,8 @@
 
 #include "proto/base/printable.h"
 #include "proto/base/suggest.h"
+#include "proto/os/console.h"
+#include "proto/os/shell.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +15,15 @@ const struct flag_row flag_rows[FLAG_COUNT] = {FLAGS(FLAG_ROW)};
 PRINTF_LIKE(1, 0) static void say(const char *format, va_list arguments) {
     struct buffer safe = {0};
     fflush(stdout);
-    fprintf(stderr, "gameflow: %s\n", printable_vformat(&safe, format, arguments));
+    const char *message = printable_vformat(&safe, format, arguments);
+    char line[4096]; /* one write, and with no memory to spare too */
+    if (snprintf(line, sizeof line, "gameflow: %s\n", message) < (int)sizeof line) {
+        console_put(stderr, slice_of(line));
+    } else {
+        fputs("gameflow: ", stderr);
+        console_put(stderr, slice_of(message));
+        fputc('\n', stderr);
+    }
     buffer_free(&safe);
 }
 
@@ -124,6 +134,18 @@ void cli_parse(char **words, struct cli *cli, bool lenient) {
     cli->arguments[cli->count] = NULL;
 }
 
+void cli_expand_paths(struct cli *cli) {
+    static struct buffer paths, words;
+    for (size_t i = 0; i < cli->count; i++) shell_expand(&paths, cli->arguments[i]);
+    if (paths.failed) must_have(NULL);
+    for (size_t at = 0; at < paths.len; at += strlen(paths.data + at) + 1)
+        buffer_add(&words, &(char *){paths.data + at}, sizeof(char *));
+    cli->count = BUFFER_COUNT(&words, char *);
+    buffer_add(&words, &(char *){NULL}, sizeof(char *));
+    if (words.failed) must_have(NULL);
+    cli->arguments = BUFFER_ITEMS(&words, char *);
+}
+
 int64_t flag_count(const struct cli *cli, enum flag flag) {
     int64_t number;
     if (slice_to_int(slice_of(cli->flags[flag]), &number) && number >= 0 && number < INT64_MAX) return number;
@@ -138,18 +160,9 @@ int flag_word(const struct cli *cli, enum flag flag, const char *const *words) {
 }
 
 const char *shell_word(const char *path) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,";
     static struct buffer word;
-    if (*path && !path[strspn(path, plain)]) return path;
-    word.len = 0;
-    buffer_add_char(&word, '\'');
-    for (; *path; path++) {
-        if (*path == '\'')
-            buffer_add_text(&word, "'\\''");
-        else
-            buffer_add_char(&word, *path);
-    }
-    buffer_add_char(&word, '\'');
+    buffer_clear(&word);
+    shell_add_word(&word, path);
     return buffer_text(&word);
 }
 

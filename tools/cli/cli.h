@@ -26,7 +26,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(server, NULL, "the daemon's own figures")                                                              \
     X(source, "NAME", "who made the change")                                                                 \
     X(frame, "N", "the game's frame number")                                                                 \
-    X(expect, "TAG", "only from exactly this state; '' for none")                                            \
+    X(expect, "TAG", "only from exactly this state; empty for none")                                         \
     X(force, NULL, "skip the rules; for a command that writes a file, overwrite it")                         \
     X(snapshot, NULL, "with --json, add a snapshot")                                                         \
     X(dry_run, NULL, "only say what would happen")                                                           \
@@ -68,7 +68,7 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(asset, "NAME", "this asset, whatever the slots say")                                                   \
     X(role, "ROLE", "host (the default), server, owner or remote")                                           \
     X(profile, "NAME", "a platform profile of the configuration")                                            \
-    X(capabilities, "TAG,...", "the platform's capabilities; '' for none")                                   \
+    X(capabilities, "TAG,...", "the platform's capabilities; empty for none")                                \
     X(has, "CLASS,...", "the components that the actor has already")                                         \
     X(speed, "X|max", "times the recorded pace")                                                             \
     X(step, NULL, "wait for Enter before each change")                                                       \
@@ -115,6 +115,9 @@ struct cli {
 
 /* Sorts the words into flags and arguments, in place. `lenient` passes over mistakes, for completion. */
 void cli_parse(char **words, struct cli *cli, bool lenient);
+
+/* Expands the arguments' wildcards, if the shell has left that to us. Call it once. */
+void cli_expand_paths(struct cli *cli);
 
 /* Says why on standard error, and exits. */
 noreturn void fail(enum status status, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -33,7 +33,7 @@ const struct command commands[] = {
      "Reach these states by the shortest legal way", "goto Global=InGame UI=Options",
      "It waits for timeouts where it must. --dry-run prints the way as commands."},
     {NULL, "reset", "", 0, 0, command_reset, TAKES(F(label), F(source), F(snapshot)),
-     "Start the next run", "reset --label 'boss fight, take 2'", NULL},
+     "Start the next run", "reset --label \"boss fight, take 2\"", NULL},
     {NULL, "save", "FILE", 1, 1, command_save, TAKES(F(at), F(force)),
      "Write the channels as a saved game", "save before-boss.json --at 120",
      "A FILE of - is standard output."},
@@ -95,7 +95,7 @@ const struct command commands[] = {
     {"History", "runs", "", 0, 0, command_runs, NULL,
      "List the instance's runs", "runs", NULL},
     {NULL, "mark", "TEXT", 1, MANY, command_mark, TAKES(F(source)),
-     "Leave a note on the timeline", "mark 'the door did not open here'", NULL},
+     "Leave a note on the timeline", "mark \"the door did not open here\"", NULL},
     {NULL, "export", "FILE", 1, 1, command_export, TAKES(F(run), F(force)),
      "Save a run as a one-file recording", "export bug.gfrec", NULL},
     {NULL, "replay", "[FILE]", 0, 1, command_replay,
@@ -128,8 +128,9 @@ const struct command commands[] = {
      "Run a command against a private daemon", "run --config rules --fail-on refusal --record-dir out -- ./playtest.sh",
      "Every refusal but redundant_state counts. If the command fails, its own status is the one returned."},
 
-    {"Shell", "completion", "bash|zsh", 1, 1, command_completion, NULL,
-     "Print a completion script", "completion bash > ~/.local/share/bash-completion/completions/gameflow", NULL},
+    {"Shell", "completion", "bash|zsh|powershell", 1, 1, command_completion, NULL,
+     "Print a completion script", "completion bash > ~/.local/share/bash-completion/completions/gameflow",
+     "In PowerShell's $PROFILE: gameflow completion powershell | Out-String | Invoke-Expression"},
     {0},
 };
 /* clang-format on */

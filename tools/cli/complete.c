@@ -141,8 +141,8 @@ static void offer_argument(struct completion *completion, const struct command *
         offer_words(completion, type_words, "");
     else if (slice_is(kind, "export"))
         offer(completion, kind, "");
-    else if (slice_is(kind, "bash|zsh"))
-        offer_words(completion, (const char *[]){"bash", "zsh", NULL}, "");
+    else if (slice_is(kind, "bash|zsh|powershell"))
+        offer_words(completion, (const char *[]){"bash", "zsh", "powershell", NULL}, "");
     else if (slice_is(kind, "CHANNEL=TAG") && !equals)
         offer_words(completion, channel_words, "=");
     else if (slice_is(kind, "CHANNEL=TAG")) {

@@ -2,6 +2,7 @@
 
 #include "proto/base/printable.h"
 #include "proto/base/utf8.h"
+#include "proto/os/console.h"
 #include "proto/os/folder.h"
 #include "proto/os/path.h"
 #include "server/config/folder.h"
@@ -36,14 +37,11 @@ static const char *folder_of(const char *path) {
 }
 
 void config_file_add_path(struct buffer *out, const char *path, const char *name) {
-    slice folder = slice_of(folder_of(path));
-    if (!*name) {
+    const char *folder = folder_of(path);
+    if (*name)
+        path_add_joined(out, folder ? folder : "", slice_of(name));
+    else
         buffer_add_text(out, path);
-        return;
-    }
-    buffer_add_slice(out, folder);
-    if (folder.len && !slice_ends_fold(folder, "/")) buffer_add_char(out, '/');
-    buffer_add_text(out, name);
 }
 
 static size_t count_config_files(const char *folder) {
@@ -170,7 +168,8 @@ struct config *load_config_or_fail(const char *path) {
     struct buffer line = {0};
     for (size_t i = 0; i < diagnostics.items.count; i++, line.len = 0) {
         diagnostic_format(diagnostics.items.items[i], folder_of(path), &line);
-        fprintf(stderr, "%s\n", buffer_text(&line));
+        buffer_add_char(&line, '\n');
+        console_put(stderr, buffer_slice(&line));
     }
     bool usable = config && !diagnostics.errors;
     buffer_free(&line);

@@ -1,5 +1,6 @@
 /* init, check, apply, config export, tags and graph. */
 #include "proto/base/embedded_file.h"
+#include "proto/os/console.h"
 #include "proto/os/path.h"
 #include "server/config/folder.h"
 #include "server/config/graph.h"
@@ -17,10 +18,13 @@
 extern const struct embedded_file starter_files[];
 
 static const char *path_in(const char *folder, slice name) {
-    static char path[4400];
+    static struct buffer path;
     if (!*folder) fail(STATUS_USAGE, "The folder's name is empty. For the current folder write '.'.");
-    snprintf(path, sizeof path, "%s/%.*s", folder, SLICE_ARG(name));
-    return path;
+    buffer_clear(&path);
+    path_add_joined(&path, folder, name);
+    const char *text = buffer_text(&path);
+    if (path.failed) must_have(NULL);
+    return text;
 }
 
 int command_init(const struct cli *cli) {
@@ -185,7 +189,8 @@ static void print_unsent(const struct cli *cli, const struct config_files *files
     struct buffer line = {0};
     for (size_t i = 0; i < diagnostics->items.count; i++, line.len = 0) {
         diagnostic_format(diagnostics->items.items[i], NULL, &line);
-        fprintf(stderr, "%s\n", buffer_text(&line));
+        buffer_add_char(&line, '\n');
+        console_put(stderr, buffer_slice(&line));
     }
     buffer_free(&line);
 }
@@ -298,7 +303,7 @@ int command_graph(const struct cli *cli) {
     struct buffer text = {0};
     graph_draw(&config->rules, channel, (enum graph_format)format, LARGEST_GRAPH, &text);
     bool drawn = !text.failed;
-    if (drawn) fputs(buffer_text(&text), stdout);
+    if (drawn) print_raw(buffer_slice(&text));
     buffer_free(&text);
     config_free(config);
     if (!drawn) fail(STATUS_USAGE, "The graph passes the limit of 256 MiB.");

@@ -55,7 +55,8 @@ void event_print_json(const struct event *event) {
 
 /* Without the byte-order mark, Excel reads the file in the system's legacy encoding. */
 void event_print_csv_heading(struct csv_columns columns) {
-    fputs("\xef\xbb\xbfseq,run,time,channel,from,to,kind,source,frame,batch,replayed,lasted_seconds", stdout);
+    print_raw(slice_of("\xef\xbb\xbf"));
+    fputs("seq,run,time,channel,from,to,kind,source,frame,batch,replayed,lasted_seconds", stdout);
     if (columns.details) fputs(",via,data,stack,held,elapsed_seconds", stdout);
     if (columns.refusals) fputs(",reason,message,steps,count,last_time", stdout);
     fputs("\r\n", stdout);
@@ -73,7 +74,7 @@ void csv_print_field(slice text) {
         char c = safe.data[i];
         if (at_start && strchr("=+-@", c)) putchar('\'');
         if (c == '"') putchar('"');
-        putchar(c);
+        print_raw((slice){&c, 1});
         at_start = c == ';' || (at_start && (c == ' ' || c == '"'));
     }
     fputs("\",", stdout);

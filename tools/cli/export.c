@@ -1,6 +1,7 @@
 #include "tools/cli/export.h"
 
 #include "client/analysis/export.h"
+#include "proto/os/process.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/reading.h"
@@ -8,7 +9,9 @@
 
 void write_run(gf_client *source, const gf_value *run, const char *path, bool overwrite) {
     struct failure failure = {0};
-    if (export_run(source, run, output_begin(path, overwrite), &failure)) fail_with(&failure);
+    gf_result result = export_run(source, run, output_begin(path, overwrite), process_is_ending, &failure);
+    output_heed_stop();
+    if (result) fail_with(&failure);
     output_publish();
 }
 

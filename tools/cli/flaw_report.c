@@ -35,7 +35,7 @@ static void add_way(const struct flaw_report *report, struct buffer *out) {
     buffer_add_text(out, flaw->way.count ? "  The shortest way there, from the start of a run:\n"
                                          : "  A run starts there.\n");
     for (size_t i = 0; i < flaw->way.count; i++)
-        buffer_printf(out, "    %s\n", way_command(report->cli, rules, &flaw->way.steps[i], i == 0));
+        way_add_lines(out, "    ", way_command(report->cli, rules, &flaw->way.steps[i], i == 0));
     add_states(report, out);
 }
 

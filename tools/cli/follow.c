@@ -10,8 +10,8 @@
 
 /* How long `wait` bears with a daemon that is away, as during a restart. */
 #define PATIENCE_US (10 * SECOND_US)
-/* A signal that comes just before the sleep is noticed this late at worst. */
-#define NAP_MS 1000
+/* Ctrl-C is noticed this late at worst: it may come just before the sleep, and on Windows it ends none. */
+#define NAP_MS 200
 /* How often to look for an instance that does not exist yet. */
 #define LOOK_MS 100
 

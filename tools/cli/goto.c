@@ -171,6 +171,14 @@ static bool travel(struct journey *journey) {
     return true;
 }
 
+static void print_command(const char *command) {
+    struct buffer lines = {0};
+    way_add_lines(&lines, "", command);
+    if (lines.failed) must_have(NULL);
+    print_raw(buffer_slice(&lines));
+    buffer_free(&lines);
+}
+
 static bool rehearse(struct journey *journey) {
     if (!plan(journey)) return false;
     for (size_t i = 0; i < journey->route.way.count; i++) {
@@ -179,7 +187,7 @@ static bool rehearse(struct journey *journey) {
         if (FLAG(journey->cli, json))
             way_build_step(journey->cli, rules_of(journey), step, lacks_run, journey->json_steps);
         else
-            print(STYLE_PLAIN, "%s\n", way_command(journey->cli, rules_of(journey), step, lacks_run));
+            print_command(way_command(journey->cli, rules_of(journey), step, lacks_run));
     }
     return true;
 }

@@ -1,5 +1,6 @@
 /* run and inspect: the commands that start other programs. */
 #include "proto/os/process.h"
+#include "proto/os/shell.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
 #include "tools/cli/output_file.h"
@@ -8,11 +9,30 @@
 #include "tools/cli/run_recordings.h"
 #include "tools/cli/run_refusals.h"
 #include "tools/cli/session.h"
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 /* As a shell's. */
 enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127 };
+
+static noreturn void lack_inspector(const char *cause) {
+    fail(STATUS_USAGE, "Cannot start gameflow-inspector (%s). %s", cause, shell_phrases.get_inspector);
+}
+
+/* Ctrl-C is the inspector's to answer, and the browser that it opens must outlive both of us. */
+static int wait_for_inspector(const char *program, const char *const *words) {
+    struct child inspector;
+    struct child_options options = {.program = program,
+                                    .words = words,
+                                    .output = STANDARD_OUTPUT,
+                                    .errors = STANDARD_ERROR,
+                                    .spares_its_children = true};
+    process_catch_stops();
+    int error = child_start(&inspector, &options);
+    if (error) lack_inspector(error_text(error));
+    return child_wait(&inspector);
+}
 
 int command_inspect(const struct cli *cli) {
     static const enum flag passed[] = {FLAG_address, FLAG_instance, FLAG_db, FLAG_port, FLAG_no_open};
@@ -25,18 +45,24 @@ int command_inspect(const struct cli *cli) {
         if (flag_rows[passed[i]].value) words[count++] = cli->flags[passed[i]];
     }
     session_export_token(cli);
-    int error = process_become(child_find_sibling(words[0]), words);
-    fail(STATUS_USAGE,
-         "Cannot start gameflow-inspector (%s). It is built when libmicrohttpd is there: install "
-         "libmicrohttpd-dev and graphviz, then run make.",
-         strerror(error));
+    const char *program = child_find_sibling(words[0]);
+    int error = process_become(program, words);
+    if (error != ENOSYS) lack_inspector(strerror(error));
+    return wait_for_inspector(program, words);
 }
 
-static int run_command(char *const *words) {
+static int run_command(char *const *words, struct config_copy *config) {
     if (process_caught_stop()) return child_status_of_signal(process_caught_stop());
+    struct shell_command prepared;
+    struct fault fault;
+    if (shell_prepare_command((const char *const *)words, &prepared, &fault)) {
+        notice("Cannot run %s: %s.", words[0], fault.message);
+        return STATUS_CANNOT_RUN;
+    }
     struct child command;
-    struct child_options options = {.program = words[0],
-                                    .words = (const char *const *)words,
+    struct child_options options = {.program = prepared.words[0],
+                                    .words = prepared.words,
+                                    .is_quoted = prepared.is_quoted,
                                     .output = STANDARD_OUTPUT,
                                     .errors = STANDARD_ERROR};
     int error = child_start(&command, &options);
@@ -45,6 +71,7 @@ static int run_command(char *const *words) {
         return error == UV_ENOENT ? STATUS_NOT_FOUND : STATUS_CANNOT_RUN;
     }
     process_relay_stops(uv_process_get_pid(&command.process));
+    config_copy_follow(config, &command.loop);
     int status = child_wait(&command);
     process_relay_stops(0);
     return status;
@@ -91,7 +118,7 @@ int command_run(const struct cli *cli) {
     }
     uv_os_setenv("GAMEFLOW_ADDRESS", play_test.daemon.socket);
     if (FLAG(cli, instance)) uv_os_setenv("GAMEFLOW_INSTANCE", FLAG(cli, instance));
-    play_test.command_status = run_command(cli->arguments);
+    play_test.command_status = run_command(cli->arguments, &play_test.daemon.config_copy);
     int status = conclude(cli);
     private_daemon_stop(&play_test.daemon);
     return status;

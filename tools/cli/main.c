@@ -29,6 +29,10 @@ static void check_usage(const struct command *command, const struct cli *cli) {
              *command->arguments ? command->arguments : "[OPTION]...", command->example);
 }
 
+static bool takes_several_files(const struct command *command) {
+    return command->run == command_verify || command->run == command_stats || command->run == command_diff;
+}
+
 static int dispatch(char **words) {
     struct cli cli;
     if (words[0] && strcmp(words[0], "__complete") == 0) return complete_words(words + 1);
@@ -51,6 +55,7 @@ static int dispatch(char **words) {
         help_command(command);
         return STATUS_DONE;
     }
+    if (takes_several_files(command)) cli_expand_paths(&cli);
     if (command_takes(command, FLAG_junit)) junit_begin(&cli, command->name);
     check_usage(command, &cli);
     return command->run(&cli);

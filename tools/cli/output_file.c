@@ -3,6 +3,7 @@
 #include "proto/os/folder.h"
 #include "proto/os/process.h"
 #include "proto/os/whole_file.h"
+#include "tools/cli/child.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/paths.h"
 #include <stdlib.h>
@@ -13,6 +14,10 @@ static struct whole_file file;
 void output_discard(void) {
     whole_file_discard(&file);
     process_remove_if_killed(NULL);
+}
+
+void output_heed_stop(void) {
+    if (process_is_ending()) exit(child_status_of_signal(SIGINT));
 }
 
 void output_spare_input(const char *target, const char *input) {
@@ -31,6 +36,7 @@ const char *output_begin(const char *target, bool overwrite) {
 
 void output_publish(void) {
     struct fault fault;
+    output_heed_stop();
     if (whole_file_publish(&file, &fault)) fail(STATUS_USAGE, "%s", fault.message);
     process_remove_if_killed(NULL);
 }
@@ -69,6 +75,11 @@ void output_make_folders(const char *target) {
 void output_add(slice content) {
     int error = extend_draft(content);
     if (error) fail(STATUS_USAGE, "Cannot write %s: %s.", file.target, error_text(error));
+}
+
+void output_add_privately(slice content) {
+    struct fault fault;
+    if (whole_file_add(&file, content, &fault)) fail(STATUS_USAGE, "%s", fault.message);
 }
 
 void output_write(const char *target, slice content, bool overwrite) {

@@ -1,5 +1,6 @@
 #include "tools/cli/paths.h"
 
+#include "proto/os/file.h"
 #include "proto/os/path.h"
 #include "tools/cli/cli.h"
 #include <uv.h>
@@ -28,19 +29,29 @@ bool path_exists(const char *path) {
 }
 
 bool paths_are_one_file(const char *first, const char *second) {
-    uv_stat_t one, other;
-    if (look_at(first, &one) || look_at(second, &other)) return false;
-    return one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    struct file_status one, other;
+    if (file_look(first, &one) || file_look(second, &other)) return false;
+    return file_identity_equal(one.identity, other.identity);
+}
+
+void path_add_joined(struct buffer *out, const char *folder, slice name) {
+    bool backslash_separates = !*path_last_part("\\");
+    char separator = backslash_separates && strchr(folder, '\\') ? '\\' : '/';
+    buffer_add_text(out, folder);
+    if (*path_last_part(folder)) buffer_add_char(out, separator);
+    for (size_t i = 0; i < name.len; i++) {
+        if (name.ptr[i] == '/')
+            buffer_add_char(out, separator);
+        else
+            buffer_add_char(out, name.ptr[i]);
+    }
 }
 
 const char *path_from_root(const char *path) {
     static struct buffer whole;
-    if (path_is_absolute(slice_of(path))) return path;
-    char folder[PATH_BYTES];
-    size_t size = sizeof folder;
-    if (uv_cwd(folder, &size)) fail(STATUS_USAGE, "Cannot tell the current folder. Give an absolute path.");
     buffer_clear(&whole);
-    buffer_printf(&whole, "%s/%s", folder, path);
+    if (path_add_absolute(&whole, path))
+        fail(STATUS_USAGE, "Cannot tell the current folder. Give an absolute path.");
     if (whole.failed) must_have(NULL);
     return buffer_text(&whole);
 }

@@ -1,6 +1,8 @@
 #include "tools/cli/private_daemon.h"
 
+#include "proto/os/console.h"
 #include "proto/os/path.h"
+#include "proto/os/shell.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/paths.h"
 #include <stdio.h>
@@ -8,13 +10,16 @@
 static void make_folder(struct private_daemon *daemon) {
     char temporary[LONGEST_TMPDIR + 2];
     size_t size = sizeof temporary;
-    bool is_usable = uv_os_tmpdir(temporary, &size) == 0 && path_is_absolute(slice_of(temporary));
+    bool is_usable = uv_os_tmpdir(temporary, &size) == 0 && path_is_absolute(slice_of(temporary)) &&
+                     size + ROOM_BELOW_TMPDIR <= (size_t)address_longest_path;
     snprintf(daemon->folder, sizeof daemon->folder, "%s/gameflow-run-XXXXXX", is_usable ? temporary : "/tmp");
     uv_fs_t request;
     int error = uv_fs_mkdtemp(NULL, &request, daemon->folder, NULL);
     if (!error) snprintf(daemon->folder, sizeof daemon->folder, "%s", request.path);
     uv_fs_req_cleanup(&request);
-    if (error) fail(STATUS_USAGE, "Cannot make a folder like %s: %s.", daemon->folder, error_text(error));
+    if (error)
+        fail(STATUS_USAGE, "Cannot make a folder like %s: %s. Set %s to a folder with a short path.",
+             daemon->folder, error_text(error), shell_phrases.temporary_variable);
     snprintf(daemon->socket, sizeof daemon->socket, "%s/socket", daemon->folder);
     snprintf(daemon->db, sizeof daemon->db, "%s/db", daemon->folder);
     snprintf(daemon->log, sizeof daemon->log, "%s/log", daemon->folder);
@@ -41,25 +46,6 @@ static void remove_tree(const char *path) {
     uv_fs_req_cleanup(&request);
     uv_fs_rmdir(NULL, &request, path, NULL);
     uv_fs_req_cleanup(&request);
-}
-
-/* The daemon takes a folder. Through a link, it still follows the file's saves. */
-static bool link_config_file(const struct private_daemon *daemon, const char *file) {
-    char link[PATH_BYTES];
-    snprintf(link, sizeof link, "%s/%s", daemon->config, path_last_part(file));
-    uv_fs_t target, request;
-    int error = uv_fs_realpath(NULL, &target, file, NULL);
-    if (!error) {
-        error = uv_fs_mkdir(NULL, &request, daemon->config, 0700, NULL);
-        uv_fs_req_cleanup(&request);
-    }
-    if (!error) {
-        error = uv_fs_symlink(NULL, &request, target.ptr, link, 0, NULL);
-        uv_fs_req_cleanup(&request);
-    }
-    uv_fs_req_cleanup(&target);
-    if (error) notice("Cannot link to %s from %s: %s.", file, daemon->config, error_text(error));
-    return !error;
 }
 
 static void close_file(uv_file file) {
@@ -100,7 +86,7 @@ bool private_daemon_start(struct private_daemon *daemon, const char *config) {
     *daemon = (struct private_daemon){0};
     make_folder(daemon);
     if (config && path_kind(config) == PATH_FILE) {
-        if (!link_config_file(daemon, config)) return false;
+        if (!config_copy_make(&daemon->config_copy, config, daemon->config)) return false;
         config = daemon->config;
     }
     uv_file ends[2];
@@ -117,15 +103,18 @@ bool private_daemon_start(struct private_daemon *daemon, const char *config) {
 }
 
 static void show_log(const struct private_daemon *daemon) {
-    FILE *log = fopen(daemon->log, "r");
+    FILE *log = fopen(daemon->log, "rb");
     if (!log) return;
-    for (int c; (c = fgetc(log)) != EOF;) fputc(c, stderr);
+    char piece[4096];
+    for (size_t len; (len = fread(piece, 1, sizeof piece, log));) console_put(stderr, (slice){piece, len});
     fclose(log);
 }
 
 int private_daemon_stop(struct private_daemon *daemon) {
     if (daemon->is_up) uv_process_kill(&daemon->child.process, SIGTERM);
     int status = daemon->is_started ? child_wait(&daemon->child) : 1;
+    /* Windows has no gentler way to stop a process without a console, and the database goes anyway. */
+    if (daemon->is_up && status == child_status_of_signal(SIGTERM)) status = 0;
     if (status) show_log(daemon);
     remove_tree(daemon->folder);
     daemon->is_started = daemon->is_up = false;

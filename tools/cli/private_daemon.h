@@ -2,15 +2,19 @@
 #ifndef CLI_PRIVATE_DAEMON_H
 #define CLI_PRIVATE_DAEMON_H
 
+#include "proto/os/address.h"
 #include "tools/cli/child.h"
+#include "tools/cli/config_copy.h"
 
-#define LONGEST_TMPDIR 64 /* a socket's path is short */
+#define ROOM_BELOW_TMPDIR 43 /* for our folder and its socket, whose path is short */
+#define LONGEST_TMPDIR (ADDRESS_PATH_MAX - ROOM_BELOW_TMPDIR)
 #define PRIVATE_PATH_BYTES (LONGEST_TMPDIR + 48)
 
 struct private_daemon {
     char folder[LONGEST_TMPDIR + 32];
     char socket[PRIVATE_PATH_BYTES], db[PRIVATE_PATH_BYTES], log[PRIVATE_PATH_BYTES],
         config[PRIVATE_PATH_BYTES];
+    struct config_copy config_copy; /* if the configuration is one file */
     struct child child;
     bool is_started, is_up;
 };

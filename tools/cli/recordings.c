@@ -11,7 +11,8 @@
 struct reading {
     const struct cli *cli;
     const struct recording_reader *reader;
-    size_t found; /* in the folder that is being walked */
+    const char *folder; /* that is being walked, as the user wrote it */
+    size_t found;       /* in it */
 };
 
 static void tell_unreadable(const struct reading *reading, const struct recording *recording,
@@ -111,24 +112,26 @@ static enum walk_step visit(struct walk_entry *entry, void *context) {
     bool is_recording = entry->kind != WALK_FOLDER && slice_ends_fold(slice_of(entry->name), ".gfrec");
     if (!is_recording && !may_hide_recordings(entry)) return WALK_ON;
     reading->found++;
+    struct buffer whole = {0};
+    path_add_joined(&whole, reading->folder, slice_of(entry->name));
+    const char *path = *entry->name ? buffer_text(&whole) : reading->folder;
+    if (whole.failed) must_have(NULL);
     if (entry->kind == WALK_FILE) {
-        read_file(reading, entry->path);
-        return WALK_ON;
+        read_file(reading, path);
+    } else {
+        struct fault cause;
+        fault_format(&cause, "%s.", entry->problem ? entry->problem : "It is not a regular file");
+        tell_unreadable(reading, &(struct recording){.path = path, .label = path}, cause.message);
     }
-    struct fault cause;
-    fault_format(&cause, "%s.", entry->problem ? entry->problem : "It is not a regular file");
-    tell_unreadable(reading, &(struct recording){.path = entry->path, .label = entry->path}, cause.message);
+    buffer_free(&whole);
     return WALK_ON;
 }
 
 static void read_folder(struct reading *reading, const char *path) {
-    struct buffer top = {0};
-    buffer_add_text(&top, path);
-    while (top.len > 1 && top.data[top.len - 1] == '/') top.len--;
     struct walk_visitor visitor = {.is_hidden = is_hidden, .visit = visit, .context = reading};
     reading->found = 0;
-    if (!folder_walk(buffer_text(&top), &visitor) || top.failed) must_have(NULL);
-    buffer_free(&top);
+    reading->folder = path;
+    if (!folder_walk(path, &visitor)) must_have(NULL);
     if (!reading->found)
         reading->reader->on_left_out(&(struct recording){.path = path, .label = path},
                                      "no file in this folder is named *.gfrec.", reading->reader->context);

@@ -1,10 +1,10 @@
 /* replay: plays a run into another instance, at its own pace or ours. */
 #include "client/analysis/opening.h"
+#include "proto/os/console.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/reading.h"
 #include "tools/cli/times.h"
-#include "tools/shared/standard_files.h"
 #include <stdio.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -140,7 +140,7 @@ static double chosen_speed(const struct cli *cli) {
 int command_replay(const struct cli *cli) {
     struct player player = {.cli = cli,
                             .speed = chosen_speed(cli),
-                            .shows_bar = standard_file_is_terminal(STANDARD_ERROR) && !FLAG(cli, step)};
+                            .shows_bar = !FLAG(cli, step) && console_takes_escapes(CONSOLE_ERRORS)};
     gf_client *source = cli->count ? session_on_file(cli, cli->arguments[0]) : session_for_copying(cli);
     struct run_summary run = find_chosen_run(cli, source);
     struct pager pager = pager_of_run(source, &run);

@@ -16,8 +16,8 @@
 static const char *path_of_run(const char *folder, slice instance, int64_t run) {
     static struct buffer path;
     buffer_clear(&path);
-    buffer_printf(&path, "%s/%s" BEFORE_NUMBER "%" PRId64 ENDING, folder, instance_file_stem(instance).text,
-                  run);
+    path_add_joined(&path, folder, slice_of(instance_file_stem(instance).text));
+    buffer_printf(&path, BEFORE_NUMBER "%" PRId64 ENDING, run);
     const char *text = buffer_text(&path);
     if (path.failed) must_have(NULL);
     return text;

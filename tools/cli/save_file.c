@@ -22,7 +22,7 @@ const char *save_file_name(const char *path) {
 static slice read_bytes(const char *path) {
     static struct buffer bytes;
     if (!buffer_reserve(&bytes, MOST_BYTES + 1)) must_have(NULL);
-    FILE *file = is_standard_input(path) ? stdin : fopen(path, "rbe");
+    FILE *file = is_standard_input(path) ? stdin : fopen(path, "rb");
     if (!file) fail(STATUS_USAGE, "Cannot read %s: %s.", path, strerror(errno));
     size_t size = fread(bytes.data, 1, MOST_BYTES + 1, file);
     if (ferror(file)) fail(STATUS_USAGE, "Cannot read %s: %s.", path, strerror(errno));

@@ -25,7 +25,7 @@ int command_save(const struct cli *cli) {
     if (to_file)
         print(STYLE_PLAIN, "Wrote %s. To go back to it: gameflow restore %s\n", path, shell_word(path));
     else
-        fwrite(line.data, 1, line.len, stdout);
+        print_raw(buffer_slice(&line));
     return STATUS_DONE;
 }
 

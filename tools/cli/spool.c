@@ -1,5 +1,6 @@
 #include "tools/cli/spool.h"
 
+#include "proto/os/shell.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/paths.h"
@@ -12,8 +13,8 @@
 /* With `fail`, a report that is spooled too would be written through the same broken folder. */
 static noreturn void give_up(int error) {
     on_failure(NULL);
-    fail(STATUS_USAGE, "Cannot keep a long report in a temporary file: %s. Set TMPDIR to a folder with room.",
-         error_text(error));
+    fail(STATUS_USAGE, "Cannot keep a long report in a temporary file: %s. Set %s to a folder with room.",
+         error_text(error), shell_phrases.temporary_variable);
 }
 
 static uv_file open_nameless(void) {

@@ -4,7 +4,7 @@
 #include "proto/base/utf8.h"
 #include "proto/model/tag.h"
 #include "proto/os/console.h"
-#include "tools/shared/standard_files.h"
+#include "proto/os/self.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,14 +19,17 @@ struct cell {
 };
 
 void terminal_init(void) {
-    const char *unwanted = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    bool is_unwanted = unwanted && *unwanted, is_dumb = terminal && strcmp(terminal, "dumb") == 0;
-    colour = standard_file_is_terminal(STANDARD_OUTPUT) && !is_unwanted && !is_dumb;
+    const char *unwanted = self_variable("NO_COLOR"), *terminal = self_variable("TERM");
+    bool is_dumb = terminal && strcmp(terminal, "dumb") == 0;
     console_init();
+    colour = !unwanted && !is_dumb && console_takes_escapes(CONSOLE_OUTPUT);
 }
 
 void terminal_flush(void) {
-    if (fflush(stdout) != 0) fail(STATUS_USAGE, "Cannot write the output: %s.", strerror(errno));
+    if (fflush(stdout) != 0) {
+        int error = errno == EINVAL ? EPIPE : errno; /* as Windows reports it */
+        fail(STATUS_USAGE, "Cannot write the output: %s.", strerror(error));
+    }
     if (ferror(stdout))
         fail(STATUS_USAGE, "Cannot write the output: its reader is gone, or its disk is full.");
 }
@@ -47,9 +50,13 @@ static void add_styled(struct buffer *out, int style, slice text) {
     if (colour && codes[style]) buffer_add_text(out, "\033[0m");
 }
 
+void print_raw(slice bytes) {
+    console_put(stdout, bytes);
+}
+
 static void put_ready(void) {
     if (ready.failed) must_have(NULL);
-    if (ready.len) fwrite(ready.data, 1, ready.len, stdout);
+    print_raw(buffer_slice(&ready));
     ready.len = 0;
 }
 
@@ -103,7 +110,8 @@ const char *json_text(const gf_value *value) {
 }
 
 void print_json(const gf_value *value) {
-    puts(json_text(value));
+    print_raw(slice_of(json_text(value)));
+    putchar('\n');
 }
 
 const char *built_text(gf_builder *built) {
@@ -116,7 +124,7 @@ const char *built_text(gf_builder *built) {
 }
 
 void print_built(gf_builder *built) {
-    fputs(built_text(built), stdout);
+    print_raw(slice_of(built_text(built)));
 }
 
 void print_map(gf_builder *map) {

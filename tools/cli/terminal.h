@@ -19,6 +19,9 @@ void terminal_require_reader(void);
 /* A newline at the very end of the format stays one. */
 void print(int style, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* For text that is already safe. Unlike stdio, it shows more than ASCII on every console. */
+void print_raw(slice bytes);
+
 /* Adds the bytes that `print` would write. */
 void print_later(struct buffer *out, int style, const char *format, ...) PRINTF_LIKE(3, 4);
 

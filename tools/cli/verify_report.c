@@ -1,6 +1,7 @@
 #include "tools/cli/verify_report.h"
 
 #include "proto/base/printable.h"
+#include "proto/os/console.h"
 #include "tools/cli/event_lines.h"
 #include "tools/cli/junit.h"
 #include "tools/cli/terminal.h"
@@ -209,12 +210,12 @@ static void take_entry(const struct coverage_entry *entry, void *context) {
 }
 
 static void put_output(slice piece) {
-    fwrite(piece.ptr, 1, piece.len, stdout);
+    print_raw(piece);
     terminal_flush();
 }
 
 static void put_error(slice piece) {
-    fwrite(piece.ptr, 1, piece.len, stderr);
+    console_put(stderr, piece);
 }
 
 static bool checked_nothing(const struct verify_report *report) {

@@ -1,6 +1,8 @@
 #include "tools/cli/ways.h"
 
+#include "proto/base/printable.h"
 #include "proto/os/clock.h"
+#include "proto/os/shell.h"
 #include "tools/shared/standard_files.h"
 #include <stdio.h>
 
@@ -74,7 +76,7 @@ static void add_command(const struct cli *cli, const struct rules *rules, const 
     const char *channel = channel_words[step->channel];
     if (step->kind == WAY_TIMEOUT && tag_is_under(step->from, step->to)) {
         /* `wait` would end at once. */
-        buffer_printf(line, "sleep %" PRId64, step->after_us / SECOND_US + 1);
+        buffer_printf(line, "%s %" PRId64, shell_phrases.sleep, step->after_us / SECOND_US + 1);
         return;
     }
     if (step->kind == WAY_SET) buffer_printf(line, "gameflow set %s %s", channel, tag_word(rules, step));
@@ -90,11 +92,21 @@ const char *way_command(const struct cli *cli, const struct rules *rules, const 
     if (may_lack_run && step->kind == WAY_TIMEOUT) {
         buffer_add_text(&line, "gameflow reset");
         add_destination(cli, &line);
-        buffer_add_text(&line, " && ");
+        buffer_add_text(&line, shell_phrases.then);
     }
     add_command(cli, rules, step, &line);
     if (line.failed) must_have(NULL);
     return buffer_text(&line);
+}
+
+void way_add_lines(struct buffer *out, const char *indent, const char *command) {
+    while (*command) {
+        slice line = {command, strcspn(command, "\n")};
+        buffer_add_text(out, indent);
+        printable_add(out, line);
+        buffer_add_char(out, '\n');
+        command += line.len + strspn(command + line.len, "\n");
+    }
 }
 
 void way_build_step(const struct cli *cli, const struct rules *rules, const struct way_step *step,

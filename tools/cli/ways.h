@@ -18,10 +18,14 @@ void way_end_search(enum search_status status, const char *advice);
 /* "Global, UI and AI". It lasts until the next call. */
 const char *way_channels(unsigned channels);
 
-/* For a shell, with the --address and --instance that were given. It lasts until the next call.
- * `may_lack_run`: the instance may not exist before this step, and then no timeout runs in it. */
+/* For a shell, on several lines where that cannot join commands, with the --address and --instance that were
+ * given. It lasts until the next call. `may_lack_run`: the instance may not exist before this step, and then
+ * no timeout runs in it. */
 const char *way_command(const struct cli *cli, const struct rules *rules, const struct way_step *step,
                         bool may_lack_run);
+
+/* Adds those lines, each indented and ended, with control characters escaped. */
+void way_add_lines(struct buffer *out, const char *indent, const char *command);
 
 /* A map for JSON, and a list of them for a way from the start of a run. */
 void way_build_step(const struct cli *cli, const struct rules *rules, const struct way_step *step,

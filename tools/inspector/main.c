@@ -1,6 +1,8 @@
 /* gameflow-inspector, which `gameflow inspect` starts. It is a program apart so that nothing else needs HTTP.
  */
+#include "proto/os/console.h"
 #include "proto/os/process.h"
+#include "proto/os/shell.h"
 #include "tools/inspector/http.h"
 #include "tools/shared/event_loop.h"
 #include "tools/shared/standard_files.h"
@@ -16,7 +18,8 @@ enum { STATUS_USAGE = 2, STATUS_NO_DAEMON, STATUS_TIMED_OUT, STATUS_DAEMON_ERROR
 
 static void say(const char *message) {
     fputs("gameflow: ", stderr);
-    for (; *message; message++) fputc((unsigned char)*message < ' ' ? '?' : *message, stderr);
+    for (; *message; message++)
+        console_put(stderr, (slice){(unsigned char)*message < ' ' ? "?" : message, 1});
     fputc('\n', stderr);
 }
 
@@ -71,6 +74,7 @@ static int begin_waiting(struct waiting *waiting, struct source *source) {
 
 /* Detached, so that the browser outlives us. If there is none, the printed address will do. */
 static void open_browser(struct waiting *waiting, const char *url) {
+    if (shell_open_url(url)) return;
     const char *words[] = {process_url_opener, url, NULL};
     uv_stdio_container_t files[STANDARD_FILE_COUNT] = {{.flags = UV_INHERIT_FD, .data.fd = STANDARD_INPUT},
                                                        {.flags = UV_IGNORE},
@@ -128,6 +132,7 @@ int main(int argc, char **argv) {
     const char *port_text = "0";
     bool opens_browser = true;
     standard_files_reserve();
+    console_init();
     opterr = 0;
     for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;) {
         switch (flag) {

@@ -1,12 +1,13 @@
 #include "tools/shared/stand_in.h"
 
 #include "proto/base/printable.h"
+#include "proto/os/self.h"
 #include <gameflow_embed.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 const char *instance_named(const char *option) {
-    const char *name = option && *option ? option : getenv("GAMEFLOW_INSTANCE");
+    const char *name = option && *option ? option : self_variable("GAMEFLOW_INSTANCE");
     return name && *name ? name : NULL;
 }
 
