@@ -17,17 +17,17 @@ $(SUPPORT): $(call objects,tests/support)
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
 
 define test_rule
-$(BUILD)/tests/%_test: $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(HOSTED) $(PROTO)
-	$$(call say,link) $$(LINK) $$(WRAPPED_$$(@F):%=-Wl,--wrap=%) $$(filter %.o,$$^) $$(filter %.a,$$^) \
+$(BUILD)/tests/%_test$(EXE): $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(HOSTED) $(PROTO)
+	$$(call say,link) $$(LINK) $$(WRAPPED_$$*_test:%=-Wl,--wrap=%) $$(filter %.o,$$^) $$(filter %.a,$$^) \
 		$$(HOST_LIBS) $$(call libs,cmocka) -o $$@
 endef
 $(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
-$(BUILD)/tests/analysis_test: $(ANALYSIS)
+$(BUILD)/tests/analysis_test$(EXE): $(ANALYSIS)
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \
 		$(call objects,server/daemon server/host) $(SERVICE) $(SUPPORT) $(PROTO)
 	$(call say,link) $(LINK) -Wl,--wrap=vfs_register $^ $(HOST_LIBS) -o $@
-$(BUILD)/tests/dying-game: $(BUILD)/obj/tests/support/programs/dying_game.o $(CLIENT) $(SUPPORT) $(PROTO)
+$(BUILD)/tests/dying-game$(EXE): $(BUILD)/obj/tests/support/programs/dying_game.o $(CLIENT) $(SUPPORT) $(PROTO)
 	$(call say,link) $(LINK) $^ $(LIBS_libgameflow) -o $@
 $(BUILD)/tests/replay-%: $(BUILD)/obj/tests/support/programs/replay_corpus.o $(BUILD)/obj/tests/fuzz/%.o \
 		$(SUPPORT) $(EMBED) $(PROTO)
@@ -43,14 +43,16 @@ test:
 
 check: $(TEST_NAMES:%=run-%)
 
-# Each program's output is kept together, in the log that is named, as several run at once.
-run_test = BUILD="$(abspath $(BUILD))" $< > $(1) 2>&1; status=$$?; \
-	if [ $$status = 0 ] && [ -z "$(V)" ]; then grep -E '^\[  (PASSED|SKIPPED) ' $(1) | sed 's/$$/ $(<F)/'; \
+# Each program's output is kept together, in the log that is named, as several run at once. A second argument
+# goes before the program.
+run_test = BUILD="$(abspath $(BUILD))" $(2) $< > $(1) 2>&1; status=$$?; \
+	if [ $$status = 0 ] && [ -z "$(V)" ]; then \
+		tr -d '\r' < $(1) | grep -E '^\[ ( PASSED| SKIPPED|LEFT OUT) ' | sed 's/$$/ $(<F)/'; \
 	else cat $(1); fi; exit $$status
 $(TEST_NAMES:%=run-%): run-%: $(BUILD)/tests/% $(TEST_PROGRAMS) $(if $(SANITIZE),,all)
 	@$(call run_test,$<.log)
 
-include tests/compat/compat.mk
+include tests/compat/compat.mk tests/windows/windows.mk
 
 tests/node_modules/.package-lock.json: tests/package-lock.json
 	cd tests && npm ci --no-audit --no-fund --ignore-scripts
@@ -81,17 +83,18 @@ fuzz-%: $(BUILD)/tests/fuzz-%
 		> $<.log 2>&1 && echo "$*: $$(tail -n 1 $<.log)" || { tail -n 60 $<.log; exit 1; }
 
 C_FILES = $(shell find proto client server tools tests -name node_modules -prune -o -name '*.[ch]' -print)
+WINDOWS_C = $(filter %_windows.c,$(C_FILES)) $(wildcard tests/windows/*.c tests/windows/msvc/*.c)
 SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,make-deb make-zip man-page completion.bash)
 
 lint:
 	@tools/scripts/packages install build inspect test lint
-	@$(MAKE) lint-format lint-layers lint-shell $(addprefix tidy/,$(call for_platform,$(filter %.c,$(C_FILES))))
+	@$(MAKE) lint-format lint-layers lint-shell $(addprefix tidy/,$(call for_platform,$(filter-out $(WINDOWS_C),$(filter %.c,$(C_FILES)))))
 	@if tools/scripts/can-run "ESLint and TypeScript's checker" node; then $(MAKE) lint-javascript; fi
 
 # What `make lint` cannot see without MinGW: the files that only Windows builds, and circles among them.
 lint-windows: windows
 	@tools/scripts/packages install lint
-	@+$(for_windows) --keep-going $(filter-out %-bench,$(CIRCLE_CHECKS)) $(addprefix tidy/,$(filter %_windows.c,$(C_FILES)))
+	@+$(for_windows) --keep-going $(filter-out %-bench,$(CIRCLE_CHECKS)) $(addprefix tidy/,$(WINDOWS_C))
 
 lint-macos: macos
 	@tools/scripts/packages install lint

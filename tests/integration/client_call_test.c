@@ -1,5 +1,6 @@
 /* The call for any method, its builder, and the rest of what tools need of the public API. */
 #include "tests/support/each_transport.h"
+#include "tests/support/files.h"
 
 static void free_builder(void *builder) {
     gf_builder_free(builder);
@@ -262,10 +263,8 @@ ON_EACH(a_run_is_imported_into_a_draft_and_read_as_a_recording) {
 
 TEST(a_backup_is_restored_once_its_database_is_free) {
     struct listener *game = listener_open((gf_options){0}, &(gf_embed_options){.db = "db"});
-    char *folder = realpath(".", NULL);
-    defer(free, folder);
     gf_set(game->client, GF_UI, "HUD", NULL, NULL);
-    ask(game->client, "backup", two_words(text("%s/backup", folder), NULL));
+    ask(game->client, "backup", two_words(files_path("backup"), NULL));
     gf_set(game->client, GF_UI, "Map", NULL, NULL);
     gf_restore_report report;
     gf_error error;
