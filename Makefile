@@ -98,7 +98,7 @@ windows:
 	@+$(for_windows) dependencies
 	@+$(for_windows) all
 
-for_macos = zig=$$(tools/scripts/find-zig "$(abspath $(DEPS))/zig") && \
+for_macos = zig=$$(tools/scripts/find-program zig zig=0.15.2 $(DEPS)/programs) && \
 	$(MAKE) PLATFORM=macos BUILD=$(BUILD)/macos DEPS=$(DEPS) CROSS_ZIG="$$zig"
 ifeq ($(THIS_PLATFORM),macos)
 macos: all

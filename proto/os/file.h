@@ -57,6 +57,10 @@ os_error file_look(const char *path, struct file_status *status);
 os_error file_look_at_name(const char *path, struct file_status *status);
 os_error file_look_at_open(os_handle file, struct file_status *status);
 
+/* As file_look, for the path of a file that SQLite has open and that was `known`. It is cheap enough for each
+ * commit. */
+os_error file_look_again(const char *path, const struct file_status *known, struct file_status *status);
+
 static inline bool file_exists(const char *path) {
     struct file_status status;
     return file_look(path, &status) == 0;

@@ -91,6 +91,11 @@ os_error file_look(const char *path, struct file_status *status) {
     return 0;
 }
 
+os_error file_look_again(const char *path, const struct file_status *known, struct file_status *status) {
+    (void)known;
+    return file_look(path, status);
+}
+
 os_error file_look_at_name(const char *path, struct file_status *status) {
     struct stat found;
     if (lstat(path, &found) != 0) return errno;

@@ -129,6 +129,23 @@ os_error file_look(const char *path, struct file_status *status) {
     return look(path, 0, status);
 }
 
+/* Windows lets no one remove or replace such a file, so it need not be opened for its identity. Wine and
+ * Proton would keep a descriptor for each opening, for as long as the file has a lock. */
+os_error file_look_again(const char *path, const struct file_status *known, struct file_status *status) {
+    if (known->kind == FILE_IS_ABSENT) return file_look(path, status);
+    WIN32_FILE_ATTRIBUTE_DATA found;
+    wchar_t *wide = wide_path_of(path);
+    if (!wide) return (os_error)GetLastError();
+    os_error error = error_of_call(GetFileAttributesExW(wide, GetFileExInfoStandard, &found));
+    free(wide);
+    if (error) return error;
+    if (found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) return file_look(path, status);
+    *status = *known;
+    status->size = (int64_t)number_of(found.nFileSizeHigh, found.nFileSizeLow);
+    status->write_mark = number_of(found.ftLastWriteTime.dwHighDateTime, found.ftLastWriteTime.dwLowDateTime);
+    return 0;
+}
+
 os_error file_look_at_name(const char *path, struct file_status *status) {
     return look(path, FILE_FLAG_OPEN_REPARSE_POINT, status);
 }

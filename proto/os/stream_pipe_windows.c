@@ -21,6 +21,8 @@ struct pipe_stream {
     struct transfer reading, writing;
     slice unread;
     bool has_ended; /* `base.error` says why */
+    /* It lasts, since a write that was cancelled with its thread has sent an unknown part of its bytes. */
+    os_error write_error;
 };
 
 static void end_reading(struct pipe_stream *self, os_error error) {
@@ -74,6 +76,7 @@ static void disconnect(struct stream_kind *base) {
     handle_close(&self->pipe);
     self->unread = NO_SLICE;
     self->has_ended = false;
+    self->write_error = 0;
 }
 
 static bool is_under_way(const struct transfer *transfer) {
@@ -86,12 +89,12 @@ static ptrdiff_t send_some(struct stream_kind *base, slice bytes) {
     if (!handle_is_open(self->pipe) && open_pipe(self) != STREAM_STARTED) return -1;
     if (!handle_is_open(self->pipe) || is_under_way(writing)) return 0;
     DWORD count = 0;
-    os_error error = writing->is_pending ? finish(self, writing, &count) : 0;
-    if (error) return stream_fail(base, error);
+    if (writing->is_pending) self->write_error = finish(self, writing, &count);
+    if (self->write_error) return stream_fail(base, self->write_error);
     count = (DWORD)(bytes.len < sizeof writing->bytes ? bytes.len : sizeof writing->bytes);
     memcpy(writing->bytes, bytes.ptr, count);
     writing->overlapped = (OVERLAPPED){.hEvent = handle_of(self->written)};
-    error =
+    os_error error =
         error_of_call(WriteFile(handle_of(self->pipe), writing->bytes, count, NULL, &writing->overlapped));
     writing->is_pending = error == ERROR_IO_PENDING;
     return error && !writing->is_pending ? stream_fail(base, error) : (ptrdiff_t)count;

@@ -65,7 +65,7 @@ int whole_file_begin_temporary(struct whole_file *file, struct fault *fault) {
 }
 
 void whole_file_drop_name(struct whole_file *file) {
-    if (file_remove(file->draft) == 0) file->maker = 0;
+    if (file->maker && file_remove(file->draft) == 0) file->maker = 0;
 }
 
 int whole_file_add(struct whole_file *file, slice bytes, struct fault *fault) {

@@ -21,7 +21,8 @@ int whole_file_begin(struct whole_file *file, const char *target, bool overwrite
 /* Makes such a draft among the temporary files, with no target: it can only be discarded. */
 int whole_file_begin_temporary(struct whole_file *file, struct fault *fault);
 
-/* Leaves the draft to those who have it open, so that not even a kill leaves it behind. */
+/* Leaves the draft to those who have it open, so that not even a kill leaves it behind. Windows allows that
+ * only once SQLite has closed it, so it may be called again. */
 void whole_file_drop_name(struct whole_file *file);
 
 /* Writes at the draft's end, through `handle`. */

@@ -68,7 +68,7 @@ void claim_accept_content(struct claim *claim) {
 
 /* Each file is held open, so no other can take its identity. */
 static bool is_in_place(const struct buffer *path, const struct file_status *known, struct file_status *now) {
-    os_error error = file_look(path->data, now);
+    os_error error = file_look_again(path->data, known, now);
     if (!error) return file_identity_equal(now->identity, known->identity);
     *now = *known;
     bool is_missing = os_error_is(error, OS_MISSING) || os_error_is(error, OS_NOT_A_FOLDER);

@@ -71,8 +71,10 @@ static const char *content_of(const char *path) {
 }
 
 static const char *same_as_the_clis(const char *path, const char *flags) {
-    run(0, text("gameflow export --db db --force cli.gfrec %s", flags));
-    const char *ours = content_of(path), *theirs = content_of("cli.gfrec");
+    static int made; /* Windows replaces no file that is being read */
+    const char *other = text("cli-%d.gfrec", made++);
+    run(0, text("gameflow export --db db %s %s", other, flags));
+    const char *ours = content_of(path), *theirs = content_of(other);
     size_t same = 0;
     while (ours[same] && ours[same] == theirs[same]) same++;
     if (ours[same] != theirs[same]) STOP("%.300s\nis not\n%.300s", ours + same, theirs + same);

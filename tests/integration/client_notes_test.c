@@ -102,6 +102,7 @@ ON_EACH(a_game_that_does_not_poll_for_long_hears_all_in_order) {
 }
 
 ON_EACH(a_game_is_told_of_refusals_that_the_limit_dropped_before_it_heard_them) {
+    POSIX_ONLY("its 100,000 round trips take minutes under Wine");
     struct listener *game = listener_open((gf_options){0}, embed);
     struct tally tally = {0};
     gf_subscribe_options options = {.on_refusal = count_refusal, .on_gap = count_gap, .user = &tally};

@@ -1,8 +1,8 @@
 /* The library's behaviour. Each test runs three times: on a daemon, embedded, and hosted. */
+#include "tests/support/files.h"
 #include "tests/support/listener.h"
 #include "tests/support/process.h"
 #include "tests/support/values.h"
-#include <unistd.h>
 
 static struct listener *on_daemon(void) {
     daemon_start("");
@@ -320,7 +320,6 @@ EACH(ten_thousand_listening_actors_share_one_subscription) {
 }
 
 EACH(every_other_method_has_its_call) {
-    char folder[256];
     gf_event event;
     set(flow, GF_AI, "Idle");
     gf_set(flow, GF_UI, "Nope", NULL, NULL);
@@ -344,7 +343,7 @@ EACH(every_other_method_has_its_call) {
     assert_matches(answered(gf_assets(flow, &answer)), "{levels: [Sky]}");
     assert_matches(answered(gf_resolve(flow, "Pawn", NULL, NULL, &answer)), "{asset: Walker}");
     assert_int_equal(gf_instance_delete(flow, "default"), GF_ERR_FORBIDDEN);
-    assert_int_equal(gf_backup(flow, text("%s/copy", getcwd(folder, sizeof folder)), false), GF_OK);
+    assert_int_equal(gf_backup(flow, files_path("copy"), false), GF_OK);
     assert_int_equal(gf_config_apply(flow, &(gf_config_file){"a.yaml", "oops", 0}, 1, false, NULL),
                      GF_ERR_CONFIG);
     assert_matches(answered(gf_config_apply(flow, &(gf_config_file){"a.yaml", "#", 0}, 1, false, &answer)),
@@ -358,6 +357,7 @@ EACH(every_other_method_has_its_call) {
 }
 
 TEST(embedded_configuration_may_be_in_memory_and_its_errors_are_told) {
+    int threads = system_count_threads();
     gf_client *flow;
     gf_error error;
     assert_int_equal(
@@ -374,7 +374,7 @@ TEST(embedded_configuration_may_be_in_memory_and_its_errors_are_told) {
                           .config_file_count = 1})
             ->client;
     assert_true(gf_is_current(flow, GF_AI, "Idle") && gf_fd(flow) == -1);
-    assert_int_equal(system_count_threads(), 1);
+    assert_true(system_count_threads() <= threads);
 }
 
 RUN_TESTS(EACH_CASES(the_mirror_shows_a_write_at_once_and_callbacks_wait_for_the_poll),

@@ -78,6 +78,7 @@ static void fake_dot(const char *script) {
 }
 
 TEST(a_layout_is_all_that_dot_prints_unless_it_fails_or_takes_too_long) {
+    POSIX_ONLY("its stand-in for dot is a shell script");
     fake_dot("grep -c digraph; head -c 300000 /dev/zero | tr '\\0' x");
     start("PATH=$PWD/bin:$PATH");
     assert_string_equal(get("layout?channel=Global"), text("1\n%s", repeat("x", 300000)));

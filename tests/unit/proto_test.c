@@ -113,8 +113,8 @@ TEST(an_address_is_a_path_or_a_host_and_port) {
     assert_string_equal(address.host, "::1");
     assert_int_equal(address_parse("tcp://localhost", &address, &fault), -1);
     assert_int_equal(address_parse("tcp://localhost:65536", &address, &fault), -1);
-    assert_int_equal(address_parse(repeat("p", 107), &address, &fault), 0);
-    assert_int_equal(address_parse(repeat("p", 108), &address, &fault), -1);
+    assert_int_equal(address_parse(repeat("p", (size_t)address_longest_path), &address, &fault), 0);
+    assert_int_equal(address_parse(repeat("p", (size_t)address_longest_path + 1), &address, &fault), -1);
 }
 
 RUN_TESTS(CASE(a_tag_keeps_what_real_projects_use_and_drops_outer_spaces),

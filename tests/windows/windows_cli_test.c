@@ -12,12 +12,12 @@ struct step {
 
 static const struct step tour[] = {
     {0, "init '@\\départ'", "départ"},
-    {0, "check 'Mes données 日本\\départ' --strict --junit '@\\check.xml'", "0 errors"},
+    {0, "check 'Mes données 日本\\départ' --strict --junit '@\\check.xml'", "No problems"},
     {0, "prove '@\\départ\\'", "combinations"},
     {0, "tags '@\\règles'", "PGX.Flow.UI.HUD"},
     {0, "graph '@\\règles\\flow.yaml' Global", "digraph"},
     {0, "codegen '@/règles'", "TAG_GLOBAL_IN_GAME_PAUSED"},
-    {0, "apply '@\\règles'", "revision 1"},
+    {0, "apply '@\\règles'", "Revision 1"},
     {0, "config export '@\\copie\\sous'", "files"},
     {0, "check '@\\copie'", "0 errors"},
     {0, "rules Global", "flow.yaml:6"},
@@ -99,6 +99,7 @@ TEST(the_tour_has_each_command_that_the_help_lists) {
     int commands = 0;
     for (char **line = split(run(0, "gameflow --help"), "\n"); *line; line++) {
         if (strspn(*line, " ") != 2 || (*line)[2] < 'a' || (*line)[2] > 'z') continue;
+        if (strstr(*line, "  gameflow ") == *line) continue; /* an example */
         if (!is_toured(split(*line, " ")[0])) STOP("the tour lacks:%s", *line);
         commands++;
     }

@@ -143,14 +143,17 @@ ON_ALL(a_client_outlives_the_threads_that_opened_and_used_it) {
     assert_goes_on_at(errand, 202);
 }
 
-TEST(writes_that_a_full_pipe_held_up_outlive_their_thread) {
+TEST(a_held_up_write_that_ends_with_its_thread_leaves_no_hole_in_the_stream) {
     struct process *daemon = daemon_start("");
     struct errand *errand = open_on_a_thread((gf_options){.timeout_ms = 30000}, NULL);
     errand->writes = 20000;
     process_freeze(daemon);
     run_on_a_thread(errand);
     process_thaw(daemon);
-    assert_goes_on_at(errand, 20001);
+    UNTIL(errand->losses && gf_is_connected(errand->flow))(gf_wait(errand->flow, 50), gf_poll(errand->flow));
+    assert_int_equal(errand->losses, 1);
+    assert_true(gf_seq(errand->flow) < 20000);
+    assert_int_equal(gf_set(errand->flow, GF_UI, "After", NULL, NULL), GF_OK);
 }
 
 ON_ALL(megabytes_go_both_ways_whole) {
@@ -238,7 +241,7 @@ RUN_TESTS(ON_ALL_CASES(an_event_loop_is_woken_for_outcomes_and_timeouts),
           CASE(the_handle_of_tcp_rests_until_another_writes_or_the_daemon_dies),
           CASE(the_handle_of_a_hosted_game_rests_until_a_tool_writes),
           ON_ALL_CASES(a_client_outlives_the_threads_that_opened_and_used_it),
-          CASE(writes_that_a_full_pipe_held_up_outlive_their_thread),
+          CASE(a_held_up_write_that_ends_with_its_thread_leaves_no_hole_in_the_stream),
           ON_ALL_CASES(megabytes_go_both_ways_whole), CASE(two_hundred_clients_on_the_pipe_all_hear_a_change),
           CASE(a_hundred_clients_over_tcp_all_hear_a_change),
           CASE(sixty_tools_on_a_hosted_game_all_hear_a_change),

@@ -107,7 +107,7 @@ TEST(ctrl_c_and_ctrl_break_are_clean_stops) {
         struct peer *peer = peer_connect("socket");
         assert_int_equal(int_at(call(peer, "set", text("[AI, S%zu]", i)), "seq"), i + 1);
         assert_int_equal(process_end(daemon, keys[i]), 0);
-        assert_string_equal(await_closing(peer), "shutdown");
+        assert_null(next_message(peer));
         assert_string_equal(files_named("db-"), "");
     }
 }

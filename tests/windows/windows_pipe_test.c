@@ -68,7 +68,7 @@ static const char *descriptor_of(const char *name) {
 
 static void assert_is_for_its_owner_alone(const char *name) {
     for (int i = 0; i < 20; i++)
-        assert_string_equal(descriptor_of(name), text("O:%sD:P(A;;FA;;;%s)", own_sid(), own_sid()));
+        assert_string_equal(descriptor_of(name), text("O:%sD:P(A;;GA;;;%s)", own_sid(), own_sid()));
 }
 
 static void close_client(void *flow) {

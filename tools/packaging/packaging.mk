@@ -54,10 +54,10 @@ dist:
 .PHONY: dist-windows windows-zip
 dist-windows: windows
 	@tools/scripts/packages install zip
-	@+$(for_windows) windows-zip ZIP=$(BUILD)/$(ARCHIVE)-windows-x64.zip
+	@+$(for_windows) windows-zip ZIP_FILE=$(BUILD)/$(ARCHIVE)-windows-x64.zip
 
 windows-zip: all $(BUILD)/relink/gameflow-inspector.o $(GRAPHVIZ_NOTICE)
-	@STRIP=$(TRIPLE)-strip SYSTEM_LIBS='$(SYSTEM_LIBS)' tools/packaging/make-zip $(BUILD) $(DEPS)/source $(ZIP)
+	@STRIP=$(TRIPLE)-strip SYSTEM_LIBS='$(SYSTEM_LIBS)' tools/packaging/make-zip $(BUILD) $(DEPS)/source $(ZIP_FILE)
 
 # All of the inspector but libmicrohttpd, whose licence lets users link it with their own.
 $(BUILD)/relink/gameflow-inspector.o: $(OBJECTS_gameflow-inspector) $(BUILD)/lib/libgameflow-embed.a $(PROTO)

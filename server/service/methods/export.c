@@ -31,6 +31,7 @@ static enum rpc_error finish(struct exporting *exporting, struct call *call) {
     os_error error = file_look_at_open(recording->file.handle, &status);
     if (error) return REFUSE(call, RPC_STORAGE, "Cannot write the recording: %s.", os_error_text(error));
     if (recording->is_private) {
+        whole_file_drop_name(&recording->file);
         recording->unread = status.size;
         call->session->recording = recording;
         exporting->recording = NULL;
