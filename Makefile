@@ -3,16 +3,18 @@
 # make test     all tests
 # make compat   what was released still works
 # make windows  cross-builds into build/windows; dist-windows zips that, and test-windows runs it under Wine
+# make portable programs and libraries for Linux that need only glibc, in build/portable
 # make macos    cross-builds into build/macos with zig; on a Mac, plain make builds
 # make bench    the benchmarks; also: soak, fuzz, lint, install, uninstall, dist, deb, clean
 #
-# demo, test, compat, bench, soak, fuzz, lint and the cross builds first install missing Debian packages, unless NO_INSTALL=1.
+# demo, test, compat, bench, soak, fuzz, lint, portable and the cross builds first install missing Debian packages,
+# unless NO_INSTALL=1.
 
 VERSION := 0.1.0
 SOVERSION := 0
 BUILD ?= build
 PREFIX ?= /usr/local
-# Where cross builds keep the libraries that they fetch and build.
+# Where the portable and cross builds keep the libraries that they fetch and build.
 DEPS ?= $(BUILD)/deps
 
 CFLAGS ?= -O2 -g
@@ -35,7 +37,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 #   SYSTEM_DEFINES, SYSTEM_CFLAGS, SYSTEM_LDFLAGS, THREADS, TIDY_FLAGS, and for dependencies.mk TRIPLE
 THIS_PLATFORM := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
 PLATFORM ?= $(THIS_PLATFORM)
-$(if $(wildcard tools/packaging/$(PLATFORM).mk),,$(error PLATFORM=$(PLATFORM) is not supported. Use linux, macos or windows))
+$(if $(wildcard tools/packaging/$(PLATFORM).mk),,$(error PLATFORM=$(PLATFORM) is not supported. Use linux, macos, portable or windows))
 include tools/packaging/$(PLATFORM).mk
 
 # pkg-config calls it msgpack before version 6.
@@ -84,7 +86,7 @@ EXAMPLES := $(patsubst client/examples/%.c,$(BUILD)/bin/example-%$(EXE),$(wildca
 LIBRARY_NAMES := libgameflow libgameflow-embed libgameflow-host
 LIBRARIES := $(foreach name,$(LIBRARY_NAMES),$(call library_files,$(name)))
 
-.PHONY: all demo clean required-packages windows macos dependencies
+.PHONY: all demo clean required-packages windows portable macos dependencies
 all: $(TOOLS) $(EXAMPLES) $(LIBRARIES)
 
 demo:
@@ -97,6 +99,12 @@ windows:
 	@tools/scripts/packages install windows node
 	@+$(for_windows) dependencies
 	@+$(for_windows) all
+
+for_portable = $(MAKE) PLATFORM=portable BUILD=$(BUILD)/portable DEPS=$(DEPS)
+portable:
+	@tools/scripts/packages install portable node
+	@+$(for_portable) dependencies
+	@+$(for_portable) check-portable
 
 for_macos = zig=$$(tools/scripts/find-program zig zig=0.15.2 $(DEPS)/programs) && \
 	$(MAKE) PLATFORM=macos BUILD=$(BUILD)/macos DEPS=$(DEPS) CROSS_ZIG="$$zig"

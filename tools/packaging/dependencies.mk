@@ -1,4 +1,4 @@
-# Builds the libraries that GameFlow uses, for a system that has no packages of them. The Makefile's
+# Builds the libraries that GameFlow uses, for a system that may have no packages of them. The Makefile's
 # `dependencies` target runs this in a make of its own, so that none of GameFlow's flags reach them.
 #
 # It takes DEPS (an absolute folder), PLATFORM, CC, AR and TRIPLE, and leaves static libraries in
@@ -6,8 +6,12 @@
 
 SOURCE := $(DEPS)/source
 OUT := $(DEPS)/$(PLATFORM)
-LIBRARIES := sqlite3 microhttpd uv msgpackc yaml cmocka
-PACKAGES := sqlite3 libmicrohttpd libuv1 msgpack-c libyaml cmocka
+LIBRARIES := sqlite3 microhttpd uv msgpackc yaml
+PACKAGES := sqlite3 libmicrohttpd libuv1 msgpack-c libyaml
+ifneq ($(PLATFORM),portable)
+LIBRARIES += cmocka
+PACKAGES += cmocka
+endif
 
 MAKEFLAGS += --no-print-directory --no-builtin-rules
 .DELETE_ON_ERROR:
@@ -55,6 +59,9 @@ FLAGS_sqlite3 := -DSQLITE_OMIT_LOAD_EXTENSION -DSQLITE_MAX_VARIABLE_NUMBER=25000
 ifneq ($(PLATFORM),windows)
 FLAGS_sqlite3 += -DHAVE_USLEEP
 endif
+ifeq ($(PLATFORM),portable)
+FLAGS_sqlite3 += -DHAVE_FDATASYNC
+endif
 $(eval $(call library,sqlite3,$(AMALGAMATION),sqlite3.c))
 
 # libuv
@@ -63,9 +70,12 @@ HEADERS_uv = cp -R $(UV)/include/. . && sed '/define UV_EXTERN/s/__attribute__.*
 UV_FLAGS_windows := -DWIN32_LEAN_AND_MEAN -D_WIN32_WINNT=0x0602
 UV_FILES_windows := win/*.c
 UV_FLAGS_macos := -D_DARWIN_UNLIMITED_SELECT=1 -D_DARWIN_USE_64_BIT_INODE=1 -D_FILE_OFFSET_BITS=64 -D_LARGEFILE_SOURCE
-UV_FILES_macos := $(patsubst %,unix/%.c,async core dl fs getaddrinfo getnameinfo loop-watcher loop pipe poll process \
-	random-devurandom signal stream tcp thread tty udp proctitle bsd-ifaddrs kqueue random-getentropy \
-	darwin-proctitle darwin fsevents)
+UV_UNIX := async core dl fs getaddrinfo getnameinfo loop-watcher loop pipe poll process random-devurandom signal \
+	stream tcp thread tty udp proctitle
+UV_FILES_macos := $(patsubst %,unix/%.c,$(UV_UNIX) bsd-ifaddrs kqueue random-getentropy darwin-proctitle darwin fsevents)
+UV_FLAGS_portable := -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_LARGEFILE_SOURCE
+# Version 1.45 joined epoll.c and the linux-*.c into linux.c.
+UV_FILES_portable := $(patsubst %,unix/%.c,$(UV_UNIX) linux* epoll procfs-exepath random-getrandom random-sysctl-linux)
 FLAGS_uv := -I$(UV)/src -fno-strict-aliasing $(UV_FLAGS_$(PLATFORM))
 $(eval $(call library,uv,$(UV)/src,$(call files,$(UV)/src,*.c $(UV_FILES_$(PLATFORM)))))
 

@@ -56,12 +56,20 @@ dist-windows: windows
 	@tools/scripts/packages install zip
 	@+$(for_windows) windows-zip ZIP_FILE=$(BUILD)/$(ARCHIVE)-windows-x64.zip
 
-windows-zip: all $(BUILD)/relink/gameflow-inspector.o $(GRAPHVIZ_NOTICE)
+windows-zip: all
 	@STRIP=$(TRIPLE)-strip SYSTEM_LIBS='$(SYSTEM_LIBS)' tools/packaging/make-zip $(BUILD) $(DEPS)/source $(ZIP_FILE)
 
+# What write-notices takes from a build.
+ifneq ($(filter portable windows,$(PLATFORM)),)
+all: $(BUILD)/relink/link.sh $(GRAPHVIZ_NOTICE)
 # All of the inspector but libmicrohttpd, whose licence lets users link it with their own.
 $(BUILD)/relink/gameflow-inspector.o: $(OBJECTS_gameflow-inspector) $(BUILD)/lib/libgameflow-embed.a $(PROTO)
-	$(call say,link) $(join_objects)
+	$(call say,link) $(join_objects) && $(OBJCOPY) --strip-debug $@
+$(BUILD)/relink/resources.o: $(call resources,gameflow-inspector)
+	$(call say,gen ) cp $< $@
+$(BUILD)/relink/link.sh: $(BUILD)/relink/gameflow-inspector.o $(if $(call resources,x),$(BUILD)/relink/resources.o)
+	$(call say,gen ) echo '$(TRIPLE)-gcc $(SYSTEM_LDFLAGS) $(^F) libmicrohttpd.a $(SYSTEM_LIBS) -o gameflow-inspector$(EXE)' > $@
+endif
 
 deb:
 	@tools/scripts/packages check deb
