@@ -233,11 +233,13 @@ static struct buffer *words_from(const char *command) {
 TEST(the_tools_ask_only_for_keys_of_the_table) {
     POSIX_ONLY("it reads the sources with grep");
     /* The key in `gf_value_get(anything, "key")`, and in the tools' shorthands such as `INT_OF` and
-     * `text_at`. Each round takes the innermost calls, and then removes them. */
+     * `text_at`. Each round takes the innermost calls, and then removes them. An asset's `fields` are the
+     * designer's own. */
     const struct buffer *asked = words_from(
         "code=$(find tools client -name '*.c' ! -path 'tools/bench/*' -exec cat {} +); for round in 1 2 3 4; "
         "do "
-        "printf %s \"$code\" | grep -oE '(_get|_OF|_of|_at)\\([^()\"]*, \"[a-z_0-9]+\"\\)' | cut -d'\"' -f2; "
+        "printf %s \"$code\" | grep -oE '(_get|_OF|_of|_at)\\([^()\"]*, \"[a-z_0-9]+\"\\)' | grep -v "
+        "'(fields,' | cut -d'\"' -f2; "
         "code=$(printf %s \"$code\" | sed 's/([^()]*)//g'); done | sort -u");
     assert_true(set_has_text(asked, "seq"));
     assert_string_equal(set_only_in(asked, names_of_keys(), "no such key"), "");
