@@ -1079,14 +1079,19 @@ GF_SHORTHAND const char *gf_field_string(const gf_value *plan, const char *name)
  *
  *   A change  global_exit; exits from the old state outward; global_enter; enters inward to the new state.
  *             The first state has no exits, and a branch that holds both states is neither left nor entered.
+ *
  *   Re-entry  global_exit; the state's own exit; global_enter; its own enter. Its branches stay entered, and
- * the last state stays. A restore to the same state does this too, so that `enter` sees the saved data. A new
- * run Every state and branch is left, and the initial one is entered, even if it is the same. Redirects Hooks
- * on an old name serve the new one, unless that has hooks of its own. A state that is renamed meanwhile is
- * not left by them; only global_exit and global_enter run. Update    global_pre_update; the state's,
- * outermost branch first; global_post_update. Fixed update likewise. Input     global_input, then the
- * state's, innermost first; then the same for unhandled_input; then, for a key, for unhandled_key_input. It
- * stops at the first hook that returns true. */
+ *             the last state stays. A restore to the same state does so too: `enter` sees the saved data.
+ *
+ *   New run   Every state and branch is left, and the initial one is entered, even if it is the same.
+ *
+ *   Redirects Hooks on an old name serve the new one, unless that has hooks of its own. A state that is
+ *             renamed meanwhile is not left by them; only global_exit and global_enter run.
+ *
+ *   Update    global_pre_update; the state's, outermost branch first; global_post_update. Fixed update too.
+ *
+ *   Input     global_input, then the state's, innermost first; then the same for unhandled_input; then, for
+ *             a key, for unhandled_key_input. It stops at the first hook that returns true. */
 typedef struct gf_machine gf_machine;
 
 typedef void (*gf_hook_fn)(gf_machine *machine, void *user);
@@ -1120,6 +1125,9 @@ typedef struct gf_machine_options {
     gf_outcome_fn on_outcome; /* of each change that a following machine asks for */
     gf_channel channel;
     unsigned disabled; /* GF_DISPATCH_ kinds that start switched off */
+    /* The hooks of each state and branch that `states` lacks, or NULL. It is copied, and its name is not
+     * read. */
+    const gf_state *other_states;
 } gf_machine_options;
 
 GF_API gf_result gf_machine_new_sized(const gf_machine_options *options, size_t options_size,
@@ -1180,6 +1188,11 @@ GF_API int64_t gf_machine_frame(const gf_machine *machine);
  * after a new run. */
 GF_API const char *gf_machine_current(const gf_machine *machine);
 GF_API const char *gf_machine_last(const gf_machine *machine);
+
+/* In a hook of a state or a branch, its name: as in `states`, or for `other_states` short. So one function
+ * can serve many, as a binding's must. It is "" in a global hook and outside any, and lasts until the hook
+ * returns or stops the machine. */
+GF_API const char *gf_machine_hook_state(const gf_machine *machine);
 
 /* Each returns GF_ERR_NESTED inside one of the machine's hooks. `input` is yours, and is only passed on. */
 GF_API gf_result gf_machine_update(gf_machine *machine, float dt);

@@ -283,7 +283,66 @@ TEST(a_hook_may_stop_its_machine_and_free_it) {
     assert_trail("global_exit game_exit freed");
 }
 
-RUN_TESTS(CASE(a_local_machine_goes_back_the_way_it_pushed),
+static void note_enter(gf_machine *machine, void *user) {
+    (void)user, note(text("+%s", gf_machine_hook_state(machine)));
+}
+
+static void note_exit(gf_machine *machine, void *user) {
+    (void)user, note(text("-%s", gf_machine_hook_state(machine)));
+}
+
+static void note_update(gf_machine *machine, float dt, void *user) {
+    (void)dt, (void)user, note(text("~%s", gf_machine_hook_state(machine)));
+}
+
+static bool note_input(gf_machine *machine, const void *input, void *user) {
+    return (void)input, (void)user, note(text("?%s", gf_machine_hook_state(machine)));
+}
+
+TEST(one_function_serves_many_states_listed_or_not_and_is_told_which) {
+    gf_state any = {"game.play", note_enter, note_exit, note_update, .input = note_input};
+    gf_machine_options options = {&any,
+                                  1,
+                                  .initial = "Game.Play.Fast",
+                                  .global_enter = note_enter,
+                                  .global_post_update = note_update,
+                                  .other_states = &any};
+    gf_machine *machine;
+    *trail = '\0';
+    handler = NULL;
+    assert_int_equal(gf_machine_new(&options, &machine), GF_OK);
+    defer(free_machine, machine);
+    assert_trail("+ +Game +game.play +Game.Play.Fast");
+    gf_machine_update(machine, 1);
+    gf_machine_input(machine, NULL, false, NULL);
+    assert_trail("~Game ~game.play ~Game.Play.Fast ~ ?Game.Play.Fast ?game.play ?Game");
+    assert_string_equal(gf_machine_hook_state(machine), "");
+    gf_machine_set(machine, "GAME.Stop");
+    assert_trail("-Game.Play.Fast -game.play + +GAME.Stop");
+    gf_machine_set(machine, "Menu.Stop");
+    assert_trail("-GAME.Stop -GAME + +Menu +Menu.Stop");
+    gf_machine_stop(machine);
+    assert_trail("-Menu.Stop -Menu");
+}
+
+static void count_call(gf_machine *machine, void *calls) {
+    (void)machine, ++*(int *)calls;
+}
+
+TEST(other_states_serve_each_level_of_the_deepest_name) {
+    int calls = 0;
+    gf_machine *machine;
+    gf_machine_options options = {.user = &calls,
+                                  .initial = text("%sa", repeat("a.", 127)),
+                                  .other_states = &(gf_state){.enter = count_call}};
+    assert_int_equal(gf_machine_new(&options, &machine), GF_OK);
+    gf_machine_free(machine);
+    assert_int_equal(calls, 128);
+}
+
+RUN_TESTS(CASE(one_function_serves_many_states_listed_or_not_and_is_told_which),
+          CASE(other_states_serve_each_level_of_the_deepest_name),
+          CASE(a_local_machine_goes_back_the_way_it_pushed),
           CASE(a_local_stack_is_32_deep_and_other_options_are_refused),
           CASE(a_back_in_a_hook_counts_the_changes_that_wait),
           CASE(a_re_entry_runs_the_states_own_hooks_and_keeps_the_last_state_and_the_stack),

@@ -9,6 +9,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
+/* Each segment of a name takes a byte and a dot. */
+#define MOST_LEVELS (sizeof(((struct name *)NULL)->text) / 2)
+
 static int channel_of(const gf_machine *machine) {
     return (int)machine->options.channel;
 }
@@ -22,8 +25,17 @@ static slice short_name(const gf_machine *machine, const char *name) {
     return machine_short_tag(machine, slice_of(name));
 }
 
+const gf_state *machine_turn_to(gf_machine *machine, const struct level *level) {
+    machine->hook_state = level ? level->hooks->name : NULL;
+    if (!level) return NULL;
+    if (level->hooks == &machine->other_states)
+        name_set(&machine->other_name, (slice){machine->current.text, level->end});
+    return level->hooks;
+}
+
 static void run_hook(gf_machine *machine, gf_hook_fn hook) {
     if (hook && machine_runs_hooks(machine)) hook(machine, machine->options.user);
+    machine_turn_to(machine, NULL);
 }
 
 /* What the name is redirected to, short; or nothing. */
@@ -35,8 +47,8 @@ static slice new_name(const gf_machine *machine, const char *name) {
 
 static void want(gf_machine *machine, const gf_state *state, size_t *count) {
     for (size_t i = 0; i < *count; i++)
-        if (machine->slots[i].wanted == state) return;
-    machine->slots[(*count)++].wanted = state;
+        if (machine->slots[i].wanted.hooks == state) return;
+    machine->slots[(*count)++].wanted = (struct level){.hooks = state};
 }
 
 /* Hooks on old names serve only a branch that has none by its own name, so that none runs twice in a game
@@ -48,10 +60,13 @@ static void want_branch(gf_machine *machine, slice branch, size_t *count) {
         want(machine, state, count);
         return;
     }
+    size_t before = *count;
     for (size_t i = 0; i < machine->options.state_count; i++) {
         const gf_state *state = &machine->slots[i].state;
         if (slice_equal_fold(new_name(machine, state->name), branch)) want(machine, state, count);
     }
+    if (*count == before && machine->other_states.name)
+        machine->slots[(*count)++].wanted = (struct level){&machine->other_states, branch.len};
 }
 
 /* Lists the states that hold the tag as `wanted`, and returns how many there are. The first `*above` of them
@@ -65,10 +80,15 @@ static size_t want_states(gf_machine *machine, slice tag, size_t *above) {
     return count;
 }
 
-static size_t count_shared(const gf_machine *machine, size_t wanted) {
+static bool stays_entered(const gf_machine *machine, const struct slot *slot, slice to) {
+    return slot->active.hooks == slot->wanted.hooks &&
+           slice_equal_fold((slice){machine->current.text, slot->active.end},
+                            (slice){to.ptr, slot->wanted.end});
+}
+
+static size_t count_shared(const gf_machine *machine, size_t wanted, slice to) {
     size_t shared = 0;
-    while (shared < wanted && shared < machine->depth &&
-           machine->slots[shared].active == machine->slots[shared].wanted)
+    while (shared < wanted && shared < machine->depth && stays_entered(machine, &machine->slots[shared], to))
         shared++;
     return shared;
 }
@@ -96,7 +116,8 @@ static void leave(gf_machine *machine, bool leaves_state, size_t kept) {
         machine->is_inside = false;
         run_hook(machine, machine->options.global_exit);
     }
-    while (machine->depth > kept) run_hook(machine, machine->slots[--machine->depth].active->exit);
+    while (machine->depth > kept)
+        run_hook(machine, machine_turn_to(machine, &machine->slots[--machine->depth].active)->exit);
 }
 
 static void enter(gf_machine *machine, bool enters_state, size_t wanted) {
@@ -107,7 +128,7 @@ static void enter(gf_machine *machine, bool enters_state, size_t wanted) {
     while (machine->depth < wanted && !machine->stopped) {
         struct slot *slot = &machine->slots[machine->depth++];
         slot->active = slot->wanted;
-        run_hook(machine, slot->active->enter);
+        run_hook(machine, machine_turn_to(machine, &slot->active)->enter);
     }
 }
 
@@ -119,7 +140,7 @@ static void change(gf_machine *machine, const struct move *move) {
     bool moves = goes_elsewhere || reenters || move->new_run;
     size_t above;
     size_t wanted = want_states(machine, to, &above);
-    size_t shared = move->new_run ? 0 : count_shared(machine, reenters ? above : wanted);
+    size_t shared = move->new_run ? 0 : count_shared(machine, reenters ? above : wanted, to);
     machine->changing = true;
     machine->asked = false;
     leave(machine, moves, shared);
@@ -287,9 +308,14 @@ gf_result machine_new(const gf_machine_options *options, size_t state_size, cons
     if ((options->state_count && !options->states) || options->state_count > UINT16_MAX ||
         (unsigned)options->channel >= CHANNEL_COUNT)
         return GF_ERR_ARGUMENT;
-    gf_machine *machine = calloc(1, sizeof *machine + options->state_count * sizeof *machine->slots);
+    size_t slots = options->state_count + (options->other_states ? MOST_LEVELS : 0);
+    gf_machine *machine = calloc(1, sizeof *machine + slots * sizeof *machine->slots);
     if (!machine) return GF_ERR_MEMORY;
     machine->options = *options;
+    if (options->other_states) {
+        SIZED_READ(machine->other_states, options->other_states, state_size);
+        machine->other_states.name = machine->other_name.text;
+    }
     machine->followed = followed;
     machine->follows = followed != NULL;
     machine->being_made = true;
@@ -308,6 +334,7 @@ void gf_machine_stop(gf_machine *machine) {
     machine->dispatching = true;
     machine->stopping = true;
     machine->waiting_count = 0;
+    machine_turn_to(machine, NULL);
     leave(machine, true, 0);
     if (machine->current.len) machine->last = machine->current;
     name_set(&machine->current, NO_SLICE);
@@ -329,4 +356,8 @@ const char *gf_machine_current(const gf_machine *machine) {
 
 const char *gf_machine_last(const gf_machine *machine) {
     return machine ? machine->last.text : "";
+}
+
+const char *gf_machine_hook_state(const gf_machine *machine) {
+    return machine && machine->hook_state ? machine->hook_state : "";
 }

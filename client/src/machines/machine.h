@@ -22,10 +22,16 @@ struct move {
     bool is_restore;
 };
 
+/* The hooks for a state or for a branch above it, which is the first `end` bytes of the state's name. */
+struct level {
+    const gf_state *hooks;
+    size_t end;
+};
+
 /* The slots double as two lists, outermost first: the states entered, and those that a move leads into. */
 struct slot {
     gf_state state;
-    const gf_state *active, *wanted;
+    struct level active, wanted;
 };
 
 struct gf_machine {
@@ -48,6 +54,9 @@ struct gf_machine {
     bool is_inside;         /* global_enter was due, and global_exit has not been since */
     bool stopping, stopped; /* from before its last exit hooks, and from after them */
     bool dispatching, changing, asked, freed, being_made;
+    gf_state other_states;
+    const char *hook_state; /* whose hook runs, or NULL */
+    struct name other_name;
     struct chain in_checks;
     size_t checked_states;
     struct slot slots[];
@@ -56,6 +65,10 @@ struct gf_machine {
 static inline bool machine_runs_hooks(const gf_machine *machine) {
     return !machine->stopped && !machine->freed;
 }
+
+/* For gf_machine_hook_state: notes whose hook is about to run, or with NULL that none does. Returns its
+ * hooks. */
+const gf_state *machine_turn_to(gf_machine *machine, const struct level *level);
 
 /* A full tag of the followed channel without its root. */
 slice machine_short_tag(const gf_machine *machine, slice tag);

@@ -18,6 +18,7 @@ static gf_result begin_dispatch(gf_machine *machine) {
 
 static void run_update(gf_machine *machine, gf_update_fn hook, float dt) {
     if (hook && machine_runs_hooks(machine)) hook(machine, dt, machine->options.user);
+    machine_turn_to(machine, NULL);
 }
 
 static gf_result update(gf_machine *machine, float dt, bool fixed) {
@@ -26,9 +27,10 @@ static gf_result update(gf_machine *machine, float dt, bool fixed) {
     const gf_machine_options *options = &machine->options;
     if (!(options->disabled & (fixed ? GF_DISPATCH_FIXED_UPDATE : GF_DISPATCH_UPDATE))) {
         run_update(machine, fixed ? options->global_pre_fixed_update : options->global_pre_update, dt);
-        for (size_t i = 0; i < machine->depth; i++)
-            run_update(machine,
-                       fixed ? machine->slots[i].active->fixed_update : machine->slots[i].active->update, dt);
+        for (size_t i = 0; i < machine->depth; i++) {
+            const gf_state *state = machine_turn_to(machine, &machine->slots[i].active);
+            run_update(machine, fixed ? state->fixed_update : state->update, dt);
+        }
         run_update(machine, fixed ? options->global_post_fixed_update : options->global_post_update, dt);
     }
     return machine_settle(machine);
@@ -50,13 +52,13 @@ static gf_input_fn input_hook(const gf_state *state, unsigned kind) {
 
 static bool offer_input(gf_machine *machine, unsigned kind, gf_input_fn global, const void *input) {
     if (machine->options.disabled & kind) return false;
-    gf_input_fn hook = global;
-    for (size_t depth = machine->depth; machine_runs_hooks(machine); depth--) {
-        if (hook && hook(machine, input, machine->options.user)) return true;
-        if (!depth) break;
-        hook = input_hook(machine->slots[depth - 1].active, kind);
+    bool taken = global && machine_runs_hooks(machine) && global(machine, input, machine->options.user);
+    for (size_t depth = machine->depth; depth && !taken && machine_runs_hooks(machine); depth--) {
+        gf_input_fn hook = input_hook(machine_turn_to(machine, &machine->slots[depth - 1].active), kind);
+        taken = hook && hook(machine, input, machine->options.user);
     }
-    return false;
+    machine_turn_to(machine, NULL);
+    return taken;
 }
 
 gf_result gf_machine_input(gf_machine *machine, const void *input, bool is_key, bool *handled) {
