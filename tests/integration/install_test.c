@@ -3,6 +3,21 @@
 
 #define MAKE "make -s -j2 CFLAGS=-O0"
 
+/* With the install moved, as its CMake files must hold no path of their own. */
+static void check_cmake_projects(void) {
+    run(0, "mv prefix 'moved prefix' && for project in client/examples/cmake tests/cmake; do "
+           "cmake -S source/$project -B out/$project \"-DCMAKE_PREFIX_PATH=$PWD/moved prefix\" && "
+           "cmake --build out/$project || exit; done");
+    const char *said = run(0, "out/client/examples/cmake/game");
+    assert_contains(said, "Global cannot go from MainMenu to InGame");
+    assert_contains(said, "PGX.Flow.Global.Loading\nPGX.Flow.Global.InGame\n");
+    assert_contains(run(0, "'moved prefix/bin/gameflow' run -- out/tests/cmake/minimal/minimal"),
+                    "loading: 1");
+    assert_contains(run(0, "out/tests/cmake/game/game --embedded source/client/examples/config </dev/null"),
+                    "MainMenu");
+    run(0, "mv 'moved prefix' prefix");
+}
+
 TEST(a_game_builds_and_runs_against_an_install_from_the_source_archive) {
     run(0, text("make -s -C '%s' dist BUILD=\"$PWD\" && tar xf gameflow-*.tar.gz && mv gameflow-*/ source",
                 source_path("")));
@@ -27,12 +42,12 @@ TEST(a_game_builds_and_runs_against_an_install_from_the_source_archive) {
     assert_int_equal(process_end(hosted, 0), 0);
     run(0, "for how in 'cc -std=c99 -xc' 'c++ -std=c++11 -xc++'; do $how -pedantic -Wall -Wextra -Werror "
            "-fsyntax-only prefix/include/gameflow_host.h || exit; done");
+    check_cmake_projects();
     assert_contains(read_file("prefix/share/man/man1/gameflow.1").ptr, ".SS verify");
     assert_contains(read_file("prefix/share/systemd/user/gameflowd.service").ptr, "/prefix/bin/gameflowd\n");
-    assert_string_equal(
-        run(0, "env -u BUILD " MAKE
-               " -C source uninstall PREFIX=\"$PWD/prefix\" >/dev/null && find prefix ! -type d"),
-        "");
+    assert_string_equal(run(0, "env -u BUILD " MAKE " -C source uninstall PREFIX=\"$PWD/prefix\" >/dev/null "
+                                                    "&& find prefix ! -type d -o -name gameflow"),
+                        "");
     if (!*run(0, "command -v dpkg-shlibdeps || true")) {
         puts("[  SKIPPED ] The Debian package, for want of dpkg-dev:");
         return;

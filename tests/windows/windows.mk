@@ -5,14 +5,14 @@ WINDOWS_LEFT_OUT := wildcard_test
 WHY_wildcard_test := it compares plain C with fnmatch, which Windows lacks
 WINDOWS_SOURCES := $(wildcard tests/windows/*_test.c tests/integration/client*_test.c) \
 	tests/integration/inspector_routes_test.c $(wildcard tests/unit/*.c)
-LINUX_SIDE := both_systems_test powershell_test
+LINUX_SIDE := both_systems_test cmake_test powershell_test
 WINDOWS_CHOSEN := $(or $(ONLY:%=%_test),$(LINUX_SIDE) $(notdir $(basename $(WINDOWS_SOURCES))))
 WINDOWS_TESTS := $(filter-out $(LINUX_SIDE) $(WINDOWS_LEFT_OUT),$(WINDOWS_CHOSEN))
 
 .PHONY: test-windows windows-test-programs wine-check msvc-headers $(WINDOWS_CHOSEN:%=wine-%)
 test-windows:
 	@tools/scripts/packages install build test wine
-	@$(MAKE) windows
+	@$(MAKE) $(if $(filter cmake_test,$(WINDOWS_CHOSEN)),dist-windows,windows)
 	@+$(for_windows) windows-test-programs
 	@$(MAKE) $(TOOLS) $(LINUX_SIDE:%=$(BUILD)/tests/%)
 	@tools/scripts/with-wine $(BUILD)/wine $(MAKE) --keep-going wine-check
@@ -24,6 +24,8 @@ $(WINDOWS_LEFT_OUT:%=wine-%): wine-%:
 	@echo '[ LEFT OUT ] $*: $(WHY_$*)'
 wine-both_systems_test: $(BUILD)/tests/both_systems_test
 	@$(call run_test,$<.log,WINDOWS_BIN="$(abspath $(BUILD))/windows/bin")
+wine-cmake_test: $(BUILD)/tests/cmake_test
+	@$(call run_test,$<.log,WINDOWS_ZIP="$(abspath $(WINDOWS_ZIP))")
 wine-powershell_test: $(BUILD)/tests/powershell_test
 	@pwsh=$$(tools/scripts/find-program pwsh powershell=7 $(DEPS)/programs) || exit; $(call run_test,$<.log,PWSH="$$pwsh")
 $(eval $(call test_rule,windows/linux_side))

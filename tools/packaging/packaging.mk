@@ -5,7 +5,9 @@ ARCHIVE := gameflow-$(VERSION)
 # A program finds libraries outside the system's folders only through a run path.
 RUN_PATH := $(if $(filter /usr /usr/,$(PREFIX)),,-Wl,-rpath,$${libdir})
 FILL = sed -e 's|@PREFIX@|$(PREFIX)|g' -e 's|@VERSION@|$(VERSION)|g' -e 's|@MSGPACK@|$(MSGPACK)|g' \
-	-e 's|@RUN_PATH@|$(RUN_PATH)|g'
+	-e 's|@RUN_PATH@|$(RUN_PATH)|g' -e 's|@SOVERSION@|$(SOVERSION)|g' -e 's|@POINTER_SIZE@|$(POINTER_SIZE)|g'
+POINTER_SIZE = $(strip $(shell echo __SIZEOF_POINTER__ | $(CC) $(CFLAGS) -E -P - | tail -n 1))
+CMAKE_NAMES := gameflow-config.cmake gameflow-config-version.cmake
 
 # Each is INSTALLED_PATH:SOURCE. Templates are filled in on the way.
 PROGRAM_FILES = $(foreach program,$(TOOLS),bin/$(notdir $(program)):$(program))
@@ -18,6 +20,7 @@ DATA_FILES = $(foreach header,$(wildcard client/include/*.h),include/$(notdir $(
 	share/man/man1/gameflow.1:$(BUILD)/gen/gameflow.1 share/man/man1/gameflowd.1:$(BUILD)/gen/gameflowd.1
 TEMPLATE_FILES = $(foreach name,$(LIBRARY_NAMES:lib%=%),lib/pkgconfig/$(name).pc:tools/packaging/$(name).pc.in) \
 	$(if $(filter linux,$(PLATFORM)),share/systemd/user/gameflowd.service:tools/packaging/gameflowd.service.in) \
+	$(foreach name,$(CMAKE_NAMES),lib/cmake/gameflow/$(name):tools/packaging/$(name).in) \
 	share/man/man3/gameflow.3:tools/packaging/gameflow.3.in
 LINK_FILES = $(foreach name,$(LIBRARY_NAMES),\
 	lib/$(call shared_name,$(name),.$(SOVERSION)):$(call shared_name,$(name),.$(VERSION)) \
@@ -40,7 +43,7 @@ install: all $(BUILD)/gen/gameflow.1 $(BUILD)/gen/gameflowd.1
 uninstall:
 	@for pair in $(PROGRAM_FILES) bin/gameflow-inspector: $(LIBRARY_FILES) $(DATA_FILES) $(TEMPLATE_FILES) \
 		$(LINK_FILES); do rm -f "$(ROOT)/$${pair%%:*}"; done
-	@[ ! -d "$(ROOT)/share/gameflow" ] || rmdir "$(ROOT)/share/gameflow"
+	@for folder in share/gameflow lib/cmake/gameflow; do [ ! -d "$(ROOT)/$$folder" ] || rmdir "$(ROOT)/$$folder" || exit 1; done
 	@echo "Removed from $(ROOT). Databases and recordings are kept."
 
 # From the working tree, so that it also works in an unpacked archive.
@@ -51,12 +54,16 @@ dist:
 		client proto schema server tests tools
 	@echo $(BUILD)/$(ARCHIVE).tar.gz
 
+WINDOWS_ZIP = $(BUILD)/$(ARCHIVE)-windows-x64.zip
 .PHONY: dist-windows windows-zip
 dist-windows: windows
 	@tools/scripts/packages install zip
-	@+$(for_windows) windows-zip ZIP_FILE=$(BUILD)/$(ARCHIVE)-windows-x64.zip
+	@+$(for_windows) windows-zip ZIP_FILE=$(WINDOWS_ZIP)
 
-windows-zip: all
+$(BUILD)/gen/%.cmake: tools/packaging/%.cmake.in Makefile
+	$(call say,gen ) $(FILL) $< > $@
+
+windows-zip: all $(CMAKE_NAMES:%=$(BUILD)/gen/%)
 	@STRIP=$(TRIPLE)-strip SYSTEM_LIBS='$(SYSTEM_LIBS)' tools/packaging/make-zip $(BUILD) $(DEPS)/source $(ZIP_FILE)
 
 # What write-notices takes from a build.
