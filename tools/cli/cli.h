@@ -62,7 +62,10 @@ enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIM
     X(always, "A=x,B=y", "find a place from which these cannot be reached; may be repeated")                 \
     X(revision, "N", "this stored revision, not the one in force")                                           \
     X(format, "FORMAT", "dot (the default) or mermaid")                                                      \
-    X(prefix, "TEXT", "what each constant's name starts with (default TAG_)")                                \
+    X(language, "LANGUAGE", "c (the default), csharp or gdscript")                                           \
+    X(class, "NAME", "in C# and GDScript, the class that holds the constants (default Tags)")                \
+    X(namespace, "NAME", "in C#, the class's namespace (default: none)")                                     \
+    X(prefix, "TEXT", "in C, what each constant's name starts with (default TAG_)")                          \
     X(world, "NAME", "with this world's overrides")                                                          \
     X(level, "NAME", "with this level's overrides, as a world opened on it has them")                        \
     X(asset, "NAME", "this asset, whatever the slots say")                                                   \

@@ -1,51 +1,24 @@
-/* codegen: a C header with a constant for each declared tag and branch, so that a typo fails to compile. */
+/* codegen: source with a constant for each declared tag and branch, so that a typo fails to compile. */
 #include "proto/base/utf8.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
+#include "tools/cli/constants.h"
 #include <stdio.h>
 
-static bool is_lower(uint32_t c) {
-    return c >= 'a' && c <= 'z';
-}
+#define NOTICE "Made by `gameflow codegen`. Do not edit."
+#define CAPITALS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define DIGITS "0123456789"
+#define NAME_CHARACTERS CAPITALS "abcdefghijklmnopqrstuvwxyz_" DIGITS
 
-static bool is_word_character(uint32_t c) {
-    return is_lower(c) || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-}
-
-/* InGame.Paused becomes IN_GAME_PAUSED. What ASCII lacks is spelled by its code point. */
-static void add_words(struct buffer *out, slice text) {
-    for (uint32_t point, before = 0; text.len; before = point) {
-        text = slice_from(text, utf8_decode(text, &point));
-        if (is_lower(before) && point >= 'A' && point <= 'Z') buffer_add_char(out, '_');
-        if (is_word_character(point))
-            buffer_add_char(out, (char)(is_lower(point) ? point - 'a' + 'A' : point));
-        else if (point >= 0x80)
-            buffer_printf(out, "u%04X", (unsigned)point);
-        else if (out->len && out->data[out->len - 1] != '_')
-            buffer_add_char(out, '_');
-    }
-}
-
-static slice identifier_of(const struct rules *rules, const struct known_tag *tag, const char *prefix,
-                           struct buffer *out) {
-    out->len = 0;
-    buffer_add_text(out, prefix);
-    if (tag->channel >= 0) {
-        add_words(out, slice_of(channel_words[tag->channel]));
-        buffer_add_char(out, '_');
-    }
-    add_words(out, tag->channel < 0 ? tag->name : rules_short(rules, tag->channel, tag->name));
-    return buffer_slice(out);
-}
-
-static bool is_wanted(const struct rules *rules, const struct known_tag *tag) {
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (tag_is_under(name_slice(&rules->roots[channel]), tag->name)) return false;
-    return !tag->redirect && (tag->declared || tag->channel >= 0);
-}
+struct source {
+    struct naming naming;
+    const char *namespace_name; /* or NULL */
+    const struct constant *constants;
+    size_t count;
+};
 
 /* Octal escapes keep the bytes whatever the compiler's character set, and "\?" rules out trigraphs. */
-static void print_literal(slice text) {
+static void print_c_literal(slice text) {
     putchar('"');
     for (size_t i = 0; i < text.len; i++) {
         unsigned char c = (unsigned char)text.ptr[i];
@@ -54,50 +27,147 @@ static void print_literal(slice text) {
         else
             printf("%s%c", c == '\\' || c == '?' ? "\\" : "", c);
     }
-    puts("\"");
+    putchar('"');
 }
 
-static unsigned long long fingerprint(slice text) {
-    uint64_t hash = 0xcbf29ce484222325U;
-    for (size_t i = 0; i < text.len; i++)
-        hash = (hash ^ (unsigned char)ascii_lower(text.ptr[i])) * 0x100000001b3U;
-    return (hash ^ hash >> 32) & 0xffffffffU;
+/* In ASCII, as C# ends a line at U+2028 and Godot refuses the marks of direction. No tag has a quote. */
+static void print_literal(slice text, int long_escape_digits) {
+    putchar('"');
+    for (uint32_t point; text.len;) {
+        text = slice_from(text, utf8_decode(text, &point));
+        if (point > 0xffff)
+            printf("\\U%0*X", long_escape_digits, (unsigned)point);
+        else if (point >= 0x80)
+            printf("\\u%04X", (unsigned)point);
+        else
+            printf("%s%c", point == '\\' ? "\\" : "", (char)point);
+    }
+    putchar('"');
+}
+
+static void print_c(const struct source *source) {
+    const char *prefix = source->naming.prefix;
+    printf("/* " NOTICE " */\n#ifndef GAMEFLOW_%sHEADER\n#define GAMEFLOW_%sHEADER\n\n", prefix, prefix);
+    for (size_t i = 0; i < source->count; i++) {
+        printf("#define %.*s ", SLICE_ARG(source->constants[i].name));
+        print_c_literal(source->constants[i].tag->name);
+        putchar('\n');
+    }
+    puts("\n#endif");
+}
+
+static void print_csharp_constants(const struct source *source, int channel, int indent) {
+    for (size_t i = 0; i < source->count; i++) {
+        const struct constant *constant = &source->constants[i];
+        if (constant->tag->channel != channel) continue;
+        printf("%*spublic const string %.*s = ", indent, "", SLICE_ARG(constant->name));
+        print_literal(constant->tag->name, 8);
+        puts(";");
+    }
+}
+
+/* With '@' before each part that could be a keyword. */
+static void print_namespace(const char *name) {
+    fputs("namespace ", stdout);
+    for (const char *at = name; *at; at++) {
+        bool starts_part = at == name || at[-1] == '.';
+        if (starts_part && !strchr(CAPITALS, *at)) putchar('@');
+        putchar(*at);
+    }
+    puts("\n{");
+}
+
+static void print_csharp(const struct source *source) {
+    puts("// <auto-generated>" NOTICE "</auto-generated>\n#pragma warning disable 1591 // no XML comment\n");
+    if (source->namespace_name) print_namespace(source->namespace_name);
+    int outer = source->namespace_name ? 4 : 0, inner = outer + 4;
+    printf("%*spublic static class %s\n%*s{\n", outer, "", source->naming.class_name, outer, "");
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        printf("%*spublic static class %s\n%*s{\n", inner, "", channel_words[channel], inner, "");
+        print_csharp_constants(source, channel, inner + 4);
+        printf("%*s}\n", inner, "");
+    }
+    print_csharp_constants(source, -1, inner);
+    printf("%*s}\n", outer, "");
+    if (source->namespace_name) puts("}");
+}
+
+/* Returns whether there were any. */
+static bool print_gdscript_constants(const struct source *source, int channel, const char *indent) {
+    bool any = false;
+    for (size_t i = 0; i < source->count; i++) {
+        const struct constant *constant = &source->constants[i];
+        if (constant->tag->channel != channel) continue;
+        printf("%sconst %.*s: String = ", indent, SLICE_ARG(constant->name));
+        print_literal(constant->tag->name, 6);
+        putchar('\n');
+        any = true;
+    }
+    return any;
+}
+
+/* Godot refuses a class with the name of an autoload or a global class, and many games have a Global or a UI.
+ * It lets a constant have that name. */
+static void print_gdscript(const struct source *source) {
+    printf("# " NOTICE "\nclass_name %s\n\n", source->naming.class_name);
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
+        printf("const %s := _%s\n", channel_words[channel], channel_words[channel]);
+    print_gdscript_constants(source, -1, "");
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        printf("\n\nclass _%s:\n", channel_words[channel]);
+        if (!print_gdscript_constants(source, channel, "\t")) puts("\tpass");
+    }
+}
+
+/* Of the identifier that the text starts with, or 0. */
+static size_t name_length(const char *text) {
+    return strspn(text, DIGITS) ? 0 : strspn(text, NAME_CHARACTERS);
+}
+
+static bool is_name(const char *text) {
+    return *text && !text[name_length(text)];
+}
+
+static bool is_dotted_name(const char *text) {
+    while (name_length(text) && text[name_length(text)] == '.') text += name_length(text) + 1;
+    return is_name(text);
+}
+
+static struct source read_flags(const struct cli *cli) {
+    int language = FLAG(cli, language) ? flag_word(cli, FLAG_language, language_words) : LANGUAGE_C;
+    if (language < 0)
+        fail(STATUS_USAGE, "--language takes c, csharp or gdscript, not '%s'.", FLAG(cli, language));
+    if (FLAG(cli, prefix) && language != LANGUAGE_C)
+        fail(STATUS_USAGE, "--prefix is for C. With --language %s, use --class.", language_words[language]);
+    if (FLAG(cli, class) && language == LANGUAGE_C)
+        fail(STATUS_USAGE, "--class needs --language csharp or gdscript. For C, use --prefix.");
+    if (FLAG(cli, namespace) && language != LANGUAGE_CSHARP)
+        fail(STATUS_USAGE, "--namespace needs --language csharp.");
+
+    struct naming naming = {.language = (enum language)language, .prefix = "TAG_", .class_name = "Tags"};
+    if (FLAG(cli, prefix)) naming.prefix = FLAG(cli, prefix);
+    if (FLAG(cli, class)) naming.class_name = FLAG(cli, class);
+    if (!is_name(naming.prefix))
+        fail(STATUS_USAGE, "--prefix must be the start of a C name, such as MY_TAG_.");
+    if (!is_name(naming.class_name) || !strspn(naming.class_name, CAPITALS))
+        fail(STATUS_USAGE, "--class must be a name in ASCII that starts with a capital, such as FlowTags.");
+    if (constants_is_reserved(naming.language, slice_of(naming.class_name)))
+        fail(STATUS_USAGE, "--class cannot be %s, as a channel or the language has that name. Try %sTags.",
+             naming.class_name, naming.class_name);
+    if (FLAG(cli, namespace) && !is_dotted_name(FLAG(cli, namespace)))
+        fail(STATUS_USAGE, "--namespace must be names in ASCII with dots between, such as MyGame.Flow.");
+    return (struct source){.naming = naming, .namespace_name = FLAG(cli, namespace)};
 }
 
 int command_codegen(const struct cli *cli) {
-    const char *prefix = FLAG(cli, prefix) ? FLAG(cli, prefix) : "TAG_";
-    bool sound = *prefix && !(*prefix >= '0' && *prefix <= '9');
-    for (const char *at = prefix; *at; at++)
-        if (!is_word_character((unsigned char)*at) && *at != '_') sound = false;
-    if (!sound) fail(STATUS_USAGE, "--prefix must be the start of a C name, such as MY_TAG_.");
+    struct source source = read_flags(cli);
     struct config *config = load_config_or_fail(cli->arguments[0]);
-    struct rules *rules = &config->rules;
-    struct table taken = {0}, shared = {0};
-    struct buffer name = {0};
-    for (size_t i = 0; i < rules->tags.count; i++) {
-        if (!is_wanted(rules, rules->tags.items[i])) continue;
-        slice identifier =
-            arena_copy(&rules->arena, identifier_of(rules, rules->tags.items[i], prefix, &name));
-        must_have(table_put(table_find(&taken, identifier) ? &shared : &taken, identifier, config) ? config
-                                                                                                   : NULL);
+    source.constants = constants_list(&config->rules, &source.naming, &source.count);
+    switch (source.naming.language) {
+    case LANGUAGE_C: print_c(&source); break;
+    case LANGUAGE_CSHARP: print_csharp(&source); break;
+    case LANGUAGE_GDSCRIPT: print_gdscript(&source); break;
     }
-    printf("/* Made by `gameflow codegen`. Do not edit. */\n#ifndef GAMEFLOW_%sHEADER\n#define "
-           "GAMEFLOW_%sHEADER\n\n",
-           prefix, prefix);
-    for (size_t i = 0; i < rules->tags.count; i++) {
-        const struct known_tag *tag = rules->tags.items[i];
-        if (!is_wanted(rules, tag)) continue;
-        /* All that would share a name get a suffix, so that a new tag can never silently take over an old
-         * constant. */
-        if (table_find(&shared, identifier_of(rules, tag, prefix, &name)))
-            buffer_printf(&name, "_x%08llx", fingerprint(tag->name));
-        printf("#define %s ", buffer_text(&name));
-        print_literal(tag->name);
-    }
-    puts("\n#endif");
-    buffer_free(&name);
-    table_free(&taken);
-    table_free(&shared);
     config_free(config);
     return STATUS_DONE;
 }

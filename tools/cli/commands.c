@@ -79,8 +79,10 @@ const struct command commands[] = {
      "List the declared tags", "tags MyGame/Config", NULL},
     {NULL, "graph", "DIR|FILE CHANNEL", 2, 2, command_graph, TAKES(F(format)),
      "Draw a channel as DOT or Mermaid", "graph rules Global | dot -Tsvg > global.svg", NULL},
-    {NULL, "codegen", "DIR|FILE", 1, 1, command_codegen, TAKES(F(prefix)),
-     "Print a C header with a constant for each tag", "codegen rules > tags.h", NULL},
+    {NULL, "codegen", "DIR|FILE", 1, 1, command_codegen, TAKES(F(language), F(class), F(namespace), F(prefix)),
+     "Print C, C# or GDScript with a constant for each tag", "codegen rules > tags.h",
+     "InGame.Paused of Global is TAG_GLOBAL_IN_GAME_PAUSED in C, Tags.Global.InGamePaused in C#,\n"
+     "and Tags.Global.IN_GAME_PAUSED in GDScript."},
 
     {"Construction", "resolve", "TYPE", 1, 1, command_resolve, TAKES(F(world), F(level), F(asset)),
      "Show which asset a type gets", "resolve Pawn --world main", NULL},

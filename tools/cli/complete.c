@@ -3,6 +3,7 @@
 #include "proto/model/tag.h"
 #include "server/config/graph.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/constants.h"
 #include "tools/cli/run_refusals.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"
@@ -103,6 +104,7 @@ static void offer_value(const struct completion *completion, int flag) {
             offer_stack(completion, slice_of(cli->arguments[1]));
         break;
     case FLAG_format: offer_words(completion, graph_format_words, ""); break;
+    case FLAG_language: offer_words(completion, language_words, ""); break;
     case FLAG_fail_on: offer_words(completion, fail_on_words, ""); break;
     case FLAG_expect:
     case FLAG_from:
