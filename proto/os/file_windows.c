@@ -166,7 +166,7 @@ void file_unlock_byte(os_handle file, int64_t offset) {
 }
 
 static bool was_just_written(const char *path) {
-    struct file_status status;
+    struct file_status status = {0};
     FILETIME now;
     GetSystemTimeAsFileTime(&now);
     if (file_look(path, &status)) return false;

@@ -144,6 +144,7 @@ ptrdiff_t child_listen(struct process *process, int patience_ms) {
 /* As a console does it, but to this one process: a new thread in it runs the handlers. */
 static void press(HANDLE process, uintptr_t key) {
     LPTHREAD_START_ROUTINE handlers = (LPTHREAD_START_ROUTINE)find_call(L"kernelbase", "CtrlRoutine");
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a thread's argument is a pointer */
     HANDLE thread = CreateRemoteThread(process, NULL, 0, handlers, (void *)key, 0, NULL);
     if (!thread) STOP("cannot send Ctrl-C: error %lu", GetLastError());
     CloseHandle(thread);

@@ -27,7 +27,7 @@ static void check_kills(const char *flags) {
     for (int round = 0; round < 4; round++) {
         int64_t start = gf_seq(flow);
         send_batches(flow, 100, &acknowledged);
-        POLL_UNTIL(game, acknowledged > start);
+        POLL_UNTIL(game, gf_seq(flow) > start && acknowledged > start);
         send_batches(flow, 1 + (int)pick(400), &acknowledged);
         assert_int_equal(process_end(daemon, SIGKILL), 128 + SIGKILL);
         POLL_UNTIL(game, !gf_is_connected(flow));

@@ -47,6 +47,7 @@ static enum rpc_error find_view(struct call *call, struct state *past, struct vi
     if (!OPTION(call, at) && !OPTION(call, at_time_us)) return RPC_OK;
     if (OPTION(call, at) && OPTION(call, at_time_us))
         return REFUSE(call, RPC_BAD_REQUEST, "Give 'at' or 'at_time_us', not both.");
+    past->seq = past->time_us = 0;
     enum rpc_error error = find_state(call, past);
     if (error) return error;
     int64_t time_us = OPTION(call, at) ? past->time_us : object_int(OPTION(call, at_time_us));
