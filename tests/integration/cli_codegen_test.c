@@ -22,7 +22,7 @@ TEST(each_channel_gets_a_class_in_the_one_that_is_named) {
                     "\nnamespace My.@event\n{\n    public static class Flow\n");
     const char *gdscript = run(0, text("%s gdscript", command));
     assert_contains(gdscript, "\nclass_name Tags\n\nconst Global := _Global\n");
-    assert_contains(gdscript, "\tconst IN_GAME_PAUSED: String = \"PGX.Flow.Global.InGame.Paused\"\n");
+    assert_contains(gdscript, "\tconst IN_GAME_PAUSED: String = \"InGame.Paused\"\n");
     assert_contains(gdscript, "\nclass _Actors:\n\tpass\n");
     assert_contains(run(0, text("%s gdscript --class Flow", command)), "\nclass_name Flow\n");
     assert_string_equal(run(0, text("%s c", command)), run(0, text("gameflow codegen '%s'", GAME_CONFIG)));
@@ -34,7 +34,7 @@ TEST(a_name_that_the_language_would_refuse_gets_an_underscore) {
         "Class = \"G.class\"\nGlobal_ = \"G.Global\"\nToString_ = \"G.ToString\"\n"
         "_1 = \"G.1\"\n_1_2 = \"G.1.2\"\n_ = \"G.?\"\nTags_ = \"Tags\"\nUI_ = \"UI\"\n");
     assert_string_equal(constants("gdscript", "Pi: {}, Json: {}, 2D: {}, '?': {}", "UI"),
-                        "UI_ = \"UI\"\nPI_ = \"G.Pi\"\nJSON_ = \"G.Json\"\n_2D = \"G.2D\"\n__ = \"G.?\"\n");
+                        "UI_ = \"UI\"\nPI_ = \"Pi\"\nJSON_ = \"Json\"\n_2D = \"2D\"\n__ = \"?\"\n");
 }
 
 TEST(any_text_in_a_tag_stays_text) {
@@ -42,7 +42,7 @@ TEST(any_text_in_a_tag_stays_text) {
     assert_string_equal(constants("csharp", states, ""),
                         "A = \"G.a\\\\\"\nBu2028 = \"G.b\\u2028\"\nu1F3AE = \"G.\\U0001F3AE\"\n");
     assert_string_equal(constants("gdscript", states, ""),
-                        "A_ = \"G.a\\\\\"\nBu2028 = \"G.b\\u2028\"\nu1F3AE = \"G.\\U01F3AE\"\n");
+                        "A_ = \"a\\\\\"\nBu2028 = \"b\\u2028\"\nu1F3AE = \"\\U01F3AE\"\n");
 }
 
 TEST(a_new_tag_never_takes_over_an_old_constant) {

@@ -13,6 +13,7 @@
 struct source {
     struct naming naming;
     const char *namespace_name; /* or NULL */
+    const struct rules *rules;
     const struct constant *constants;
     size_t count;
 };
@@ -92,6 +93,11 @@ static void print_csharp(const struct source *source) {
     if (source->namespace_name) puts("}");
 }
 
+/* As the add-on gives states, so that a `match` on them works. */
+static slice short_value(const struct source *source, const struct known_tag *tag) {
+    return tag->channel < 0 ? tag->name : rules_typed(source->rules, tag->channel, tag->name);
+}
+
 /* Returns whether there were any. */
 static bool print_gdscript_constants(const struct source *source, int channel, const char *indent) {
     bool any = false;
@@ -99,7 +105,7 @@ static bool print_gdscript_constants(const struct source *source, int channel, c
         const struct constant *constant = &source->constants[i];
         if (constant->tag->channel != channel) continue;
         printf("%sconst %.*s: String = ", indent, SLICE_ARG(constant->name));
-        print_literal(constant->tag->name, 6);
+        print_literal(short_value(source, constant->tag), 6);
         putchar('\n');
         any = true;
     }
@@ -162,6 +168,7 @@ static struct source read_flags(const struct cli *cli) {
 int command_codegen(const struct cli *cli) {
     struct source source = read_flags(cli);
     struct config *config = load_config_or_fail(cli->arguments[0]);
+    source.rules = &config->rules;
     source.constants = constants_list(&config->rules, &source.naming, &source.count);
     switch (source.naming.language) {
     case LANGUAGE_C: print_c(&source); break;
