@@ -172,6 +172,6 @@ $(LIBRARY_NAMES:%=$(BUILD)/obj/%.o):
 $(BUILD)/lib/%.a: $(BUILD)/obj/%.o
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
 
-include tests/tests.mk tools/bench/bench.mk tools/packaging/packaging.mk
+include tests/tests.mk tools/bench/bench.mk tools/packaging/packaging.mk client/bindings/dotnet/dotnet.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
