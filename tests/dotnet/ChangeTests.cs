@@ -79,10 +79,14 @@ internal static class ChangeTests
         FlowStep[] steps = [FlowStep.Set(Channel.Global, "Loading")];
         Outcome[] answers =
         [
-            flow.CanSet(Channel.UI, "Title"), flow.Finish(flow.CanSetAsync(Channel.UI, "Title")),
-            flow.CanRevert(Channel.UI), flow.Finish(flow.CanRevertAsync(Channel.UI)),
-            flow.CanBack(Channel.UI), flow.Finish(flow.CanBackAsync(Channel.UI)),
-            flow.CanBatch(BatchMode.Parallel, steps), flow.Finish(flow.CanBatchAsync(BatchMode.Parallel, steps)),
+            flow.CanSet(Channel.UI, "Title"),
+            flow.Finish(flow.CanSetAsync(Channel.UI, "Title")),
+            flow.CanRevert(Channel.UI),
+            flow.Finish(flow.CanRevertAsync(Channel.UI)),
+            flow.CanBack(Channel.UI),
+            flow.Finish(flow.CanBackAsync(Channel.UI)),
+            flow.CanBatch(BatchMode.Parallel, steps),
+            flow.Finish(flow.CanBatchAsync(BatchMode.Parallel, steps)),
         ];
         foreach (Outcome answer in answers) Done(answer);
         Equal((RefusalReason.EmptyStack, seq), (flow.CanBack(Channel.AI).Reason, flow.Seq));

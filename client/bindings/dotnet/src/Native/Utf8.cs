@@ -38,7 +38,8 @@ internal static unsafe class Utf8
         if (text == IntPtr.Zero) return "";
         ReadOnlySpan<byte> bytes = BytesOf((byte*)text);
         long hash = 0;
-        foreach (byte next in bytes) hash = unchecked((hash * 257) + next);
+        // By pointer, as Debian's Mono lacks the span's indexer that netstandard2.1 names.
+        for (byte* next = (byte*)text; *next != 0; next++) hash = unchecked((hash * 257) + *next);
         var known = shared ??= [];
         if (known.TryGetValue(hash, out var entry) && bytes.SequenceEqual(entry.Bytes)) return entry.Text;
         if (known.Count == MostShared) known.Clear();
