@@ -46,7 +46,7 @@ TEST(a_game_builds_and_runs_against_an_install_from_the_source_archive) {
     assert_contains(read_file("prefix/share/man/man1/gameflow.1").ptr, ".SS verify");
     assert_contains(read_file("prefix/share/systemd/user/gameflowd.service").ptr, "/prefix/bin/gameflowd\n");
     assert_string_equal(run(0, "env -u BUILD " MAKE " -C source uninstall PREFIX=\"$PWD/prefix\" >/dev/null "
-                                                    "&& find prefix ! -type d -o -name gameflow"),
+                               "&& find prefix ! -type d -o -name gameflow"),
                         "");
     if (!*run(0, "command -v dpkg-shlibdeps || true")) {
         puts("[  SKIPPED ] The Debian package, for want of dpkg-dev:");
