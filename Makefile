@@ -5,6 +5,7 @@
 # make windows  cross-builds into build/windows; dist-windows zips that, and test-windows runs it under Wine
 # make portable programs and libraries for Linux that need only glibc, in build/portable
 # make macos    cross-builds into build/macos with zig; on a Mac, plain make builds
+# make dist-godot, dist-dotnet   the packages for engines; each also has a test-, lint- and bench- target
 # make bench    the benchmarks; also: soak, fuzz, lint, install, uninstall, dist, deb, clean
 #
 # demo, test, compat, bench, soak, fuzz, lint, portable and the cross builds first install missing Debian packages,
@@ -172,6 +173,7 @@ $(LIBRARY_NAMES:%=$(BUILD)/obj/%.o):
 $(BUILD)/lib/%.a: $(BUILD)/obj/%.o
 	$(call say,ar  ) rm -f $@ && $(AR) rcs $@ $^
 
-include tests/tests.mk tools/bench/bench.mk tools/packaging/packaging.mk client/bindings/dotnet/dotnet.mk
+include tests/tests.mk tools/bench/bench.mk tools/packaging/packaging.mk
+include client/bindings/dotnet/dotnet.mk client/bindings/godot/godot.mk
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

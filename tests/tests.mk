@@ -89,7 +89,7 @@ SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,check
 
 lint:
 	@tools/scripts/packages install build inspect test lint
-	@$(MAKE) lint-format lint-layers lint-shell $(addprefix tidy/,$(call for_platform,$(filter-out $(WINDOWS_C),$(filter %.c,$(C_FILES)))))
+	@$(MAKE) lint-format lint-layers lint-shell $(addprefix tidy/,$(call for_platform,$(filter-out $(WINDOWS_C) $(GODOT_HOME)/%,$(filter %.c,$(C_FILES)))))
 	@if tools/scripts/can-run "ESLint and TypeScript's checker" node; then $(MAKE) lint-javascript; fi
 
 # What `make lint` cannot see without MinGW: the files that only Windows builds, and circles among them.
@@ -119,7 +119,7 @@ $(CIRCLE_CHECKS): lint-circles-%:
 	@NM=$(NM) tools/scripts/check-circles $* $^
 
 lint-shell:
-	@shellcheck $(SCRIPTS)
+	@shellcheck $(SCRIPTS) $(GODOT_SCRIPTS)
 lint-javascript: tests/node_modules/.package-lock.json $(INSPECTOR_PACKAGES)
 	@tests/node_modules/.bin/eslint --config tests/eslint.config.js tools/inspector tests/integration
 	@tests/node_modules/.bin/tsc --project tools/inspector
