@@ -169,7 +169,7 @@ const struct wire_method wire_methods[] = {
     {METHOD_CAN_REVERT, 0, REVERT},
     {METHOD_CAN_BATCH, 0, BATCH},
     {METHOD_CAN_BACK, 0, BACK},
-    {METHOD_SAVE, 0, NONE, O(at), RESULT({KEY_SAVE, TEXT})},
+    {METHOD_SAVE, 0, NONE, O(at) | O(at_time_us), RESULT({KEY_SAVE, TEXT})},
     {METHOD_RESTORE, WIRE_WRITES | WIRE_LARGE, {{KEY_SAVE, TEXT}}, STAMP | O(channels) | O(force), &outcome},
     {METHOD_STATUS, 0, NONE, O(at) | O(at_time_us), &snapshot},
     {METHOD_ALLOWED, 0, {{KEY_CHANNEL, CHANNEL}}, O(from),

@@ -258,10 +258,8 @@ bool session_is_stand_in(const gf_client *client) {
     return held_client(client).stands_in_for != NULL;
 }
 
-/* On a daemon that nothing has used yet, no other instance than the default can have been meant. */
 static void tell_of_missing(const struct cli *cli, gf_client *daemon, const struct fault *missing) {
-    if (strcmp(session_instance(cli), DEFAULT_INSTANCE) != 0 || !daemon_is_empty(daemon))
-        notice("%s", missing->message);
+    if (instance_is_missed(daemon, session_instance(cli))) notice("%s", missing->message);
 }
 
 static gf_client *stand_in_for_missing(const struct cli *cli, const struct fault *missing) {

@@ -4,26 +4,7 @@
 #include "tools/inspector/layout.h"
 #include "tools/inspector/query.h"
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static struct answer answer_with(unsigned status, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *body = malloc(size);
-    if (body) memcpy(body, text, size);
-    return (struct answer){status, body};
-}
-
-static unsigned status_of(gf_result result) {
-    switch (result) {
-    case GF_ERR_DISCONNECTED:
-    case GF_ERR_TIMEOUT:
-    case GF_ERR_OUTCOME_UNKNOWN: return MHD_HTTP_SERVICE_UNAVAILABLE;
-    case GF_ERR_FORBIDDEN: return MHD_HTTP_FORBIDDEN;
-    case GF_ERR_NOT_FOUND: return MHD_HTTP_NOT_FOUND;
-    default: return MHD_HTTP_BAD_REQUEST;
-    }
-}
 
 static struct answer describe(struct source *source) {
     char json[160];
@@ -35,6 +16,20 @@ static struct answer describe(struct source *source) {
              graphviz_files->name ? "true" : "false");
     uv_mutex_unlock(&source->lock);
     return answer_with(MHD_HTTP_OK, json);
+}
+
+/* Replaces the result of `save` with the outcome of restoring it. */
+static gf_result restore(gf_client *client, gf_value **value) {
+    gf_builder *params = gf_builder_new();
+    gf_build_value(params, gf_value_get(*value, "save"));
+    gf_build_map(params);
+    gf_build_string(params, "snapshot");
+    gf_build_bool(params, true);
+    gf_build_end(params);
+    gf_value_free(*value);
+    gf_result result = gf_call(client, "restore", params, value);
+    gf_builder_free(params);
+    return result;
 }
 
 /* The caller holds the source's lock. */
@@ -49,6 +44,7 @@ static gf_result call(struct source *source, const struct route *route, struct M
     if (result) return result;
     const char *method = route->method ? route->method : route->name;
     result = gf_call(client, method, params, value);
+    if (!result && route->restores) result = restore(client, value);
     if (result) utf8_copy(error->message, sizeof error->message, slice_of(gf_last_error(client)));
     return result;
 }
@@ -57,7 +53,8 @@ static const char *text_of(const gf_value *map, const char *key) {
     return gf_value_string(gf_value_get(map, key));
 }
 
-static struct answer present_outcome(const gf_value *outcome) {
+/* For one who did not ask for the outcome itself. */
+static struct answer present_verdict(const gf_value *outcome) {
     if (strcmp(text_of(outcome, "code"), "success") == 0) return answer_with(MHD_HTTP_OK, "null");
     return answer_with(MHD_HTTP_CONFLICT, text_of(outcome, "message"));
 }
@@ -66,19 +63,20 @@ static struct answer present_layout(const char *dot) {
     const char *problem = NULL;
     char *json = layout_graph(dot, &problem);
     if (!json) return answer_with(MHD_HTTP_INTERNAL_SERVER_ERROR, problem);
-    return (struct answer){MHD_HTTP_OK, json};
+    return (struct answer){.status = MHD_HTTP_OK, .body = json};
 }
 
 static struct answer present(const struct route *route, const gf_value *value) {
-    if (route->changes) return present_outcome(value);
+    bool is_bare_outcome = route->changes && gf_value_get(value, "code") && !gf_value_get(value, "snapshot");
+    if (is_bare_outcome) return present_verdict(value);
     if (route->lays_out) return present_layout(text_of(value, "text"));
-    return (struct answer){MHD_HTTP_OK, gf_value_json(value)};
+    return (struct answer){.status = MHD_HTTP_OK, .body = gf_value_json(value)};
 }
 
 static struct answer follow(struct source *source, const struct route *route,
                             struct MHD_Connection *request) {
     gf_builder *params = gf_builder_new();
-    if (!params) return (struct answer){MHD_HTTP_INTERNAL_SERVER_ERROR, NULL};
+    if (!params) return (struct answer){.status = MHD_HTTP_INTERNAL_SERVER_ERROR};
     query_build(request, route, params);
     gf_value *value = NULL;
     gf_error error;
@@ -86,7 +84,7 @@ static struct answer follow(struct source *source, const struct route *route,
     gf_result result = call(source, route, request, params, &value, &error);
     uv_mutex_unlock(&source->lock);
     gf_builder_free(params);
-    if (result) return answer_with(status_of(result), error.message);
+    if (result) return answer_failure(result, error.message);
     struct answer answer = present(route, value);
     gf_value_free(value);
     return answer;
@@ -101,5 +99,7 @@ struct answer api_answer(struct source *source, const char *name, const char *po
     if (!route) return answer_with(MHD_HTTP_NOT_FOUND, "There is no such question.");
     if (route->changes != post)
         return answer_with(MHD_HTTP_METHOD_NOT_ALLOWED, "Changes are POST, and questions GET.");
+    if (route->restores && !query_text(request, "at") && !query_text(request, "time"))
+        return answer_with(MHD_HTTP_BAD_REQUEST, "Name the moment to restore, with 'at' or 'time'.");
     return follow(source, route, request);
 }

@@ -5,6 +5,7 @@
 #include "proto/os/shell.h"
 #include "tools/inspector/http.h"
 #include "tools/shared/event_loop.h"
+#include "tools/shared/stand_in.h"
 #include "tools/shared/standard_files.h"
 #include <getopt.h>
 #include <stdio.h>
@@ -154,7 +155,7 @@ int main(int argc, char **argv) {
     gf_error error;
     gf_result result = source_open(&source, &error);
     if (result) return fail(status_of_opening(&source, result), error.message);
-    if (source.stand_in) say(error.message);
+    if (source.stand_in && instance_is_missed(source.daemon, source.instance)) say(error.message);
     int status = serve(&source, (uint16_t)port, opens_browser);
     source_close(&source);
     return status;

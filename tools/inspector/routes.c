@@ -32,8 +32,17 @@ static const struct route routes[] = {
     {.name = "worlds"},
     {"instances", .of_whole = true},
     {"config", "config_status", .of_whole = true},
-    {"set", .changes = true, .arguments = {{"channel", .form = FORM_CHANNEL}, {"tag", .form = FORM_TEXT}}},
-    {"revert", .changes = true, .arguments = {{"channel", .form = FORM_CHANNEL}}},
+    {"set", .changes = true, .arguments = {{"channel", .form = FORM_CHANNEL}, {"tag", .form = FORM_TEXT}},
+     .options = {{"expect", .form = FORM_TEXT}, {"outcome", FORM_TRUE, .option = "snapshot"}}},
+    {"revert", .changes = true, .arguments = {{"channel", .form = FORM_CHANNEL}},
+     .options = {{"expect", .form = FORM_TEXT}, {"outcome", FORM_TRUE, .option = "snapshot"}}},
+    {"back", .changes = true, .arguments = {{"channel", .form = FORM_CHANNEL}},
+     .options = {{"to", .form = FORM_FILLED_TEXT},
+                 {"expect", .form = FORM_TEXT},
+                 {"outcome", FORM_TRUE, .option = "snapshot"}}},
+    {"mark", .changes = true, .arguments = {{"text", .form = FORM_TEXT}}},
+    {"restore", "save", .changes = true, .restores = true,
+     .options = {{"at", .form = FORM_NUMBER}, {"time", FORM_NUMBER, .option = "at_time_us", .unless = "at"}}},
 };
 
 const struct route *route_find(const char *name) {

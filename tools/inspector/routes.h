@@ -31,7 +31,8 @@ struct parameter {
 struct route {
     const char *name;
     const char *method; /* if that is not `name` */
-    bool changes;       /* it needs POST, and its result is an outcome */
+    bool changes;       /* it needs POST */
+    bool restores;      /* the result is a saved game, and the answer the outcome of restoring that */
     bool of_whole;      /* it concerns no instance */
     bool lays_out;      /* the answer is the layout of the result's DOT text */
 

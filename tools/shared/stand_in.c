@@ -23,12 +23,16 @@ gf_result daemon_open_unattached(const gf_options *given, gf_client **client, st
     return result;
 }
 
-bool daemon_is_empty(gf_client *daemon) {
+static bool daemon_is_empty(gf_client *daemon) {
     gf_value *answer;
     if (gf_instances(daemon, &answer) != GF_OK) return false;
     size_t count = gf_value_count(gf_value_get(answer, "instances"));
     gf_value_free(answer);
     return count == 0;
+}
+
+bool instance_is_missed(gf_client *daemon, const char *instance) {
+    return strcmp(instance, DEFAULT_INSTANCE) != 0 || !daemon_is_empty(daemon);
 }
 
 static const char *text_of(const gf_value *map, const char *key) {

@@ -15,8 +15,9 @@ const char *instance_named(const char *option);
  * default one. */
 gf_result daemon_open_unattached(const gf_options *options, gf_client **client, struct fault *fault);
 
-/* Whether the daemon answers that it has no instance at all. */
-bool daemon_is_empty(gf_client *daemon);
+/* Whether it is worth saying that the daemon lacks this instance. On one that nothing has used yet, no other
+ * than the default can have been meant. */
+bool instance_is_missed(gf_client *daemon, const char *instance);
 
 /* A full client of a new service, with the configuration that is in force at `source`, whose number there is
  * stored in `revision`. */
