@@ -60,6 +60,7 @@ tests/node_modules/.package-lock.json: tests/package-lock.json
 $(BUILD)/tests/gameflow-inspector-bundled: $(filter-out $(GRAPHVIZ),$(OBJECTS_gameflow-inspector)) $(WITH_GRAPHVIZ) \
 		$(BUILD)/lib/libgameflow-embed.a $(PROTO)
 	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) $(call libs,$(HTTP) libuv) $(THREADS) -o $@
+	@ln -sf ../bin/gameflow $(@D)/gameflow # an inspector runs the one beside it
 
 browser-test: $(TOOLS) $(BUILD)/tests/gameflow-inspector-bundled tests/node_modules/.package-lock.json
 	browser=$$(tools/scripts/find-browser) && cd tests && CHROMIUM="$$browser" BUILD="$(abspath $(BUILD))" \

@@ -18,6 +18,9 @@ bool peer_name_listener(os_handle listener, char name[PEER_NAME_SIZE]);
 /* Turns on keep-alive and immediate sending. */
 void peer_tune(os_handle connection);
 
+/* Whether the other end has closed, or this one was shut down. The socket must not block; nothing is read. */
+bool peer_has_left(os_handle connection);
+
 enum peer_health { PEER_WELL, PEER_AWAITED, PEER_DEAD };
 
 /* Keep-alive covers only a quiet connection; this covers one with data on its way. The system's own timeout

@@ -2,6 +2,7 @@
 
 #include "proto/os/descriptor_posix.h"
 #include "proto/os/socket_posix.h"
+#include <errno.h>
 #include <netdb.h>
 #include <stdio.h>
 
@@ -33,4 +34,11 @@ bool peer_name_listener(os_handle listener, char name[PEER_NAME_SIZE]) {
 
 void peer_tune(os_handle connection) {
     socket_keep_alive(descriptor_of(connection));
+}
+
+bool peer_has_left(os_handle connection) {
+    char next;
+    ssize_t count = recv(descriptor_of(connection), &next, 1, MSG_PEEK);
+    if (count < 0) return errno != EAGAIN && errno != EINTR;
+    return count == 0;
 }

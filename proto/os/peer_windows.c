@@ -43,3 +43,10 @@ enum peer_health peer_check(os_handle connection) {
     (void)connection;
     return PEER_WELL;
 }
+
+bool peer_has_left(os_handle connection) {
+    char next;
+    int count = recv(socket_of(connection), &next, 1, MSG_PEEK);
+    if (count < 0) return WSAGetLastError() != WSAEWOULDBLOCK;
+    return count == 0;
+}

@@ -2,11 +2,32 @@
 
 #include "proto/base/fault.h"
 #include "proto/base/printable.h"
+#include "proto/model/codes.h"
 #include <stdlib.h>
 
 #define MOST_COMPARISONS 2000000
 
 enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE };
+
+void diagnostics_turn_to(struct diagnostics *diagnostics, int channel, const struct known_tag *tag,
+                         const struct known_tag *other) {
+    bool adds_other = other && other != tag && other->channel == channel;
+    diagnostics->subject = (struct subject){true, channel, {tag, adds_other ? other : NULL}};
+}
+
+void diagnostics_turn_away(struct diagnostics *diagnostics) {
+    diagnostics->subject = (struct subject){0};
+}
+
+/* A diagnostic may outlive the rules. */
+static void copy_subject(struct diagnostics *diagnostics, struct diagnostic *item) {
+    const struct subject *subject = &diagnostics->subject;
+    if (!subject->is_set) return;
+    item->channel = channel_words[subject->channel];
+    for (size_t i = 0; i < SUBJECT_TAGS; i++)
+        if (subject->tags[i])
+            item->states[item->state_count++] = arena_copy(&diagnostics->arena, subject->tags[i]->name).ptr;
+}
 
 PRINTF_LIKE(4, 0)
 static void add(struct diagnostics *diagnostics, enum severity severity, struct origin origin,
@@ -29,6 +50,7 @@ static void add(struct diagnostics *diagnostics, enum severity severity, struct 
                                 .message = message,
                                 .order = diagnostics->items.count,
                                 .note = severity == SEVERITY_NOTE};
+    if (before < DIAGNOSTICS_KEPT) copy_subject(diagnostics, item);
     list_add(&diagnostics->items, &diagnostics->arena, item);
 }
 

@@ -8,12 +8,24 @@
 /* Of each severity; the rest are counted but not kept. */
 #define DIAGNOSTICS_KEPT 1000
 
+#define SUBJECT_TAGS 2
+
+/* What is being read or checked. Zeroed, it is no part of the channels. */
+struct subject {
+    bool is_set;
+    int channel;
+    const struct known_tag *tags[SUBJECT_TAGS]; /* of that channel, or its root; any may be NULL */
+};
+
 struct diagnostic {
     bool error;
     struct origin origin; /* line 0: the file as a whole */
     const char *message;
     size_t order;
-    bool note; /* neither an error nor a warning: worth knowing, with nothing to mend */
+    bool note;           /* neither an error nor a warning: worth knowing, with nothing to mend */
+    const char *channel; /* that it is about, or NULL */
+    const char *states[SUBJECT_TAGS]; /* full tags; a branch's stands for all below it */
+    size_t state_count;
 };
 
 struct diagnostics {
@@ -22,7 +34,14 @@ struct diagnostics {
     size_t errors, warnings;
     size_t comparisons; /* spent on suggestions */
     size_t notes;
+    struct subject subject; /* of those that are added next */
 };
+
+/* Sets the subject, until the next call of either. A tag may be NULL; `other` is left out if it is of another
+ * channel. */
+void diagnostics_turn_to(struct diagnostics *diagnostics, int channel, const struct known_tag *tag,
+                         const struct known_tag *other);
+void diagnostics_turn_away(struct diagnostics *diagnostics);
 
 void diagnose_error(struct diagnostics *diagnostics, struct origin origin, const char *format, ...)
     PRINTF_LIKE(3, 4);

@@ -1,9 +1,6 @@
 #include "tools/cli/child.h"
 
-#include "proto/os/path.h"
 #include "proto/os/process.h"
-#include "proto/os/shell.h"
-#include "tools/cli/paths.h"
 #include "tools/shared/event_loop.h"
 #include <stdio.h>
 
@@ -41,14 +38,4 @@ int child_wait(struct child *child) {
     uv_run(&child->loop, UV_RUN_DEFAULT);
     event_loop_close(&child->loop);
     return child->status;
-}
-
-const char *child_find_sibling(const char *name) {
-    static char sibling[PATH_BYTES + 64];
-    char own[PATH_BYTES];
-    size_t size = sizeof own;
-    if (uv_exepath(own, &size)) return name;
-    snprintf(sibling, sizeof sibling, "%.*s%s%s", (int)(path_last_part(own) - own), own, name,
-             shell_program_ending);
-    return path_kind(sibling) == PATH_FILE ? sibling : name;
 }

@@ -29,8 +29,4 @@ int child_wait(struct child *child);
 /* The status that a shell gives for a death by this signal. */
 int child_status_of_signal(int number);
 
-/* The program that was built or installed beside this one, else the bare name. It lasts until the next call.
- */
-const char *child_find_sibling(const char *name);
-
 #endif

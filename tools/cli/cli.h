@@ -5,10 +5,9 @@
 #include "client/analysis/query.h"
 #include "proto/base/limits.h"
 #include "proto/model/codes.h"
+#include "tools/shared/exit_status.h"
 #include <inttypes.h>
 #include <stdnoreturn.h>
-
-enum status { STATUS_DONE, STATUS_NO, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_TIMED_OUT, STATUS_DAEMON_ERROR };
 
 /* Each flag's name (with '-' for '_'), the name of its value if it takes one, and its help. */
 #define FLAGS(X)                                                                                             \

@@ -180,3 +180,22 @@ struct config *load_config_or_fail(const char *path) {
     fail(STATUS_USAGE, "The configuration in %s has errors. See them with their lines: gameflow check %s",
          path, shell_word(path));
 }
+
+void entry_diagnostics(gf_builder *map, const char *key, const struct diagnostics *diagnostics) {
+    entry_list(map, key);
+    for (size_t i = 0; i < diagnostics->items.count; i++) {
+        const struct diagnostic *item = diagnostics->items.items[i];
+        gf_build_map(map);
+        entry_text(map, "severity", diagnostic_severity(item));
+        entry_text(map, "file", item->origin.file);
+        entry_int(map, "line", item->origin.line);
+        entry_int(map, "column", item->origin.column);
+        entry_text(map, "message", item->message);
+        if (item->channel) entry_text(map, "channel", item->channel);
+        entry_list(map, "states");
+        for (size_t j = 0; j < item->state_count; j++) gf_build_string(map, item->states[j]);
+        gf_build_end(map);
+        gf_build_end(map);
+    }
+    gf_build_end(map);
+}

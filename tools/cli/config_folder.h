@@ -3,6 +3,7 @@
 #define CLI_CONFIG_FOLDER_H
 
 #include "server/config/config.h"
+#include <gameflow.h>
 
 /* Exits unless it is named as a config file. Says so if taking it alone leaves others out. */
 void config_file_accept(const char *path);
@@ -17,6 +18,9 @@ void config_file_add_path(struct buffer *out, const char *path, const char *name
 /* Each with its line of the file and a caret. */
 void print_diagnostics(const char *path, const struct config_files *files,
                        const struct diagnostics *diagnostics);
+
+/* Adds them to a map, in the form of the daemon's own report. */
+void entry_diagnostics(gf_builder *map, const char *key, const struct diagnostics *diagnostics);
 
 /* "path/file:line: its text", safe for a terminal. */
 void config_file_quote(struct buffer *out, const char *path, const struct config_files *files,

@@ -46,22 +46,10 @@ static const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
-/* In the form of the daemon's own report. */
 static void print_report_json(const struct diagnostics *diagnostics) {
     gf_builder *json = new_map();
     entry_bool(json, "ok", !diagnostics->errors);
-    entry_list(json, "diagnostics");
-    for (size_t i = 0; i < diagnostics->items.count; i++) {
-        const struct diagnostic *item = diagnostics->items.items[i];
-        gf_build_map(json);
-        entry_text(json, "severity", diagnostic_severity(item));
-        entry_text(json, "file", item->origin.file);
-        entry_int(json, "line", item->origin.line);
-        entry_int(json, "column", item->origin.column);
-        entry_text(json, "message", item->message);
-        gf_build_end(json);
-    }
-    gf_build_end(json);
+    entry_diagnostics(json, "diagnostics", diagnostics);
     print_map(json);
 }
 

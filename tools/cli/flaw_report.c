@@ -88,6 +88,16 @@ static void build_states(const struct flaw *flaw, gf_builder *out) {
     gf_build_end(out);
 }
 
+void flaw_build_grounds(const struct flaw *flaw, gf_builder *out) {
+    entry_list(out, "reasons");
+    for (size_t i = 0; i < flaw->reasons.count; i++) gf_build_string(out, flaw->reasons.items[i]);
+    gf_build_end(out);
+    entry_list(out, "rule");
+    for (size_t i = 0; i < flaw->origins.count; i++)
+        gf_build_string(out, explain_place(flaw->origins.items[i]).text);
+    gf_build_end(out);
+}
+
 void flaw_build(const struct flaw_report *report, gf_builder *out) {
     const struct flaw *flaw = report->flaw;
     gf_build_map(out);
@@ -101,13 +111,7 @@ void flaw_build(const struct flaw_report *report, gf_builder *out) {
         entry_optional(out, "to", flaw->target);
         entry_bool(out, "timeout", flaw->is_timeout);
     }
-    entry_list(out, "reasons");
-    for (size_t i = 0; i < flaw->reasons.count; i++) gf_build_string(out, flaw->reasons.items[i]);
-    gf_build_end(out);
-    entry_list(out, "rule");
-    for (size_t i = 0; i < flaw->origins.count; i++)
-        gf_build_string(out, explain_place(flaw->origins.items[i]).text);
-    gf_build_end(out);
+    flaw_build_grounds(flaw, out);
     if (flaw->channels) {
         gf_build_string(out, "way");
         way_build(report->cli, &report->config->rules, &flaw->way, out);

@@ -17,4 +17,7 @@ void flaw_print(const struct flaw_report *report);
 void flaw_build(const struct flaw_report *report, gf_builder *out);
 void flaw_add_case(const struct flaw_report *report);
 
+/* Adds only the entries `reasons` and `rule`. */
+void flaw_build_grounds(const struct flaw *flaw, gf_builder *out);
+
 #endif

@@ -1,6 +1,5 @@
 /* goto: takes a live instance to some states by legal moves. The game and its timers go on meanwhile, so the
  * way is found again whenever something else has happened. */
-#include "server/config/proof/route.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/live_rules.h"
 #include "tools/cli/outcomes.h"
@@ -46,10 +45,8 @@ static bool has_arrived(const struct journey *journey) {
 /* False if there is no way. */
 static bool plan(struct journey *journey) {
     route_free(&journey->route);
-    struct search_budget budget = way_budget();
     const struct state *start = &journey->live.state;
-    way_end_search(route_find(&journey->route, rules_of(journey), start, &journey->goal, &budget),
-                   "and found no way within it. Go to a state on the way first.");
+    way_find(&journey->route, rules_of(journey), start, &journey->goal);
     journey->taken = 0;
     journey->seq = start->seq;
     if (journey->route.way.count < journey->best)
@@ -139,18 +136,15 @@ static void await_timeout(struct journey *journey, const struct way_step *step) 
 }
 
 static void say_why_not(const struct journey *journey) {
+    if (journey->route.hopeless) {
+        notice("%s 'gameflow reset' starts again, and 'gameflow set --force' skips the rules.",
+               way_why_none(&journey->route, rules_of(journey), &journey->goal).message);
+        return;
+    }
     struct buffer goal = {0};
-    struct goal lost = journey->goal;
-    if (journey->route.hopeless) lost.channels = journey->route.hopeless;
-    goal_write(&lost, rules_of(journey), &goal);
-    if (journey->route.hopeless)
-        notice(
-            "There is no way from here to %s by sets, back and timeouts. 'gameflow reset' starts again, and "
-            "'gameflow set --force' skips the rules.",
-            buffer_text(&goal));
-    else
-        notice("Gave up on %s: the game or a timeout undid the way %d times. 'gameflow history' shows which.",
-               buffer_text(&goal), MOST_SETBACKS);
+    goal_write(&journey->goal, rules_of(journey), &goal);
+    notice("Gave up on %s: the game or a timeout undid the way %d times. 'gameflow history' shows which.",
+           buffer_text(&goal), MOST_SETBACKS);
     buffer_free(&goal);
 }
 

@@ -9,6 +9,7 @@
 #include "tools/cli/run_recordings.h"
 #include "tools/cli/run_refusals.h"
 #include "tools/cli/session.h"
+#include "tools/shared/sibling.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -45,7 +46,8 @@ int command_inspect(const struct cli *cli) {
         if (flag_rows[passed[i]].value) words[count++] = cli->flags[passed[i]];
     }
     session_export_token(cli);
-    const char *program = child_find_sibling(words[0]);
+    struct sibling room;
+    const char *program = sibling_find(words[0], &room);
     int error = process_become(program, words);
     if (error != ENOSYS) lack_inspector(strerror(error));
     return wait_for_inspector(program, words);

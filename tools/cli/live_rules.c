@@ -2,16 +2,25 @@
 
 #include "proto/model/stack.h"
 
-static struct config *load_revision(gf_client *client, int64_t revision) {
+static struct config *read_revision(gf_client *client, int64_t revision, bool thorough,
+                                    struct diagnostics *diagnostics) {
     if (!revision) return must_have(config_empty());
     gf_value *answer;
     must_succeed(client, gf_config_get(client, revision, &answer));
     struct config_files files = {0};
-    struct diagnostics diagnostics = {0};
     EACH_ITEM (file, gf_value_get(answer, "files"))
-        config_files_keep(&files, TEXT_OF(file, "name"), TEXT_OF(file, "text"), &diagnostics);
+        config_files_keep(&files, TEXT_OF(file, "name"), TEXT_OF(file, "text"), diagnostics);
     gf_value_free(answer);
-    struct config *config = must_have(config_load(&files, false, &diagnostics));
+    return must_have(config_load(&files, thorough, diagnostics));
+}
+
+struct config *live_rules_check(gf_client *client, int64_t revision, struct diagnostics *diagnostics) {
+    return read_revision(client, revision, true, diagnostics);
+}
+
+struct config *live_rules_load(gf_client *client, int64_t revision) {
+    struct diagnostics diagnostics = {0};
+    struct config *config = read_revision(client, revision, false, &diagnostics);
     if (diagnostics.errors)
         fail(STATUS_USAGE,
              "This version cannot read the rules in force, revision %" PRId64
@@ -47,7 +56,7 @@ bool live_rules_refresh(struct live_rules *live) {
     bool is_new = !live->config || revision != live->revision;
     if (is_new) {
         config_free(live->config);
-        live->config = load_revision(live->client, revision);
+        live->config = live_rules_load(live->client, revision);
         live->revision = revision;
     }
     take_snapshot(live, snapshot);

@@ -5,6 +5,12 @@
 #include "server/config/config.h"
 #include "tools/cli/session.h"
 
+/* A stored revision, for config_free; 0 is no configuration. It exits on failure. */
+struct config *live_rules_load(gf_client *client, int64_t revision);
+
+/* The same, read as `check` reads it: its errors are among the diagnostics. */
+struct config *live_rules_check(gf_client *client, int64_t revision, struct diagnostics *diagnostics);
+
 /* Set `client` and zero the rest. */
 struct live_rules {
     gf_client *client;

@@ -1,6 +1,7 @@
 /* gameflow: the command line of designers, testers and scripts. */
 #include "proto/base/suggest.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/inquiries.h"
 #include "tools/cli/junit.h"
 #include "tools/cli/session.h"
 #include "tools/cli/terminal.h"
@@ -36,6 +37,7 @@ static bool takes_several_files(const struct command *command) {
 static int dispatch(char **words) {
     struct cli cli;
     if (words[0] && strcmp(words[0], "__complete") == 0) return complete_words(words + 1);
+    if (words[0] && strcmp(words[0], "__inquire") == 0) return inquiries_answer(words + 1);
     cli_parse(words, &cli, false);
     if (FLAG(&cli, version)) {
         puts("gameflow " GAMEFLOW_VERSION);

@@ -5,6 +5,7 @@
 #include "proto/os/shell.h"
 #include "tools/cli/cli.h"
 #include "tools/cli/paths.h"
+#include "tools/shared/sibling.h"
 #include <stdio.h>
 
 static void make_folder(struct private_daemon *daemon) {
@@ -62,7 +63,8 @@ static int spawn(struct private_daemon *daemon, const char *config, uv_file outp
     const char *words[] = {"gameflowd", "--socket", daemon->socket,
                            "--db",      daemon->db, config ? "--config" : NULL,
                            config,      NULL};
-    struct child_options options = {.program = child_find_sibling(words[0]),
+    struct sibling room;
+    struct child_options options = {.program = sibling_find(words[0], &room),
                                     .words = words,
                                     .output = output,
                                     .errors = log,

@@ -1,5 +1,6 @@
 /* prove: can a player get stuck under these rules? */
-#include "server/config/proof/proof.h"
+#include "tools/cli/prove.h"
+
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
 #include "tools/cli/flaw_report.h"
@@ -22,7 +23,9 @@ static void read_questions(const struct cli *cli, enum flag flag, const struct r
     }
 }
 
-static void run_or_fail(struct proof *proof, const struct rules *rules) {
+void prove_or_fail(const struct cli *cli, const struct rules *rules, struct proof *proof) {
+    read_questions(cli, FLAG_never, rules, &proof->never);
+    read_questions(cli, FLAG_always, rules, &proof->always);
     proof->budget = way_budget();
     enum search_status status = proof_run(proof, rules);
     char advice[256] = "";
@@ -82,6 +85,12 @@ static void build_claim(enum flaw_kind kind, const char *claim, void *out) {
     gf_build_string(out, claim);
 }
 
+void prove_build_claims(const struct proof *proof, const struct rules *rules, gf_builder *out) {
+    entry_list(out, "proved");
+    each_claim(proof, rules, build_claim, out);
+    gf_build_end(out);
+}
+
 static void add_claim_case(enum flaw_kind kind, const char *claim, void *unused) {
     (void)unused;
     junit_add(&(struct junit_case){.class_name = flaw_words[kind], .name = claim});
@@ -137,9 +146,7 @@ static void print_proof_json(const struct cli *cli, const struct config *config,
     entry_list(out, "not_tried");
     for (size_t i = 0; i < COUNT_OF(untried); i++) gf_build_string(out, untried[i]);
     gf_build_end(out);
-    entry_list(out, "proved");
-    each_claim(proof, &config->rules, build_claim, out);
-    gf_build_end(out);
+    prove_build_claims(proof, &config->rules, out);
     entry_int(out, "count", (int64_t)findings_count(findings));
     entry_list(out, "findings");
     for (int kind = 0; kind < FLAW_KINDS; kind++)
@@ -161,9 +168,7 @@ static void add_cases(const struct cli *cli, const struct config *config, const 
 int command_prove(const struct cli *cli) {
     static struct proof proof;
     struct config *config = load_config_or_fail(cli->arguments[0]);
-    read_questions(cli, FLAG_never, &config->rules, &proof.never);
-    read_questions(cli, FLAG_always, &config->rules, &proof.always);
-    run_or_fail(&proof, &config->rules);
+    prove_or_fail(cli, &config->rules, &proof);
     if (FLAG(cli, json))
         print_proof_json(cli, config, &proof);
     else

@@ -277,6 +277,13 @@ gf_client *session_for_reading(const struct cli *cli) {
     return client ? client : stand_in_for_missing(cli, &missing);
 }
 
+gf_client *session_for_looking(const struct cli *cli) {
+    if (FLAG(cli, db)) return session_on_file(cli, FLAG(cli, db));
+    struct fault missing;
+    gf_client *client = open_existing(cli, &missing);
+    return client ? client : session_stand_in(cli, session_unattached(cli));
+}
+
 gf_client *session_for_copying(const struct cli *cli) {
     if (FLAG(cli, db) || !instance_named(FLAG(cli, instance))) return session_for_reading(cli);
     struct fault missing;

@@ -12,6 +12,9 @@ gf_client *session_for_writing(const struct cli *cli);
 gf_client *session_on_file(const struct cli *cli, const char *path);
 gf_client *session_on_daemon(const struct cli *cli, const char *instance);
 
+/* Like session_for_reading, but a stand-in also answers the read-only token, and nothing is said of it. */
+gf_client *session_for_looking(const struct cli *cli);
+
 /* Like session_on_file, but a failure is returned. */
 gf_result session_try_file(const struct cli *cli, const char *path, gf_client **client, struct fault *fault);
 

@@ -47,6 +47,24 @@ void way_end_search(enum search_status status, const char *advice) {
              LIMIT_COMBINATIONS, advice);
 }
 
+void way_find(struct route *route, const struct rules *rules, const struct state *start,
+              const struct goal *goal) {
+    struct search_budget budget = way_budget();
+    way_end_search(route_find(route, rules, start, goal, &budget),
+                   "and found no way within it. Go to a state on the way first.");
+}
+
+struct fault way_why_none(const struct route *route, const struct rules *rules, const struct goal *goal) {
+    struct goal lost = *goal;
+    lost.channels = route->hopeless;
+    struct buffer text = {0};
+    struct fault why;
+    goal_write(&lost, rules, &text);
+    fault_format(&why, "There is no way from here to %s by sets, back and timeouts.", buffer_text(&text));
+    buffer_free(&text);
+    return why;
+}
+
 const char *way_channels(unsigned channels) {
     static char text[sizeof CHANNEL_LIST + sizeof " and "];
     size_t len = 0;

@@ -2,8 +2,7 @@
 #ifndef CLI_WAYS_H
 #define CLI_WAYS_H
 
-#include "server/config/proof/goal.h"
-#include "server/config/proof/way.h"
+#include "server/config/proof/route.h"
 #include "tools/cli/cli.h"
 
 /* Adds to the goal, or exits. */
@@ -14,6 +13,13 @@ struct search_budget way_budget(void);
 
 /* Call it after the search. It exits unless that was finished; `advice` ends the message of the limit. */
 void way_end_search(enum search_status status, const char *advice);
+
+/* Exits unless the search is finished. */
+void way_find(struct route *route, const struct rules *rules, const struct state *start,
+              const struct goal *goal);
+
+/* A sentence, for a route that is hopeless. */
+struct fault way_why_none(const struct route *route, const struct rules *rules, const struct goal *goal);
 
 /* "Global, UI and AI". It lasts until the next call. */
 const char *way_channels(unsigned channels);

@@ -1,6 +1,8 @@
 #include "tools/inspector/api.h"
 
 #include "proto/base/utf8.h"
+#include "tools/inspector/download.h"
+#include "tools/inspector/inquiry.h"
 #include "tools/inspector/layout.h"
 #include "tools/inspector/query.h"
 #include <stdio.h>
@@ -96,9 +98,15 @@ struct answer api_answer(struct source *source, const char *name, const char *po
     if (strcmp(name, "source") == 0) return describe(source);
     if (post && strcmp(name, "dot") == 0) return present_layout(posted);
     const struct route *route = route_find(name);
-    if (!route) return answer_with(MHD_HTTP_NOT_FOUND, "There is no such question.");
-    if (route->changes != post)
+    struct inquiry *inquiry = inquiry_find(name);
+    bool is_download = strcmp(name, "recording") == 0;
+    if (!route && !inquiry && !is_download)
+        return answer_with(MHD_HTTP_NOT_FOUND, "There is no such question.");
+    bool changes = route && route->changes;
+    if (changes != post)
         return answer_with(MHD_HTTP_METHOD_NOT_ALLOWED, "Changes are POST, and questions GET.");
+    if (inquiry) return inquiry_answer(inquiry, source, request);
+    if (is_download) return download_answer(source, request);
     if (route->restores && !query_text(request, "at") && !query_text(request, "time"))
         return answer_with(MHD_HTTP_BAD_REQUEST, "Name the moment to restore, with 'at' or 'time'.");
     return follow(source, route, request);

@@ -134,6 +134,9 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *request,
     path += sizeof http->secret - 1;
     if (strncmp(path, "api/", 4) != 0) return serve_file(request, *path ? path : "index.html");
     struct answer answer = api_answer(http->source, path + 4, posted, request);
+    if (answer.download)
+        return send_response(request, answer.status, "application/octet-stream", PAGE_POLICY,
+                             answer.download);
     enum MHD_Result queued = respond(request, answer.status,
                                      answer.status == MHD_HTTP_OK ? "application/json" : PLAIN, answer.body);
     free(answer.body);

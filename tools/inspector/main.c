@@ -5,6 +5,7 @@
 #include "proto/os/shell.h"
 #include "tools/inspector/http.h"
 #include "tools/shared/event_loop.h"
+#include "tools/shared/exit_status.h"
 #include "tools/shared/stand_in.h"
 #include "tools/shared/standard_files.h"
 #include <getopt.h>
@@ -13,9 +14,6 @@
 #include <uv.h>
 
 #define TICK_MS 1000
-
-/* As gameflow's. */
-enum { STATUS_USAGE = 2, STATUS_NO_DAEMON, STATUS_TIMED_OUT, STATUS_DAEMON_ERROR };
 
 static void say(const char *message) {
     fputs("gameflow: ", stderr);

@@ -24,12 +24,16 @@ static gf_options options_for(struct source *source, const char *instance) {
                         .must_exist = !source->db};
 }
 
-static gf_result open_client(struct source *source, const char *instance, gf_client **client,
-                             gf_error *error) {
-    gf_options options = options_for(source, instance);
+static gf_result open_with(const struct source *source, gf_options options, gf_client **client,
+                           gf_error *error) {
     options.error = error;
     if (!source->db) return gf_open(&options, client);
     return gf_open_embedded(&options, &(gf_embed_options){.db = source->db, .read_only = true}, client);
+}
+
+static gf_result open_client(struct source *source, const char *instance, gf_client **client,
+                             gf_error *error) {
+    return open_with(source, options_for(source, instance), client, error);
 }
 
 static gf_result report(gf_result result, const struct fault *fault, gf_error *error) {
@@ -144,6 +148,18 @@ gf_result source_client(struct source *source, const char *instance, bool for_ch
     view->idle_ticks = 0;
     *client = view->client;
     return GF_OK;
+}
+
+const char *source_instance(const struct source *source, const char *instance) {
+    return instance && *instance ? instance : source->instance;
+}
+
+gf_result source_open_apart(struct source *source, const char *instance, gf_client **client,
+                            gf_error *error) {
+    gf_options options = options_for(source, source_instance(source, instance));
+    options.on_connection = NULL;
+    options.no_mirror = true;
+    return open_with(source, options, client, error);
 }
 
 /* A failure leaves the old one, until the next tick. */

@@ -31,6 +31,12 @@ gf_client *source_whole(struct source *source);
 gf_result source_client(struct source *source, const char *instance, bool for_change, gf_client **client,
                         gf_error *error);
 
+/* The instance that a request means by that text. NULL for a file's only one. */
+const char *source_instance(const struct source *source, const char *instance);
+
+/* A client for long work, which needs no lock and is for you to close. The instance must exist. */
+gf_result source_open_apart(struct source *source, const char *instance, gf_client **client, gf_error *error);
+
 /* Call about once a second. It reconnects, and lets go of instances that no page looks at, so they can be
  * deleted. */
 void source_tick(struct source *source);

@@ -36,6 +36,7 @@ static void check_state(struct lint *lint, const struct known_tag *state, const 
     const struct spot *spot = &lint->reach.spots[state->index];
     const char *channel = channel_words[lint->channel], *name = short_name(lint, state);
     struct origin origin = state->rule ? rule_origin(state->rule) : state->origin;
+    diagnostics_turn_to(lint->diagnostics, lint->channel, state, NULL);
     if (initial && explored && !spot->reached) {
         diagnose_warning(
             lint->diagnostics, origin,
@@ -124,9 +125,11 @@ static void check_vetoes(const struct rule_check *check, bool always) {
         /* Finding the entry takes a search, which only a warning that is kept repays. */
         struct origin origin = rule_origin(rule);
         if (check->diagnostics->warnings < DIAGNOSTICS_KEPT) origin = origin_of_entry(rule, entry, always);
+        rule_check_turn_to(check, entry);
         diagnose_warning(check->diagnostics, origin,
                          "%s %s %s, but a 'deny' vetoes all of it. Remove one of the two.", check->key,
                          always ? "always allows" : "allows", reach_name(check->reach, entry));
+        rule_check_turn_to(check, NULL);
     }
 }
 
@@ -148,6 +151,7 @@ static void check_rule(struct lint *lint, const struct rule *rule) {
     policy_of(lint->rules, rule_key(rule, full_key), &policy);
     const char *key = rules_short(lint->rules, lint->channel, slice_of(full_key)).ptr;
     struct rule_check check = {&lint->reach, lint->diagnostics, rule, &policy, key};
+    rule_check_turn_to(&check, NULL);
     if (rule->default_state) {
         lint_default(&check);
         return;
@@ -179,11 +183,13 @@ static void check_channel(struct lint *lint) {
     }
     for (size_t i = 0; i < own->rules.count; i++) check_rule(lint, own->rules.items[i]);
     lint_parents(&lint->reach, lint->diagnostics);
+    diagnostics_turn_to(lint->diagnostics, lint->channel, NULL, NULL);
     if (!lint->reach.steps_left)
         diagnose_note(lint->diagnostics, rule_origin(own->rules.items[0]),
                       "%s has too many paths to follow them all, so unreachable states, dead ends and ways "
                       "round may go unreported. Lists that name branches and not single states are quicker.",
                       channel_words[lint->channel]);
+    diagnostics_turn_away(lint->diagnostics);
 }
 
 /* False if memory ran out. */

@@ -10,6 +10,10 @@ struct origin rule_origin_of_field(const struct rule *rule, unsigned fields) {
     return rule_origin(rule);
 }
 
+void rule_check_turn_to(const struct rule_check *check, const struct known_tag *other) {
+    diagnostics_turn_to(check->diagnostics, check->reach->channel, check->rule->tag, other);
+}
+
 void effects_note(struct effects *effects, const struct policy *policy, size_t index,
                   const struct known_tag *state) {
     const struct rule *rule = policy->rules[index];

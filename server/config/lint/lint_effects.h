@@ -14,6 +14,9 @@ struct rule_check {
     const char *key;             /* in short */
 };
 
+/* Makes the rule the subject of what is diagnosed next, with another state or NULL. */
+void rule_check_turn_to(const struct rule_check *check, const struct known_tag *other);
+
 /* Which of a rule's fields tell in some state that it serves. Zero-initialise to start. */
 struct effects {
     bool always_allows, stacks, times_out;

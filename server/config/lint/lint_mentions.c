@@ -231,9 +231,17 @@ static bool check_misplaced(struct judge *judge, const struct mention *mention) 
     return true;
 }
 
+static void turn_to(struct judge *judge, const struct mention *mention) {
+    if (mention->owner)
+        diagnostics_turn_to(judge->diagnostics, mention->owner_channel, mention->owner, mention->tag);
+    else
+        diagnostics_turn_to(judge->diagnostics, mention->channel, mention->tag, NULL);
+}
+
 static void check_mention(struct judge *judge, const struct mention *mention) {
     const struct node *node = mention->node;
     enum mention_role role = mention->role;
+    turn_to(judge, mention);
     if (spelling_check_tag(node, judge->diagnostics)) return;
     if ((role == MENTION_KEY || role == MENTION_OLD_NAME) && check_misplaced(judge, mention)) return;
     /* None and No are fine states to start in, but null and false are YAML's own words. */
@@ -272,6 +280,7 @@ void lint_mentions(const struct rules *rules, const struct buffer *mentions,
     if (judge.usages) count = BUFFER_COUNT(mentions, struct mention);
     for (size_t i = 0; i < count; i++) count_usage(&judge, &all[i]);
     for (size_t i = 0; i < count; i++) check_mention(&judge, &all[i]);
+    diagnostics_turn_away(diagnostics);
     if (judge.arena.failed || judge.form.failed || mentions->failed)
         diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
     for (int i = 0; i < CHANNEL_COUNT; i++) table_free(&judge.endings[i].states);

@@ -19,6 +19,8 @@ struct mention {
     const struct known_tag *tag; /* as written, before any redirect */
     enum mention_role role;
     int channel;
+    const struct known_tag *owner; /* of the rule that it stands in, or NULL */
+    int owner_channel;
 };
 
 /* `mentions` is an array of struct mention, and `rules` is sealed. */

@@ -146,6 +146,7 @@ static void report(const struct family *family, const struct known_tag *target, 
         snprintf(move, sizeof move, "go to any state");
     else
         snprintf(move, sizeof move, "go to %s", rules_short(rules, parent->channel, target->name).ptr);
+    diagnostics_turn_to(diagnostics, parent->channel, parent, NULL);
     diagnose_warning(
         diagnostics, origin,
         "%s itself can be set%s, and is a way round the rules of the states below it: it may %s, and "

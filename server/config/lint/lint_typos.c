@@ -72,6 +72,7 @@ static bool find_lookalikes(const struct rules *rules, bool *warned, struct diag
             continue;
         }
         warned[i] = true;
+        diagnostics_turn_to(diagnostics, tag->channel, tag, first);
         lookalike_report(diagnostics, rules_short(rules, tag->channel, tag->name), tag->origin,
                          rules_short(rules, tag->channel, first->name), first->origin);
     }
@@ -99,6 +100,7 @@ static bool find_typos(const struct rules *rules, bool *warned, struct diagnosti
             const struct known_tag *earlier = rules->tags.items[variants[i - back].index];
             if (warned[later->index] || !is_typo(later, earlier)) continue;
             warned[later->index] = true;
+            diagnostics_turn_to(diagnostics, later->channel, later, earlier);
             diagnose_warning(
                 diagnostics, later->origin,
                 "%s is one typo apart from %s (%s:%u). If they are the same state, spell them alike.",
@@ -114,7 +116,9 @@ static bool find_typos(const struct rules *rules, bool *warned, struct diagnosti
 
 void lint_typos(const struct rules *rules, struct diagnostics *diagnostics) {
     bool *warned = calloc(rules->tags.count, sizeof *warned);
-    if (!warned || !find_lookalikes(rules, warned, diagnostics) || !find_typos(rules, warned, diagnostics))
-        diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
+    bool complete =
+        warned && find_lookalikes(rules, warned, diagnostics) && find_typos(rules, warned, diagnostics);
+    diagnostics_turn_away(diagnostics);
+    if (!complete) diagnose_error(diagnostics, (struct origin){0}, "out of memory.");
     free(warned);
 }

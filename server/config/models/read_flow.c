@@ -169,12 +169,15 @@ static void follow_redirects(struct flow_reader *reader) {
         for (; end->redirect && walked_by[end->index] != i + 1; end = end->redirect)
             walked_by[end->index] = i + 1;
         if (end->redirect) cut_cycle(reader, redirect, end);
-        if (redirect->from->channel >= 0 && unreal_is_none(end->name))
+        if (redirect->from->channel >= 0 && unreal_is_none(end->name)) {
+            diagnostics_turn_to(reader->diagnostics, redirect->from->channel, redirect->from, NULL);
             diagnose_warning(
                 reader->diagnostics, redirect->origin,
                 "%s is redirected to no tag, so it counts as deleted and cannot be set. Name the "
                 "state that replaces it, or remove the row.",
                 redirect->from->name.ptr);
+            diagnostics_turn_away(reader->diagnostics);
+        }
         for (struct known_tag *tag = redirect->from, *next; tag && tag != end; tag = next) {
             next = tag->redirect;
             tag->redirect = end;

@@ -104,6 +104,8 @@ void read_rule_bodies(const struct channel_reader *reader, const struct node *ma
         struct rule *rule = **merged, unused = {0};
         (*merged)++;
         if (!rule) rule = &unused;
+        diagnostics_turn_to(reader->diagnostics, reader->channel, rule->tag, NULL);
         read_body(reader, body, rule);
     }
+    diagnostics_turn_away(reader->diagnostics);
 }

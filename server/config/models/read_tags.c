@@ -50,7 +50,8 @@ bool read_full_tag(const struct channel_reader *reader, const struct node *node,
 struct known_tag *read_mention(const struct channel_reader *reader, const struct node *node,
                                const struct name *tag, enum mention_role role) {
     struct known_tag *known = rules_intern(reader->rules, name_slice(tag), node->origin);
-    struct mention mention = {node, known, role, reader->channel};
+    const struct subject *subject = &reader->diagnostics->subject;
+    struct mention mention = {node, known, role, reader->channel, subject->tags[0], subject->channel};
     if (known) buffer_add(reader->mentions, &mention, sizeof mention);
     return known;
 }

@@ -13,6 +13,9 @@ void diagnostics_pack(const struct diagnostics *diagnostics, struct buffer *out)
         map_int(map, KEY_LINE, item->origin.line);
         map_int(map, KEY_COLUMN, item->origin.column);
         map_text(map, KEY_MESSAGE, item->message);
+        if (item->channel) map_text(map, KEY_CHANNEL, item->channel);
+        pack_array(map_key(map, KEY_STATES), item->state_count);
+        for (size_t j = 0; j < item->state_count; j++) pack_slice(out, slice_of(item->states[j]));
     }
 }
 

@@ -45,6 +45,7 @@ void configuration_warn_of_strays(const struct configuration *configuration, con
                                    *after = rules_find(next, state);
             bool stays = judge_carry_over(next, channel, state).len &&
                          !(after && (after->declared || after->redirect));
+            diagnostics_turn_to(diagnostics, channel, after ? after : before, NULL);
             if (stays && (next->channels[channel].strict || (before && (before->declared || !after))))
                 diagnose_warning(diagnostics, (struct origin){0},
                                  "%s of the instance '%s' is in %s, which the configuration does not "
@@ -52,6 +53,7 @@ void configuration_warn_of_strays(const struct configuration *configuration, con
                                  channel_words[channel], instance->name.text, state.ptr);
         }
     }
+    diagnostics_turn_away(diagnostics);
 }
 
 /* Those that touch no channel, of which an Unreal project may have thousands, are left out. */

@@ -41,6 +41,7 @@ func start_inspector() -> String:
 		words.append_array(["--address", Channels.address()])
 	if Settings.instance():
 		words.append_array(["--instance", Settings.instance()])
+	Programs.path_of("gameflow") # makes it runnable, as the inspector needs it
 	_inspector = Programs.start("gameflow-inspector", words)
 	var output: FileAccess = _inspector.get("stdio")
 	var url := output.get_line().strip_edges() if output else ""
