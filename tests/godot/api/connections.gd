@@ -86,3 +86,15 @@ func test_the_variable_points_the_autoload_at_a_daemon_that_comes_and_goes():
 	expect(own.current("Global"), "Loading")
 	expect(own.set_state("UI", "Hud").reason, "disconnected")
 	expect_complaint("GameFlow")
+
+
+func test_until_sees_the_state_that_a_late_daemon_is_already_in():
+	var own := client({address = socket, new_run = true})
+	var wait := func():
+		await own.until("Global", "Menu")
+		heard.append("there")
+	wait.call()
+	var daemon := start_daemon()
+	await eventually(func(): return heard == ["there"])
+	own.close()
+	OS.kill(daemon)

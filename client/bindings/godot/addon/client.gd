@@ -45,6 +45,9 @@ signal connection_changed(is_online: bool)
 ## Some changes were missed for good, as after a daemon's history was pruned. Read the states again.
 signal changes_missed
 
+# With no event, any state may have changed.
+signal _stirred(event: GameFlowEvent)
+
 const _Connection := preload("connection.gd")
 const _Construction := preload("construction.gd")
 const _CHANNEL_SIGNALS: Array[StringName] = [
@@ -137,11 +140,12 @@ func is_held(channel: String) -> bool:
 
 ## Await this to go on once the channel is under [param branch], or has passed through it.
 func until(channel: String, branch: String) -> void:
-	var below := _native.shorten(channel, branch).to_lower() + "."
 	while not is_under(channel, branch):
-		var event: GameFlowEvent = await changed
-		if event.channel.nocasecmp_to(channel) == 0 and (event.to.to_lower() + ".").begins_with(below):
-			return
+		var event: GameFlowEvent = await _stirred
+		if event and event.channel.nocasecmp_to(channel) == 0:
+			var below := _native.shorten(channel, branch).to_lower() + "."
+			if (event.to.to_lower() + ".").begins_with(below):
+				return
 
 
 ## Goes to a state, if the rules allow it. [param options] may have:[br]
@@ -318,6 +322,7 @@ func _on_noticed(notice: _Connection.Notice, detail: Variant) -> void:
 			var event := GameFlowEvent.new(native)
 			emit_signal(_CHANNEL_SIGNALS[native.index], event)
 			changed.emit(event)
+			_stirred.emit(event)
 		_Connection.Notice.REFUSAL:
 			var outcome := GameFlowOutcome.new({result = detail})
 			# No caller hears of a timeout that the rules hold up.
@@ -328,8 +333,10 @@ func _on_noticed(notice: _Connection.Notice, detail: Variant) -> void:
 			rules_changed.emit(detail)
 		_Connection.Notice.GAP:
 			changes_missed.emit()
+			_stirred.emit(null)
 		_Connection.Notice.CONNECTION:
 			connection_changed.emit(detail)
+			_stirred.emit(null)
 
 
 static func _options_to_send(method: String, options: Dictionary) -> Dictionary:
