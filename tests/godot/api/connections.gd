@@ -5,6 +5,11 @@ const AUTOLOAD := "res://addons/gameflow/game_flow.gd"
 var socket := OS.get_environment("XDG_RUNTIME_DIR").path_join("daemon.sock")
 
 
+class Subclass extends GameFlowClient:
+	func _init(): pass
+	func _process(_delta): pass
+
+
 func client(options: Dictionary) -> GameFlowClient:
 	var made := GameFlowClient.new()
 	add_child(made)
@@ -98,3 +103,14 @@ func test_until_sees_the_state_that_a_late_daemon_is_already_in():
 	await eventually(func(): return heard == ["there"])
 	own.close()
 	OS.kill(daemon)
+
+
+func test_a_subclass_may_have_its_own_init_and_process():
+	var own := Subclass.new()
+	add_child(own)
+	own.open({host = true})
+	listen(own.ui_changed, "own")
+	get_tree().paused = true
+	own.set_state_async("UI", "A")
+	await eventually(func(): return heard == ["own UI:  -> A"])
+	get_tree().paused = false

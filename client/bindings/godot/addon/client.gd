@@ -55,24 +55,22 @@ const _CHANNEL_SIGNALS: Array[StringName] = [
 	&"cameras_changed", &"systems_changed", &"level_logic_changed", &"actors_changed",
 ]
 
-var _connection := _Connection.new()
+# A subclass's _init or _process would replace this class's, so it has neither.
+var _connection := _Connection.new(_on_noticed)
 var _native := _connection.native
 var _construction := _Construction.new(_connection)
 
 
-func _init() -> void:
-	process_mode = Node.PROCESS_MODE_ALWAYS
-	process_priority = -1000
-	_connection.noticed.connect(_on_noticed)
-
-
-func _process(_delta: float) -> void:
-	_native.poll()
-
-
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE:
-		_native.close()
+	match what:
+		NOTIFICATION_PROCESS:
+			_native.poll()
+		NOTIFICATION_POST_ENTER_TREE:
+			process_mode = Node.PROCESS_MODE_ALWAYS
+			process_priority = -1000
+			set_process(true)
+		NOTIFICATION_PREDELETE:
+			_native.close()
 
 
 ## Opens a client of your own, after closing what it had open. The autoload needs no such call.

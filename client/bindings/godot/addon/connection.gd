@@ -25,6 +25,10 @@ class Answer:
 	var is_question: bool
 
 
+func _init(listener: Callable) -> void:
+	noticed.connect(listener)
+
+
 func open(options: Dictionary) -> GameFlowOutcome:
 	var given := {async_limit = 4096}
 	for key: String in options:

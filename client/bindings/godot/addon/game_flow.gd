@@ -11,7 +11,6 @@ const _RuleFiles := preload("rule_files.gd")
 
 
 func _init() -> void:
-	super()
 	var options := {
 		name = str(ProjectSettings.get_setting("application/config/name", "")).left(60),
 		instance = _Settings.instance(),
