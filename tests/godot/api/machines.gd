@@ -189,3 +189,32 @@ func test_a_hook_of_no_state_is_named():
 	add_child(Misspelt.new())
 	await complained()
 	expect_complaint("meun_enter")
+
+
+func test_a_follower_joins_each_time_that_its_client_opens():
+	var own := GameFlowClient.new()
+	var machine := Follower.new()
+	machine.client = own
+	add_child(machine)
+	add_child(own)
+	press_a()
+	own.open({host = true, folder = "res://flow", new_run = true})
+	await eventually(func(): return machine.calls == ["menu_enter"])
+	own.open({host = true})
+	own.set_state("Global", "Loading")
+	await eventually(func(): return machine.calls == ["menu_enter", "menu_exit", "loading_enter"])
+	own.free()
+	machine.set_current_state("Menu")
+	expect_complaint("has been freed")
+
+
+func test_a_channel_that_is_misspelt_or_set_too_late_draws_one_error():
+	var misspelt := Walker.new()
+	misspelt.channel = "Globl"
+	add_child(misspelt)
+	await frames()
+	expect_complaint("no channel 'Globl'")
+	var late := walker("idle")
+	late.channel = "UI"
+	expect_complaint("channel stays None")
+	expect(late.channel, "None")

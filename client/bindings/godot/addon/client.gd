@@ -47,6 +47,7 @@ signal changes_missed
 
 # With no event, any state may have changed.
 signal _stirred(event: GameFlowEvent)
+signal _opened
 
 const _Connection := preload("connection.gd")
 const _Construction := preload("construction.gd")
@@ -84,7 +85,7 @@ func open(options: Dictionary = {}) -> GameFlowOutcome:
 	return _connection.report(_try_to_open(options))
 
 
-## Finishes what was sent, and lets go. Following machines keep their last state.
+## Finishes what was sent, and lets go. Following machines keep their last state until it opens.
 func close() -> void:
 	_connection.close()
 
@@ -296,7 +297,14 @@ func _try_to_open(options: Dictionary) -> GameFlowOutcome:
 	close()
 	var outcome := _connection.open(options)
 	_native = _connection.native
+	if outcome.ok:
+		_announce_opening.call_deferred()
 	return outcome
+
+
+func _announce_opening() -> void:
+	_opened.emit()
+	_stirred.emit(null)
 
 
 func _reported(reply: Dictionary) -> GameFlowOutcome:

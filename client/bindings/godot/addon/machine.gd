@@ -42,14 +42,19 @@ const _ADVICE: Dictionary[String, String] = {
 	"refused": "Its stack is full, or has no such entry.",
 	"queue full": "One hook asked for more than eight changes.",
 	"endless chain of changes": "Its hooks keep asking for changes, and were cut off.",
-	"disconnected": "GameFlow is not open.",
 }
 
 ## The channel to follow, whoever changes it. With [code]None[/code] the states are this node's
 ## own, and no rule applies. Set it before the node is ready.[br]
 ## A following machine leaves its state when it leaves the tree, and joins again when it is back.
 @export_enum("None", "Global", "UI", "Characters", "AI", "Cameras", "Systems", "LevelLogic", "Actors")
-var channel: String = "None"
+var channel: String = "None":
+	set(value):
+		if _machine and value != channel:
+			push_error("GameFlow: %s has started, so its channel stays %s. Set it before add_child()." % [
+				name, channel])
+		else:
+			channel = value
 ## Where a machine that follows no channel starts, once it is ready.
 @export var initial_state: String
 
@@ -57,6 +62,8 @@ var channel: String = "None"
 var client: GameFlowClient
 
 var _machine: GameFlowNativeMachine
+# The opening of the client that _machine was started on.
+var _followed: GameFlowNativeClient
 var _hooks: _Hooks
 var _argument: Variant
 
@@ -78,9 +85,7 @@ func _notification(what: int) -> void:
 			if initial_state and not _follows() and not get_current_state():
 				set_current_state(initial_state)
 		NOTIFICATION_EXIT_TREE:
-			if _machine and _follows():
-				_machine.stop()
-				_machine = null
+			_leave_channel()
 
 
 func _input(event: InputEvent) -> void:
@@ -155,6 +160,9 @@ func _ask_for_frames() -> void:
 
 
 func _start() -> bool:
+	if _followed and not is_instance_valid(client):
+		push_error("GameFlow: the client that %s followed has been freed." % name)
+		return false
 	if _machine:
 		return true
 	if _follows() and not client and is_inside_tree():
@@ -168,10 +176,33 @@ func _start() -> bool:
 	var wanted := _hooks.kinds | (1 << _Hooks.Kind.ENTER)
 	if not _follows():
 		return _check(_machine.start(_run_hook, wanted, null, null), "start")
-	if OS.is_debug_build() and not client.rules_changed.is_connected(_warn_of_strays):
-		client.rules_changed.connect(_warn_of_strays)
-		_warn_of_strays(0)
-	return _check(_machine.start(_run_hook, wanted, client._native, channel), "start")
+	_followed = client._native
+	var error := _machine.start(_run_hook, wanted, _followed, channel)
+	# The error that names the channels has been given.
+	if error == "invalid argument":
+		return false
+	if not client._opened.is_connected(_follow_again):
+		client._opened.connect(_follow_again)
+		if OS.is_debug_build():
+			client.rules_changed.connect(_warn_of_strays)
+			_warn_of_strays(0)
+	# With a client that is not open, it waits for _opened.
+	return error == "disconnected" or _check(error, "start")
+
+
+func _leave_channel() -> void:
+	if _machine and _follows():
+		_machine.stop()
+		_machine = null
+		_followed = null
+
+
+func _follow_again() -> void:
+	if _followed and _followed != client._native:
+		_leave_channel()
+		# An exit hook may have changed the scene.
+		if is_inside_tree() and _start() and OS.is_debug_build():
+			_warn_of_strays(0)
 
 
 func _dispatch(kind: _Hooks.Kind, argument: Variant) -> void:
@@ -182,7 +213,8 @@ func _dispatch(kind: _Hooks.Kind, argument: Variant) -> void:
 	_argument = argument
 	var error := _machine.dispatch(kind)
 	_argument = outer
-	if error and error != "nested call":
+	# A follower that could not start has no hooks to run.
+	if error and error != "nested call" and not (_followed and error == "invalid argument"):
 		_check(error, get_current_state())
 
 
