@@ -114,3 +114,26 @@ func test_a_subclass_may_have_its_own_init_and_process():
 	own.set_state_async("UI", "A")
 	await eventually(func(): return heard == ["own UI:  -> A"])
 	get_tree().paused = false
+
+
+func test_rules_that_were_broken_at_launch_start_once_they_are_mended():
+	write("user://mended/flow.yaml", "channels: {UI: {inital: A}}")
+	var settings := {"rules/folder": "user://mended", "editor/listen": "", "history/file_in_editor": ""}
+	for key in settings:
+		ProjectSettings.set_setting("gameflow/" + key, settings[key])
+	var own: GameFlowClient = load(AUTOLOAD).new()
+	for key in settings:
+		ProjectSettings.set_setting("gameflow/" + key, null)
+	add_child(own)
+	expect_complaint("inital")
+	expect_complaint("not applied")
+	var wait := func():
+		await own.until("UI", "A")
+		heard.append("there")
+	wait.call()
+	write("user://mended/flow.yaml", "channels: {UI: {initiall: A}}")
+	await complained()
+	expect_complaint("initiall")
+	expect_complaint("not applied")
+	write("user://mended/flow.yaml", "\ufeffchannels:\r\n  UI: {initial: A}\r\n")
+	await eventually(func(): return heard == ["there"])

@@ -8,6 +8,7 @@ extends GameFlowClient
 
 const _Settings := preload("settings.gd")
 const _RuleFiles := preload("rule_files.gd")
+const _SECONDS_BETWEEN_LOOKS := 0.25
 
 
 func _init() -> void:
@@ -31,7 +32,7 @@ func _hosting() -> Dictionary:
 		options.listen = _Settings.listen()
 	# With a history file it would go on under the rules that are stored there.
 	if _RuleFiles.names(folder).is_empty():
-		push_warning("GameFlow: there is no .yaml file in %s, so every change is allowed." % folder)
+		push_warning("GameFlow: there is no .yaml file in %s, so this run allows every change." % folder)
 		return options
 	if in_editor:
 		options.folder = folder
@@ -53,3 +54,23 @@ func _open_sharing(options: Dictionary) -> void:
 		options.erase(TAKEN[outcome.reason][0])
 		outcome = _try_to_open(options)
 	_connection.report(outcome)
+	if outcome.reason == "invalid configuration" and "folder" in options:
+		_open_when_edited(options)
+
+
+# No host is running that could watch the folder.
+func _open_when_edited(options: Dictionary) -> void:
+	var folder: String = options.folder
+	var broken := _RuleFiles.read(folder)
+	var timer := Timer.new()
+	timer.wait_time = _SECONDS_BETWEEN_LOOKS
+	timer.autostart = true
+	timer.ignore_time_scale = true
+	timer.timeout.connect(func() -> void:
+		if is_online():
+			timer.queue_free()
+		elif _RuleFiles.read(folder) != broken:
+			timer.stop()
+			timer.queue_free()
+			_open_sharing(options))
+	add_child(timer)
