@@ -69,3 +69,45 @@ func test_what_does_not_fit_is_named_and_the_rest_is_built():
 	expect_complaint("no role 'king'")
 	expect(flow.construct("HUD"), null)
 	expect_complaint("names no class")
+
+
+class Holder extends Node:
+	var path: Array[Vector2]
+	var line: PackedVector2Array
+	var counts: PackedInt32Array
+	var scenes: Array[PackedScene]
+	var tints: Dictionary[StringName, Color]
+	var cell: Vector2i
+	var icon: Texture2D
+	var scene: PackedScene
+
+
+func holder_of(fields: Dictionary) -> Holder:
+	var holder := Holder.new()
+	add_child(holder)
+	load("res://addons/gameflow/fields.gd").apply(holder, fields, true)
+	return holder
+
+
+func test_the_items_of_a_list_or_map_are_converted_as_fields_are():
+	var shield := "res://shield.tscn"
+	var holder := holder_of({
+		path = [[1, 2]], line = [[3, 4.5]], scenes = [shield], scene = shield, tints = {hot = "#ff0000"},
+	})
+	expect([holder.path, holder.line], [[Vector2(1, 2)], PackedVector2Array([Vector2(3, 4.5)])])
+	expect([holder.scenes, holder.scene, holder.tints[&"hot"]], [[load(shield)], load(shield), Color.RED])
+
+
+func test_no_value_is_bent_or_dropped_in_silence():
+	var misfits := {counts = [1.5], line = ["x"], cell = [1.5, 2], tints = {hot = 3}, icon = "res://shield.tscn"}
+	var holder := holder_of(misfits)
+	for field in misfits:
+		expect_complaint("the field %s is" % field)
+	expect([holder.counts.size(), holder.line.size(), holder.cell, holder.icon], [0, 0, Vector2i.ZERO, null])
+	holder_of({icon = "res://nonesuch.png"})
+	expect_complaint("names no resource")
+
+
+func test_null_is_not_built_into():
+	expect(flow.construct_into(null, "Monster"), false)
+	expect_complaint("null")

@@ -275,6 +275,8 @@ func construct(type: String, options: Dictionary = {}) -> Node:
 ## [param options] may have [code]asset[/code], [code]world[/code], [code]profile[/code],
 ## [code]capabilities[/code], and [code]role[/code]: host, server, owner or remote.
 func construct_into(actor: Node, type: String, options: Dictionary = {}) -> bool:
+	if not actor:
+		return _connection.report(_Connection.mistake("construct_into() was given null for a node.")).ok
 	return _construction.build(actor, type, options) != null
 
 
