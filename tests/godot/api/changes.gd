@@ -166,3 +166,13 @@ func test_a_run_is_exported_with_its_marker():
 	var history := cli(["history", "--db", ProjectSettings.globalize_path("user://bug.gfrec")])
 	expect_in(history, "the door stuck")
 	expect_in(history, "API tests")
+
+
+func test_a_waiting_until_holds_no_event_that_could_leak_at_exit():
+	flow.changed.connect(func(event): heard.append(weakref(event)), CONNECT_ONE_SHOT)
+	flow.until("Global", "Loading")
+	flow.set_state("UI", "Options")
+	await settled()
+	expect(heard[0].get_ref(), null)
+	flow.set_state("Global", "Loading")
+	await settled()

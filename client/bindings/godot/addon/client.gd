@@ -45,8 +45,9 @@ signal connection_changed(is_online: bool)
 ## Some changes were missed for good, as after a daemon's history was pruned. Read the states again.
 signal changes_missed
 
-# With no event, any state may have changed.
-signal _stirred(event: GameFlowEvent)
+# A channel and its new state, or with neither, any state may have changed. It gives no event, as
+# Godot reports a leak of what a coroutine still holds at exit.
+signal _stirred(channel: String, to: String)
 signal _opened
 
 const _Connection := preload("connection.gd")
@@ -140,10 +141,10 @@ func is_held(channel: String) -> bool:
 ## Await this to go on once the channel is under [param branch], or has passed through it.
 func until(channel: String, branch: String) -> void:
 	while not is_under(channel, branch):
-		var event: GameFlowEvent = await _stirred
-		if event and event.channel.nocasecmp_to(channel) == 0:
+		var change: Array = await _stirred
+		if channel.nocasecmp_to(str(change[0])) == 0:
 			var below := _native.shorten(channel, branch).to_lower() + "."
-			if (event.to.to_lower() + ".").begins_with(below):
+			if (str(change[1]).to_lower() + ".").begins_with(below):
 				return
 
 
@@ -306,7 +307,7 @@ func _try_to_open(options: Dictionary) -> GameFlowOutcome:
 
 func _announce_opening() -> void:
 	_opened.emit()
-	_stirred.emit(null)
+	_stirred.emit("", "")
 
 
 func _reported(reply: Dictionary) -> GameFlowOutcome:
@@ -330,7 +331,7 @@ func _on_noticed(notice: _Connection.Notice, detail: Variant) -> void:
 			var event := GameFlowEvent.new(native)
 			emit_signal(_CHANNEL_SIGNALS[native.index], event)
 			changed.emit(event)
-			_stirred.emit(event)
+			_stirred.emit(event.channel, event.to)
 		_Connection.Notice.REFUSAL:
 			var outcome := GameFlowOutcome.new({result = detail})
 			# No caller hears of a timeout that the rules hold up.
@@ -341,10 +342,10 @@ func _on_noticed(notice: _Connection.Notice, detail: Variant) -> void:
 			rules_changed.emit(detail)
 		_Connection.Notice.GAP:
 			changes_missed.emit()
-			_stirred.emit(null)
+			_stirred.emit("", "")
 		_Connection.Notice.CONNECTION:
 			connection_changed.emit(detail)
-			_stirred.emit(null)
+			_stirred.emit("", "")
 
 
 static func _options_to_send(method: String, options: Dictionary) -> Dictionary:
