@@ -1,37 +1,19 @@
 /* The inspector's routes, asked over HTTP as its page asks them. */
-#include "tests/support/peer.h"
-#include "tests/support/process.h"
+#include "tests/support/inspecting.h"
 #include <unistd.h>
 
 static struct process *inspector;
-static const char *host, *secret;
 
 /* `setting` comes before the command, as for a variable. */
 static void start(const char *setting) {
     daemon_start(text("--config '%s'", GAME_CONFIG));
     run(0, "gameflow set Global Loading --source one");
     run(0, "gameflow set AI Hunt --source two");
-    inspector = process_start(text("%s exec gameflow inspect --no-open", setting));
-    const char *url = strstr(process_await(inspector, "Ctrl-C"), "http://") + strlen("http://");
-    size_t host_length = strcspn(url, "/");
-    host = text("%.*s", (int)host_length, url);
-    secret = text("%.*s", (int)(strcspn(url, "\n") - host_length), url + host_length);
-}
-
-/* Returns the body. */
-static const char *fetch(const char *verb, const char *question, long status) {
-    struct peer *peer = peer_connect(text("tcp://%s", host));
-    send_bytes(peer,
-               slice_of(text("%s %sapi/%s HTTP/1.0\r\nHost: %s\r\n\r\n", verb, secret, question, host)));
-    const char *reply = peer_read_to_end(peer);
-    peer_close(peer);
-    assert_contains(reply, text(" %ld ", status));
-    assert_int_equal(strtol(reply + strlen("HTTP/1.0 "), NULL, 10), status);
-    return strstr(reply, "\r\n\r\n") + 4;
+    inspector = inspector_start(text("%s exec gameflow inspect --no-open", setting));
 }
 
 static const char *get(const char *question) {
-    return fetch("GET", question, 200);
+    return inspector_fetch("GET", question, 200);
 }
 
 TEST(parameters_become_the_arguments_and_options_of_the_method) {
@@ -50,9 +32,9 @@ TEST(parameters_become_the_arguments_and_options_of_the_method) {
     assert_contains(get("samples?start=0&end=9000000000000000&count=2"), "AI.Hunt");
     assert_contains(get("allowed?channel=Global&from=MainMenu"), "\"from\":\"PGX.Flow.Global.MainMenu\"");
     assert_contains(get("construct?type=Pawn&role=3&world=&asset="), "\"inject\"");
-    fetch("GET", "construct?type=Pawn&role=4", 400);
-    fetch("GET", "rules?channel=Nowhere", 400);
-    fetch("GET", "status?instance=absent", 404);
+    inspector_fetch("GET", "construct?type=Pawn&role=4", 400);
+    inspector_fetch("GET", "rules?channel=Nowhere", 400);
+    inspector_fetch("GET", "status?instance=absent", 404);
 }
 
 TEST(only_listed_methods_and_options_are_reachable) {
@@ -60,15 +42,15 @@ TEST(only_listed_methods_and_options_are_reachable) {
     static const char *const unlisted[] = {"reset",         "prune", "backup", "clients",
                                            "config_status", "hello", ""};
     for (size_t i = 0; i < COUNT_OF(unlisted); i++) {
-        fetch("GET", unlisted[i], 404);
-        fetch("POST", unlisted[i], 404);
+        inspector_fetch("GET", unlisted[i], 404);
+        inspector_fetch("POST", unlisted[i], 404);
     }
-    fetch("GET", "set?channel=AI&tag=Rest", 405);
-    fetch("POST", "status", 405);
-    assert_contains(fetch("POST", "set?channel=Global&tag=GameOver&force=true", 409), "cannot go");
-    assert_string_equal(fetch("POST", "set?channel=AI&tag=Rest", 200), "null");
+    inspector_fetch("GET", "set?channel=AI&tag=Rest", 405);
+    inspector_fetch("POST", "status", 405);
+    assert_contains(inspector_fetch("POST", "set?channel=Global&tag=GameOver&force=true", 409), "cannot go");
+    assert_string_equal(inspector_fetch("POST", "set?channel=AI&tag=Rest", 200), "null");
     assert_string_equal(run(0, "gameflow get AI"), "PGX.Flow.AI.Rest\n");
-    fetch("POST", "revert?channel=AI", 200);
+    inspector_fetch("POST", "revert?channel=AI", 200);
     assert_string_equal(run(0, "gameflow get AI"), "PGX.Flow.AI.Hunt\n");
 }
 
@@ -83,15 +65,15 @@ TEST(a_layout_is_all_that_dot_prints_unless_it_fails_or_takes_too_long) {
     start("PATH=$PWD/bin:$PATH");
     assert_string_equal(get("layout?channel=Global"), text("1\n%s", repeat("x", 300000)));
     fake_dot("echo half; exit 1");
-    assert_contains(fetch("GET", "layout?channel=Global", 500), "could not lay");
+    assert_contains(inspector_fetch("GET", "layout?channel=Global", 500), "could not lay");
     fake_dot("exec sleep 600");
-    assert_contains(fetch("GET", "layout?channel=Global", 500), "within 5 seconds");
+    assert_contains(inspector_fetch("GET", "layout?channel=Global", 500), "within 5 seconds");
     assert_int_equal(process_end(inspector, SIGINT), 0);
 }
 
 TEST(without_graphviz_a_layout_says_what_to_install) {
     start(text("PATH='%s'", build_path("bin")));
-    assert_contains(fetch("GET", "layout?channel=Global", 500), "Install Graphviz");
+    assert_contains(inspector_fetch("GET", "layout?channel=Global", 500), "Install Graphviz");
 }
 
 RUN_TESTS(CASE(parameters_become_the_arguments_and_options_of_the_method),

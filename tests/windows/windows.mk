@@ -4,7 +4,7 @@
 WINDOWS_LEFT_OUT := wildcard_test
 WHY_wildcard_test := it compares plain C with fnmatch, which Windows lacks
 WINDOWS_SOURCES := $(wildcard tests/windows/*_test.c tests/integration/client*_test.c) \
-	tests/integration/inspector_routes_test.c $(wildcard tests/unit/*.c)
+	$(wildcard tests/integration/inspector_*_test.c tests/unit/*.c)
 LINUX_SIDE := both_systems_test cmake_test powershell_test
 WINDOWS_CHOSEN := $(or $(ONLY:%=%_test),$(LINUX_SIDE) $(notdir $(basename $(WINDOWS_SOURCES))))
 WINDOWS_TESTS := $(filter-out $(LINUX_SIDE) $(WINDOWS_LEFT_OUT),$(WINDOWS_CHOSEN))

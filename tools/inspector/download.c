@@ -62,7 +62,7 @@ static gf_result export_run(gf_client *client, int64_t run, gf_value **exported)
 /* As `gameflow run --record-dir` names it. */
 static void name_file(struct MHD_Response *response, const char *instance, int64_t run) {
     char header[sizeof(struct instance_file) + 80];
-    snprintf(header, sizeof header, "attachment; filename=\"%s.%" PRId64 ".gfrec\"",
+    snprintf(header, sizeof header, "attachment; filename=\"%s-run%" PRId64 ".gfrec\"",
              instance_file_stem(slice_of(instance)).text, run);
     MHD_add_response_header(response, "Content-Disposition", header);
 }
