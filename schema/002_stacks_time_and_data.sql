@@ -85,3 +85,12 @@ CREATE TABLE IF NOT EXISTS refusal_totals (
     dropped_number INTEGER NOT NULL DEFAULT 0, -- of the latest that went over the quota, and was not redundant
     dropped_seq    INTEGER NOT NULL DEFAULT 0
 );
+
+-- When a revision took over from the one before it. Several may come after one event, of which `adoptions` has the last.
+CREATE TABLE IF NOT EXISTS config_changes (
+    instance INTEGER NOT NULL,
+    seq      INTEGER NOT NULL, -- the latest event at that moment
+    revision INTEGER NOT NULL,
+    time_us  INTEGER NOT NULL,
+    PRIMARY KEY (instance, seq, revision)
+) WITHOUT ROWID;

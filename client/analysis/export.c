@@ -58,6 +58,25 @@ static gf_result copy_config(const struct copy *copy, int64_t revision) {
     return import(copy);
 }
 
+static bool is_adopted(const gf_value *adoptions, int64_t revision) {
+    for (size_t i = 0; i < gf_value_count(adoptions); i++)
+        if (INT_OF(gf_value_at(adoptions, i), "revision") == revision) return true;
+    return false;
+}
+
+/* The revision before a change may have ruled no event, and yet a refusal. Version 0.1.0 lists no changes. */
+static gf_result copy_config_changes(const struct copy *copy, const gf_value *changes,
+                                     const gf_value *adoptions) {
+    if (!gf_value_count(changes)) return GF_OK;
+    gf_build_value(begin_import(copy, "changes"), changes);
+    gf_result result = import(copy);
+    for (size_t i = 0; i < gf_value_count(changes) && !result; i++) {
+        int64_t before = INT_OF(gf_value_at(changes, i), "revision") - 1;
+        if (before > 0 && !is_adopted(adoptions, before)) result = copy_config(copy, before);
+    }
+    return result;
+}
+
 static gf_result copy_configs(const struct copy *copy) {
     gf_value *answer;
     gf_result result = check_source(copy, gf_revisions(copy->source, copy->run.number, &answer));
@@ -69,6 +88,7 @@ static gf_result copy_configs(const struct copy *copy) {
         int64_t revision = INT_OF(gf_value_at(adoptions, i), "revision");
         if (revision) result = copy_config(copy, revision);
     }
+    if (!result) result = copy_config_changes(copy, gf_value_get(answer, "changes"), adoptions);
     gf_value_free(answer);
     return result;
 }

@@ -51,13 +51,15 @@ SHAPE(snapshot,
       {KEY_CHANNELS, LIST(&entry)}, {KEY_CONFIG_ERROR, MAYBE(TEXT)}, {KEY_NOW_US, MAYBE(INT)},
       {KEY_REDIRECTS, MAYBE(LIST(PAIR(TEXT, TEXT)))});
 SHAPE(amendment, {KEY_STACK, STACK}, STACK_DETAILS, {KEY_ELAPSED_US, INT}, {KEY_HELD, BOOL});
+SHAPE(cause, {KEY_CHANNEL, TEXT}, {KEY_KEY, TEXT}, {KEY_RULE, LIST(TEXT)});
 SHAPE(event,
       {KEY_INSTANCE, TEXT}, {KEY_SEQ, INT}, {KEY_RUN, INT}, {KEY_TIME_US, INT}, {KEY_CHANNEL, TEXT},
       {KEY_FROM, MAYBE(TEXT)}, {KEY_TO, MAYBE(TEXT)}, {KEY_KIND, TEXT}, {KEY_SOURCE, MAYBE(TEXT)},
       {KEY_FRAME, MAYBE(INT)}, {KEY_BATCH, MAYBE(INT)}, {KEY_REPLAYED, MAYBE(BOOL)}, {KEY_VIA, MAYBE(TEXT)},
       {KEY_DATA, DATA}, {KEY_PREVIOUS, MAYBE(TEXT)}, {KEY_PREVIOUS_DATA, DATA}, {KEY_STACK, MAYBE(STACK)},
       STACK_DETAILS, {KEY_ELAPSED_US, MAYBE(INT)}, {KEY_JUMP_US, MAYBE(INT)}, {KEY_HELD, MAYBE(LIST(TEXT))},
-      {KEY_PUSH, MAYBE(BOOL)}, {KEY_AMENDS, MAYBE(MAP(MAYBE(TEXT)))}, {KEY_AMENDED, MAYBE(MAP(&amendment))});
+      {KEY_PUSH, MAYBE(BOOL)}, {KEY_AMENDS, MAYBE(MAP(MAYBE(TEXT)))}, {KEY_AMENDED, MAYBE(MAP(&amendment))},
+      {KEY_CAUSE, MAYBE(&cause)});
 SHAPE(verdict,
       {KEY_CODE, TEXT}, {KEY_SEQ, INT}, {KEY_REASON, MAYBE(TEXT)}, {KEY_MESSAGE, MAYBE(TEXT)},
       {KEY_ERROR_CODE, MAYBE(INT)}, {KEY_RULE, MAYBE(LIST(TEXT))});
@@ -81,14 +83,21 @@ SHAPE(rule,
       {KEY_DEFAULT, MAYBE(TEXT)}, {KEY_REQUIRES, MAYBE(LIST(&condition))},
       {KEY_EXCLUDES, MAYBE(LIST(&condition))}, {KEY_SETS, MAYBE(LIST(PAIR(TEXT, TEXT)))},
       {KEY_STACK, MAYBE(TEXT)}, {KEY_TIMEOUT, MAYBE(&timeout)});
-SHAPE(node, {KEY_ID, INT}, {KEY_STATE, TEXT});
+SHAPE(blocked, {KEY_STATE, TEXT}, {KEY_MESSAGE, TEXT}, {KEY_RULE, LIST(TEXT)});
+SHAPE(node,
+      {KEY_ID, INT}, {KEY_STATE, TEXT}, {KEY_OPEN, MAYBE(BOOL)}, {KEY_TERMINAL, MAYBE(BOOL)},
+      {KEY_INITIAL, MAYBE(BOOL)}, {KEY_NOTES, MAYBE(LIST(TEXT))});
+SHAPE(branch_key, {KEY_ID, INT}, {KEY_BRANCH, TEXT}, {KEY_NOTES, LIST(TEXT)});
+SHAPE(edge,
+      {KEY_FROM, INT}, {KEY_TO, MAYBE(INT)}, {KEY_TO_BRANCH, MAYBE(TEXT)}, {KEY_PUSH, BOOL},
+      {KEY_AFTER_US, MAYBE(INT)});
 
 /* History */
 
 SHAPE(block,
       {KEY_VERSION, INT}, {KEY_COUNT, INT}, {KEY_LAST_SEQ, INT}, {KEY_TEXTS, LIST(TEXT)},
       {KEY_DETAILS, LIST(MAP(ANY))}, {KEY_NUMBERS, BYTES});
-SHAPE(sample, {KEY_SEQ, INT}, {KEY_STATES, LIST(MAYBE(TEXT))}, {KEY_SINCE_US, LIST(INT)});
+SHAPE(sample, {KEY_SEQ, INT}, {KEY_STATES, LIST(MAYBE(TEXT))}, {KEY_SINCE_US, LIST(INT)}, {KEY_PRUNED, MAYBE(BOOL)});
 SHAPE(run,
       {KEY_RUN, INT}, {KEY_LABEL, MAYBE(TEXT)}, {KEY_SOURCE, MAYBE(TEXT)}, {KEY_FIRST_SEQ, INT},
       {KEY_LAST_SEQ, INT}, {KEY_EVENTS, INT}, {KEY_STARTED_US, INT}, {KEY_LAST_US, INT}, {KEY_PRUNED, BOOL},
@@ -97,6 +106,7 @@ SHAPE(marker,
       {KEY_ID, INT}, {KEY_SEQ, INT}, {KEY_RUN, INT}, {KEY_TIME_US, INT}, {KEY_TEXT, TEXT},
       {KEY_SOURCE, MAYBE(TEXT)});
 SHAPE(adoption, {KEY_AFTER, INT}, {KEY_REVISION, INT});
+SHAPE_ON(&adoption, config_change, {KEY_TIME_US, INT});
 
 /* Configuration and construction */
 
@@ -108,7 +118,9 @@ SHAPE(resolution,
       {KEY_ASSET, MAYBE(TEXT)}, {KEY_TYPE, MAYBE(TEXT)}, {KEY_ORIGIN, TEXT}, {KEY_CLASS_SOURCE, MAYBE(TEXT)},
       {KEY_CLASS, MAYBE(TEXT)}, {KEY_FIELDS, MAYBE(MAP(ANY))}, {KEY_WARNINGS, LIST(TEXT)},
       {KEY_ANCESTORS, MAYBE(LIST(TEXT))});
-SHAPE(component, {KEY_CLASS, TEXT}, {KEY_NAME, TEXT}, {KEY_REASON, MAYBE(TEXT)});
+SHAPE(component,
+      {KEY_CLASS, TEXT}, {KEY_NAME, TEXT}, {KEY_REASON, MAYBE(TEXT)}, {KEY_CAPABILITY, MAYBE(TEXT)},
+      {KEY_CLIENT_ONLY, MAYBE(BOOL)}, {KEY_SERVER_ONLY, MAYBE(BOOL)});
 SHAPE(basis,
       {KEY_SLOT, TEXT}, {KEY_STAMP, INT}, {KEY_ROLE, TEXT}, {KEY_WORLD, MAYBE(TEXT)}, {KEY_ASSET, MAYBE(TEXT)},
       {KEY_PROFILE, MAYBE(TEXT)}, {KEY_CAPABILITIES, MAYBE(LIST(TEXT))}, {KEY_HAS, MAYBE(LIST(TEXT))});
@@ -146,6 +158,8 @@ const struct wire_key wire_options[OPTION_COUNT] = {WIRE_OPTIONS(OPTION_ROW)};
 #define O(word) ((uint64_t)1 << OPTION_##word)
 #define STAMP (O(source) | O(frame) | O(snapshot))
 #define PAGE (O(after) | O(limit))
+#define SPAN (O(run) | O(before) | O(after_time_us) | O(before_time_us) | O(newest) | O(search))
+#define PLACE (O(world) | O(level) | O(asset) | O(watch) | O(revision))
 #define NOTES (O(refusals) | O(markers) | O(skip_redundant))
 
 /* What a change and its `can_` twin have in common. */
@@ -164,8 +178,8 @@ const struct wire_method wire_methods[] = {
     {METHOD_BATCH, WIRE_WRITES, BATCH},
     {METHOD_BACK, WIRE_WRITES, BACK},
     {METHOD_CONSTRUCT, 0, {{KEY_TYPE, NAME}},
-     O(world) | O(asset) | O(role) | O(has) | O(profile) | O(capabilities) | O(watch), &plan},
-    {METHOD_RESOLVE, 0, {{KEY_TYPE, NAME}}, O(world) | O(asset) | O(watch), &resolution},
+     PLACE | O(role) | O(has) | O(profile) | O(capabilities), &plan},
+    {METHOD_RESOLVE, 0, {{KEY_TYPE, NAME}}, PLACE, &resolution},
     {METHOD_CAN_CHANGE, 0, SET},
     {METHOD_CAN_REVERT, 0, REVERT},
     {METHOD_CAN_BATCH, 0, BATCH},
@@ -173,14 +187,16 @@ const struct wire_method wire_methods[] = {
     {METHOD_SAVE, 0, NONE, O(at) | O(at_time_us), RESULT({KEY_SAVE, TEXT})},
     {METHOD_RESTORE, WIRE_WRITES | WIRE_LARGE, {{KEY_SAVE, TEXT}}, STAMP | O(channels) | O(force), &outcome},
     {METHOD_STATUS, 0, NONE, O(at) | O(at_time_us), &snapshot},
-    {METHOD_ALLOWED, 0, {{KEY_CHANNEL, CHANNEL}}, O(from),
+    {METHOD_ALLOWED, 0, {{KEY_CHANNEL, CHANNEL}}, O(from) | O(at) | O(at_time_us) | O(revision),
      RESULT({KEY_FROM, MAYBE(TEXT)}, {KEY_OPEN, BOOL}, {KEY_TERMINAL, BOOL}, {KEY_ALLOW, LIST(TEXT)},
             {KEY_DENY, LIST(TEXT)}, {KEY_REVERT, BOOL}, {KEY_STATES, LIST(TEXT)},
-            {KEY_BACK, MAYBE(BOOL)})},
-    {METHOD_RULES, 0, {{KEY_CHANNEL, CHANNEL}}, 0,
+            {KEY_BACK, MAYBE(BOOL)}, {KEY_BLOCKED, MAYBE(LIST(&blocked))})},
+    {METHOD_RULES, 0, {{KEY_CHANNEL, CHANNEL}}, O(revision),
      RESULT({KEY_ROOT, TEXT}, {KEY_INITIAL, MAYBE(TEXT)}, {KEY_STRICT, BOOL}, {KEY_RULES, LIST(&rule)},
             {KEY_HOLD_WHILE, MAYBE(LIST(&condition))})},
-    {METHOD_GRAPH, 0, {{KEY_CHANNEL, CHANNEL}}, O(format), RESULT({KEY_TEXT, TEXT}, {KEY_NODES, LIST(&node)})},
+    {METHOD_GRAPH, 0, {{KEY_CHANNEL, CHANNEL}}, O(format) | O(revision),
+     RESULT({KEY_TEXT, MAYBE(TEXT)}, {KEY_NODES, LIST(&node)}, {KEY_KEYS, MAYBE(LIST(&branch_key))},
+            {KEY_EDGES, MAYBE(LIST(&edge))})},
     {METHOD_CHECK_STATES, 0, {{KEY_CHANNEL, CHANNEL}, {KEY_TAGS, LIST(TEXT)}}, 0,
      RESULT({KEY_WARNINGS, LIST(TEXT)})},
     {METHOD_RESET, WIRE_WRITES, NONE, O(label) | O(source) | O(snapshot), &position},
@@ -195,24 +211,24 @@ const struct wire_method wire_methods[] = {
     {METHOD_SUBSCRIPTION_CHANGE, 0, {{KEY_SUBSCRIPTION, COUNT}}, NOTES,
      RESULT({KEY_TOTAL, INT}, {KEY_LAST_MARKER, INT})},
     {METHOD_HISTORY, 0, NONE,
-     PAGE | O(channel) | O(channels) | O(run) | O(before) | O(newest) | O(under) | O(source) |
-         O(after_time_us) | O(before_time_us) | O(redirected) | O(block),
+     PAGE | SPAN | O(channel) | O(channels) | O(under) | O(source) | O(redirected) | O(block) | O(explain),
      RESULT({KEY_EVENTS, MAYBE(LIST(&event))}, {KEY_BLOCK, MAYBE(&block)}, {KEY_MORE, BOOL})},
     {METHOD_SAMPLES, 0, {{KEY_TIMES, LIST(INT)}}, 0, RESULT({KEY_SAMPLES, LIST(&sample)})},
     {METHOD_RUNS, 0, NONE, PAGE, RESULT({KEY_RUNS, LIST(&run)}, {KEY_MORE, BOOL})},
     {METHOD_MARK, WIRE_WRITES, {{KEY_TEXT, NOTE}}, O(source), &marker},
-    {METHOD_MARKERS, 0, NONE, PAGE | O(run), RESULT({KEY_MARKERS, LIST(&marker)}, {KEY_MORE, BOOL})},
-    {METHOD_REVISIONS, 0, NONE, O(run), RESULT({KEY_REVISIONS, LIST(&adoption)})},
+    {METHOD_MARKERS, 0, NONE, PAGE | SPAN, RESULT({KEY_MARKERS, LIST(&marker)}, {KEY_MORE, BOOL})},
+    {METHOD_REVISIONS, 0, NONE, O(run),
+     RESULT({KEY_REVISIONS, LIST(&adoption)}, {KEY_CHANGES, MAYBE(LIST(&config_change))})},
     {METHOD_REFUSALS, 0, NONE,
-     PAGE | O(after_id) | O(newest) | O(run) | O(after_seq) | O(before_seq) | O(skip_redundant),
+     PAGE | SPAN | O(channel) | O(after_id) | O(after_seq) | O(before_seq) | O(skip_redundant),
      RESULT({KEY_TOTAL, INT}, {KEY_REFUSALS, LIST(&refusal)}, {KEY_MORE, BOOL}, {KEY_DROPPED, MAYBE(&loss)})},
     {METHOD_CONFIG_APPLY, WIRE_WRITES | WIRE_LARGE, {{KEY_FILES, LIST(&file)}}, O(dry_run),
      RESULT({KEY_OK, BOOL}, {KEY_REVISION, INT}, {KEY_DIAGNOSTICS, LIST(&diagnostic)})},
     {METHOD_CONFIG_GET, 0, NONE, O(revision), RESULT({KEY_REVISION, INT}, {KEY_FILES, LIST(&file)})},
-    {METHOD_CONFIG_STATUS, 0, NONE, 0,
+    {METHOD_CONFIG_STATUS, 0, NONE, O(revision),
      RESULT({KEY_OK, BOOL}, {KEY_REVISION, INT}, {KEY_FROM_FOLDER, BOOL}, {KEY_DIAGNOSTICS, LIST(&diagnostic)},
             {KEY_WARNINGS, LIST(&diagnostic)})},
-    {METHOD_ASSETS, 0, NONE, 0,
+    {METHOD_ASSETS, 0, NONE, O(revision),
      RESULT({KEY_SLOTS, LIST(&slot)}, {KEY_ASSETS, LIST(&asset)}, {KEY_PROFILES, LIST(TEXT)},
             {KEY_LEVELS, LIST(TEXT)}, {KEY_DEFAULT_GAME_MODE, MAYBE(TEXT)})},
     {METHOD_WORLD_OPEN, WIRE_WRITES, {{KEY_NAME, NAME}}, O(level), BOOL},

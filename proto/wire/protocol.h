@@ -91,6 +91,8 @@ struct wire_key {
     X(after_id, KEY_AFTER_ID, COUNT)                                                                         \
     X(after_seq, KEY_AFTER_SEQ, COUNT)                                                                       \
     X(before_seq, KEY_BEFORE_SEQ, COUNT)                                                                     \
+    X(search, KEY_SEARCH, NAME)                                                                              \
+    X(explain, KEY_EXPLAIN, BOOL)                                                                            \
     X(to, KEY_TO, TEXT)
 
 #define WIRE_OPTION_ID(word, key, type) OPTION_##word,

@@ -2,8 +2,7 @@
 #ifndef CONFIG_GRAPH_H
 #define CONFIG_GRAPH_H
 
-#include "server/config/graph_syntax.h"
-#include "server/flow/rules.h"
+#include "server/config/graph_walk.h"
 
 extern const char *const graph_format_words[];
 
@@ -12,8 +11,5 @@ extern const char *const graph_format_words[];
  * that. */
 void graph_draw(const struct rules *rules, int channel, enum graph_format format, size_t limit,
                 struct buffer *out);
-
-/* Whether the drawing has a node for the tag. */
-bool graph_has_node(const struct known_tag *tag, int channel);
 
 #endif

@@ -28,14 +28,7 @@ static void find_new_keys(const struct rules *rules, const struct arrival *arriv
                           struct policy *keys) {
     keys->count = 0;
     if (!(rules->channels[arrival->channel].fields & (FIELD_SETS | FIELD_STACK))) return;
-    policy_of(rules, arrival->to, keys);
-    size_t count = 0;
-    for (size_t i = 0; i < keys->count; i++) {
-        const struct rule *rule = keys->rules[i];
-        bool is_entered_again = arrival->via == VIA_REENTER && !rule->branch;
-        if (is_entered_again || !rule_serves(rule, from)) keys->rules[count++] = rule;
-    }
-    keys->count = count;
+    policy_of_entered(rules, from, arrival->to, arrival->via == VIA_REENTER, keys);
 }
 
 static enum stack_rule nearest_stack_rule(const struct policy *keys) {

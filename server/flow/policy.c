@@ -28,6 +28,17 @@ void policy_of_tag(const struct known_tag *tag, struct policy *policy) {
     for (tag = tag->parent; tag; tag = tag->parent) add_rule(policy, tag->branch_rule);
 }
 
+void policy_of_entered(const struct rules *rules, slice from, slice to, bool reenters, struct policy *keys) {
+    policy_of(rules, to, keys);
+    size_t count = 0;
+    for (size_t i = 0; i < keys->count; i++) {
+        const struct rule *rule = keys->rules[i];
+        bool is_entered_again = reenters && !rule->branch;
+        if (is_entered_again || !rule_serves(rule, from)) keys->rules[count++] = rule;
+    }
+    keys->count = count;
+}
+
 bool policy_is_terminal(const struct policy *policy) {
     return policy->terminal && policy->terminal->terminal == SETTING_TRUE;
 }

@@ -19,6 +19,10 @@ void policy_of(const struct rules *rules, slice state, struct policy *policy);
 /* The same without a search, for a state that is known. */
 void policy_of_tag(const struct known_tag *tag, struct policy *policy);
 
+/* Only `rules` and `count`: the keys that a channel newly comes under, when it goes from one state to
+ * another. A re-entry comes under the state's own key again. */
+void policy_of_entered(const struct rules *rules, slice from, slice to, bool reenters, struct policy *keys);
+
 bool policy_is_terminal(const struct policy *policy);
 /* Whether it lets a state go only where a list says. */
 bool policy_is_closed(const struct policy *policy);

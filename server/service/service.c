@@ -4,6 +4,7 @@
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/config_query.h"
 #include "server/service/sessions/dispatch.h"
+#include "server/service/sessions/past_configs.h"
 #include "server/service/sessions/schedule.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/tag_warnings.h"
@@ -18,6 +19,7 @@ struct service {
     struct dispatcher dispatcher;
     struct event_page event_page;
     struct config_tasks config_tasks;
+    struct past_configs past_configs;
     struct tag_warnings tag_warnings;
     struct wills wills;
 };
@@ -29,6 +31,7 @@ static void init_sessions(struct service *service) {
                                   .dispatcher = &service->dispatcher,
                                   .event_page = &service->event_page,
                                   .config_tasks = &service->config_tasks,
+                                  .past_configs = &service->past_configs,
                                   .wills = &service->wills,
                                   .tag_warnings = &service->tag_warnings};
     chain_init(&sessions->all);
@@ -37,6 +40,7 @@ static void init_sessions(struct service *service) {
     chain_init(&sessions->busy);
     chain_init(&sessions->ready);
     chain_init(&service->config_tasks.waiting);
+    chain_init(&service->past_configs.waiting);
     wills_init(&service->wills);
     service->tag_warnings.logger = &sessions->logger;
 }
@@ -73,6 +77,7 @@ void service_close(struct service *service) {
     if (!service) return;
     CHAIN_EACH (link, &service->sessions.all) session_close(CHAIN_ITEM(link, struct session, in_all));
     wills_free(&service->wills);
+    past_configs_free(&service->past_configs);
     core_close(service->core);
     tag_warnings_forget(&service->tag_warnings);
     event_page_free(&service->event_page);

@@ -19,4 +19,8 @@ int64_t markers_last_id(struct store *store, const struct timeline *timeline);
 int markers_walk(struct store *store, const struct timeline *timeline, int64_t run, int64_t *after,
                  bool (*visit)(const struct marker *, void *), void *context);
 
+/* The same, newest first. The cursor is an id with a minus sign, so that it too only grows. */
+int markers_walk_back(struct store *store, const struct timeline *timeline, int64_t run, int64_t *after,
+                      bool (*visit)(const struct marker *, void *), void *context);
+
 #endif

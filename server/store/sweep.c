@@ -21,6 +21,8 @@ static const char *const sweeps[] = {
     "(SELECT run, first_seq FROM runs WHERE instance = ?1 ORDER BY run LIMIT 512) WHERE first_seq <= ?2)",
     "DELETE FROM adoptions WHERE instance = ?1 AND seq < (SELECT max(seq) FROM "
     "(SELECT seq FROM adoptions WHERE instance = ?1 AND seq < ?2 ORDER BY seq LIMIT 512))",
+    "DELETE FROM config_changes WHERE (instance, seq, revision) IN (SELECT instance, seq, revision FROM "
+    "config_changes WHERE instance = ?1 AND seq < ?2 - 1 LIMIT 512)",
 };
 
 void store_prune(struct store *store, struct timeline *timeline, int64_t first_seq) {

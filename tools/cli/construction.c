@@ -53,6 +53,10 @@ static void add_components(struct grid *grid, const char *label, int style, cons
         buffer_add_slice(&text, class_name);
         if (!slice_equal(name, class_name)) buffer_printf(&text, " as %.*s", SLICE_ARG(name));
         if (reason.len) buffer_printf(&text, " (%.*s: %s)", SLICE_ARG(reason), meaning(reason));
+        if (gf_value_get(component, "capability"))
+            buffer_printf(&text, ", needs %.*s", SLICE_ARG(TEXT_OF(component, "capability")));
+        if (BOOL_OF(component, "client_only")) buffer_add_text(&text, ", client_only");
+        if (BOOL_OF(component, "server_only")) buffer_add_text(&text, ", server_only");
         grid_cell(grid, style, "%s", label);
         grid_text(grid, STYLE_PLAIN, buffer_slice(&text));
         buffer_free(&text);

@@ -53,14 +53,15 @@ static void build_value(struct MHD_Connection *request, const struct parameter *
         break;
     case FORM_ROLE: gf_build_string(params, role_in(text)); break;
     case FORM_TIMES: build_times(request, number_in(text), params); break;
+    case FORM_SWITCH: gf_build_bool(params, number_in(text) != 0); break;
     case FORM_TRUE: gf_build_bool(params, true); break;
     }
 }
 
 static bool is_given(struct MHD_Connection *request, const struct parameter *option) {
     if (option->form == FORM_UNUSED) return false;
+    if (option->unless && number_in(query_text(request, option->unless))) return false;
     if (!option->name) return true;
-    if (option->unless && query_text(request, option->unless)) return false;
     const char *text = query_text(request, option->name);
     if (!text) return false;
     if (option->form == FORM_FILLED_TEXT) return *text != '\0';

@@ -3,9 +3,17 @@
 #include "proto/base/limits.h"
 #include <string.h>
 
+/* clang-format off */
+#define NOTE_OPTIONS \
+    {"run", .form = FORM_NONZERO}, {"limit", .form = FORM_NONZERO}, {"after", .form = FORM_NUMBER}, \
+    {"before", .form = FORM_NONZERO}, {"after_time_us", .form = FORM_NUMBER}, \
+    {"before_time_us", .form = FORM_NUMBER}, {"newest", .form = FORM_SWITCH}, {"search", .form = FORM_FILLED_TEXT}
+#define REVISION {"revision", .form = FORM_NUMBER}
+#define MOMENT {"at", .form = FORM_NUMBER}, {"time", FORM_NUMBER, .option = "at_time_us"}
+/* clang-format on */
+
 static const struct route routes[] = {
-    {"status",
-     .options = {{"at", .form = FORM_NUMBER}, {"time", FORM_NUMBER, .option = "at_time_us", .unless = "at"}}},
+    {"status", .options = {MOMENT}},
     {"history", .options = {{"channel", .form = FORM_CHANNEL},
                             {"under", .form = FORM_FILLED_TEXT},
                             {"under", FORM_TRUE, .option = "redirected"},
@@ -14,24 +22,34 @@ static const struct route routes[] = {
                             {"after", .form = FORM_NONZERO},
                             {"before", .form = FORM_NONZERO},
                             {"limit", .form = FORM_NONZERO},
-                            {NULL, FORM_TRUE, .option = "newest"}}},
+                            {"search", .form = FORM_FILLED_TEXT},
+                            {"explain", .form = FORM_SWITCH},
+                            {NULL, FORM_TRUE, .option = "newest", .unless = "oldest"}}},
     {"samples", .arguments = {{"count", .form = FORM_TIMES}}},
     {"runs", .options = {{"after", .form = FORM_NUMBER}}},
-    {"markers", .options = {{"after", .form = FORM_NUMBER}}},
-    {"refusals", .options = {{"after", .form = FORM_NUMBER}}},
-    {"rules", .arguments = {{"channel", .form = FORM_CHANNEL}}},
-    {"allowed", .arguments = {{"channel", .form = FORM_CHANNEL}}, .options = {{"from", .form = FORM_TEXT}}},
-    {"graph", .arguments = {{"channel", .form = FORM_CHANNEL}}},
-    {"layout", "graph", .lays_out = true, .arguments = {{"channel", .form = FORM_CHANNEL}}},
+    {"markers", .options = {NOTE_OPTIONS}},
+    {"refusals", .options = {NOTE_OPTIONS, {"channel", .form = FORM_CHANNEL}}},
+    {"rules", .arguments = {{"channel", .form = FORM_CHANNEL}}, .options = {REVISION}},
+    {"allowed", .arguments = {{"channel", .form = FORM_CHANNEL}},
+     .options = {{"from", .form = FORM_TEXT}, MOMENT, REVISION}},
+    {"can_change", .arguments = {{"channel", .form = FORM_CHANNEL}, {"tag", .form = FORM_TEXT}}},
+    {"can_revert", .arguments = {{"channel", .form = FORM_CHANNEL}}},
+    {"can_back", .arguments = {{"channel", .form = FORM_CHANNEL}}},
+    {"graph", .arguments = {{"channel", .form = FORM_CHANNEL}},
+     .options = {{"format", .form = FORM_FILLED_TEXT}, REVISION}},
+    {"layout", "graph", .lays_out = true, .arguments = {{"channel", .form = FORM_CHANNEL}},
+     .options = {REVISION}},
     {"construct", .arguments = {{"type", .form = FORM_TEXT}},
      .options = {{"world", .form = FORM_FILLED_TEXT},
+                 {"level", .form = FORM_FILLED_TEXT},
                  {"asset", .form = FORM_FILLED_TEXT},
                  {"profile", .form = FORM_TEXT},
-                 {"role", .form = FORM_ROLE}}},
-    {.name = "assets"},
+                 {"role", .form = FORM_ROLE},
+                 REVISION}},
+    {"assets", .options = {REVISION}},
     {.name = "worlds"},
     {"instances", .of_whole = true},
-    {"config", "config_status", .of_whole = true},
+    {"config", "config_status", .of_whole = true, .options = {REVISION}},
     {"set", .changes = true, .arguments = {{"channel", .form = FORM_CHANNEL}, {"tag", .form = FORM_TEXT}},
      .options = {{"expect", .form = FORM_TEXT}, {"outcome", FORM_TRUE, .option = "snapshot"}}},
     {"revert", .changes = true, .arguments = {{"channel", .form = FORM_CHANNEL}},

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #define MOST_ARGUMENTS 2
-#define MOST_OPTIONS 9
+#define MOST_OPTIONS 12
 
 /* How a parameter's text becomes a value. */
 enum form {
@@ -15,9 +15,10 @@ enum form {
     FORM_NUMBER,
     FORM_NONZERO, /* as an option, left out if 0 */
     FORM_CHANNEL,
-    FORM_ROLE,  /* a gf_role's number */
-    FORM_TIMES, /* so many, evenly spaced from the parameter `start` to `end` */
-    FORM_TRUE,  /* whatever the text */
+    FORM_ROLE,   /* a gf_role's number */
+    FORM_TIMES,  /* so many, evenly spaced from the parameter `start` to `end` */
+    FORM_SWITCH, /* true unless 0 */
+    FORM_TRUE,   /* whatever the text */
 };
 
 /* An absent parameter is an empty text as an argument, and left out as an option. */
@@ -25,7 +26,7 @@ struct parameter {
     const char *name; /* in the query; NULL for an option that is always sent */
     enum form form;
     const char *option; /* its key, if that is not `name` */
-    const char *unless; /* another parameter, which takes its place */
+    const char *unless; /* a switch, which leaves it out */
 };
 
 struct route {

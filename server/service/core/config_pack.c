@@ -50,3 +50,8 @@ void field_value_pack(const struct field_value *value, struct buffer *out) {
         break;
     }
 }
+
+void rule_key_pack(const struct rule *rule, struct buffer *out) {
+    char key[RULE_KEY_SIZE];
+    pack_slice(out, rule->tag->channel < 0 ? slice_of("*") : rule_key(rule, key));
+}

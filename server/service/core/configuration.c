@@ -153,7 +153,9 @@ void configuration_free(struct configuration *configuration) {
 /* A failure dooms the open transaction. */
 static void carry_over(struct store *store, struct instance *instance, int64_t revision) {
     struct flow_command adopt = {.kind = COMMAND_ADOPT_RULES, .source = slice_of("config")};
-    revisions_adopt(store, instance->timeline, instance->timeline->head.seq, revision);
+    struct config_change change = {instance->timeline->head.seq, revision, instance_time(instance)};
+    revisions_adopt(store, instance->timeline, change.seq, revision);
+    revisions_add_change(store, instance->timeline, change);
     const struct step *step;
     if (instance_step(instance, &adopt, &step))
         store_fail_memory(store);

@@ -19,7 +19,7 @@ struct run_export {
 
     size_t part;       /* of `parts` */
     int64_t cursor;    /* within that */
-    int64_t revision;  /* of the latest adoption that was copied */
+    int64_t revision;  /* the latest whose files were wanted */
     bool owes_files;   /* of that revision */
     struct name file;  /* the last of them that was copied */
     bool is_misfit;    /* the draft would not take something */
@@ -92,18 +92,35 @@ static bool take_file(slice name, slice text, void *context) {
     return !copy->owes_files;
 }
 
+static int copy_files(struct run_export *copy) {
+    struct name after = copy->file;
+    copy->owes_files = false;
+    return revisions_walk_files(copy->source, copy->revision, name_slice(&after), take_file, copy) ? -1 : 1;
+}
+
 static int copy_configs(struct run_export *copy) {
-    if (copy->owes_files) {
-        struct name after = copy->file;
-        copy->owes_files = false;
-        if (revisions_walk_files(copy->source, copy->revision, name_slice(&after), take_file, copy))
-            return -1;
-        return 1;
-    }
+    if (copy->owes_files) return copy_files(copy);
     int64_t after = copy->cursor - 1; /* an adoption may be at seq 0 */
     int status = revisions_walk_adoptions(copy->source, copy->instance->timeline, copy->run.first_seq,
                                           copy->run.last_seq, &after, take_adoption, copy);
     copy->cursor = after + 1;
+    return copy->owes_files ? 1 : status;
+}
+
+/* The revision before it may have ruled no event, and yet a refusal. */
+static bool take_config_change(struct config_change change, void *context) {
+    struct run_export *copy = context;
+    if (!note_row(copy, import_config_change(&copy->draft, change), 0)) return false;
+    copy->revision = change.revision - 1;
+    copy->owes_files = revisions_has_files(copy->draft.store, copy->revision) == 0;
+    name_set(&copy->file, NO_SLICE);
+    return !copy->owes_files;
+}
+
+static int copy_config_changes(struct run_export *copy) {
+    if (copy->owes_files) return copy_files(copy);
+    int status = revisions_walk_changes(copy->source, copy->instance->timeline, copy->run.first_seq,
+                                        copy->run.last_seq, &copy->cursor, take_config_change, copy);
     return copy->owes_files ? 1 : status;
 }
 
@@ -163,8 +180,8 @@ static int copy_refusals(struct run_export *copy) {
                          copy);
 }
 
-static int (*const parts[])(struct run_export *copy) = {copy_start, copy_configs, copy_events, copy_markers,
-                                                        copy_refusals};
+static int (*const parts[])(struct run_export *copy) = {copy_start,  copy_configs, copy_config_changes,
+                                                        copy_events, copy_markers, copy_refusals};
 
 static int copy_slice(struct run_export *copy) {
     while (copy->part < COUNT_OF(parts) && !copy->is_misfit && !is_spent(copy)) {

@@ -3,7 +3,6 @@
 #include "proto/base/limits.h"
 #include "proto/base/utf8.h"
 #include "server/service/core/turn.h"
-#include "server/store/revisions.h"
 #include <assert.h>
 
 /* A small block can give the same large details to thousands of events. */
@@ -87,6 +86,15 @@ bool import_adoption(struct turn *turn, int64_t after, int64_t revision) {
     assert(import_is_started(turn));
     if (!import_number_fits(after) || !import_number_fits(revision)) return false;
     revisions_adopt(turn->store, store_timelines(turn->store), after, revision);
+    return true;
+}
+
+bool import_config_change(struct turn *turn, struct config_change change) {
+    assert(import_is_started(turn));
+    if (!import_number_fits(change.seq) || !import_number_fits(change.revision) ||
+        !import_number_fits(change.time_us))
+        return false;
+    revisions_add_change(turn->store, store_timelines(turn->store), change);
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 #include "server/store/markers.h"
 #include "server/store/refusals.h"
+#include "server/store/revisions.h"
 #include "server/store/runs.h"
 
 struct turn;
@@ -26,6 +27,7 @@ bool import_event(struct turn *turn, const struct event *event);
 bool import_marker(struct turn *turn, const struct marker *marker);
 bool import_refusal(struct turn *turn, const struct refusal *refusal);
 bool import_adoption(struct turn *turn, int64_t after, int64_t revision);
+bool import_config_change(struct turn *turn, struct config_change change);
 
 /* Commits the parts so far. */
 int import_finish(struct turn *turn);

@@ -1,12 +1,15 @@
 /* Where a channel may go. */
 #include "proto/wire/keys.h"
 #include "server/flow/step.h"
+#include "server/service/core/config_pack.h"
 #include "server/service/methods/methods.h"
-#include "server/service/sessions/config_query.h"
+#include "server/service/methods/travel.h"
+#include "server/service/sessions/past_configs.h"
 
 /* With these, a move that its own channel allows may yet be refused. */
 #define FIELDS_THAT_REFUSE (FIELD_CONDITIONS | FIELD_SETS | FIELD_STACK)
 #define STEP_COST 8
+#define MOST_BLOCKED_BYTES (256 * KIB)
 
 struct asking {
     const struct rules *rules;
@@ -15,6 +18,7 @@ struct asking {
     struct policy policy;
     const struct state *state; /* NULL unless `from` is the current state */
     struct step step;
+    struct buffer message;
     bool failed;
 };
 
@@ -33,10 +37,13 @@ static bool is_blocked(struct asking *asking, enum operation op, slice tag) {
     return verdict->follow_up || verdict->reason == REASON_CONDITION || verdict->reason == REASON_STACK_FULL;
 }
 
-static bool passes(struct asking *asking, const struct known_tag *state) {
+static bool lists_allow(const struct asking *asking, const struct known_tag *state) {
     const struct known_tag *landing = rules_landing(state);
-    if (slice_equal_fold(landing->name, asking->from) || policy_check(&asking->policy, landing)) return false;
-    return !is_blocked(asking, OP_SET, state->name);
+    return !slice_equal_fold(landing->name, asking->from) && !policy_check(&asking->policy, landing);
+}
+
+static bool passes(struct asking *asking, const struct known_tag *state) {
+    return lists_allow(asking, state) && !is_blocked(asking, OP_SET, state->name);
 }
 
 static bool any_passes_below(struct asking *asking, const struct known_tag *branch) {
@@ -87,6 +94,34 @@ static void pack_denied(struct buffer *out, const struct policy *policy) {
     }
 }
 
+/* Of the change that was tried last. */
+static void pack_block(struct asking *asking, const struct known_tag *state, struct buffer *out) {
+    struct explanation explanation;
+    explain_refusal(asking->rules, &asking->step.verdict, &asking->message, &explanation);
+    struct map map = map_open(out);
+    map_slice(map, KEY_STATE, state->name);
+    map_slice(map, KEY_MESSAGE, explanation.message);
+    pack_array(map_key(map, KEY_RULE), explanation.origin_count);
+    for (size_t i = 0; i < explanation.origin_count; i++)
+        pack_text(out, explain_place(&explanation.origins[i]).text);
+}
+
+static void pack_states(struct asking *asking, struct map result) {
+    struct buffer reasons = {0};
+    struct items passing = items_open(map_key(result, KEY_STATES)), blocked = items_open(&reasons);
+    const struct list *states = &asking->rules->channels[asking->channel].states;
+    for (size_t i = 0; i < states->count; i++) {
+        const struct known_tag *state = states->items[i];
+        if (!lists_allow(asking, state)) continue;
+        if (!is_blocked(asking, OP_SET, state->name))
+            pack_slice(items_next(&passing), state->name);
+        else if (reasons.len < MOST_BLOCKED_BYTES && !asking->failed)
+            pack_block(asking, state, items_next(&blocked));
+    }
+    if (asking->state) map_packed(result, KEY_BLOCKED, &reasons);
+    buffer_free(&reasons);
+}
+
 static enum rpc_error pack_allowed(struct call *call, struct config_query *query) {
     struct asking asking = {.rules = &call->config->rules,
                             .channel = object_channel(call->arguments),
@@ -103,23 +138,19 @@ static enum rpc_error pack_allowed(struct call *call, struct config_query *query
     pack_entries(&asking, map_key(result, KEY_ALLOW));
     pack_denied(map_key(result, KEY_DENY), policy);
     map_bool(result, KEY_REVERT, policy_may_revert(policy) && !is_blocked(&asking, OP_REVERT, NO_SLICE));
-    struct items passing = items_open(map_key(result, KEY_STATES));
-    const struct list *states = &asking.rules->channels[asking.channel].states;
-    for (size_t i = 0; i < states->count; i++) {
-        const struct known_tag *state = states->items[i];
-        if (passes(&asking, state)) pack_slice(items_next(&passing), state->name);
-    }
+    pack_states(&asking, result);
     if (asking.state && asking.state->channels[asking.channel].stack.len)
         map_bool(result, KEY_BACK, try_change(&asking, OP_BACK, NO_SLICE)->code == CODE_SUCCESS);
     step_free(&asking.step);
+    buffer_free(&asking.message);
     return asking.failed ? REFUSE_NO_MEMORY(call) : RPC_OK;
 }
 
-static enum rpc_error read_from(struct call *call, int channel, struct name *from) {
+static enum rpc_error read_from(struct call *call, int channel, slice current, struct name *from) {
     const struct rules *rules = &call->config->rules;
     slice given = object_text(OPTION(call, from));
     if (!OPTION(call, from)) {
-        name_set(from, rules_spell(rules, call->instance->timeline->head.channels[channel].state));
+        name_set(from, rules_spell(rules, current));
     } else if (given.len) {
         const char *problem = judge_resolve(rules, channel, given, from);
         if (problem) return REFUSE(call, RPC_BAD_REQUEST, "'from' must be a tag, but it %s.", problem);
@@ -131,10 +162,14 @@ static enum rpc_error read_from(struct call *call, int channel, struct name *fro
 }
 
 enum rpc_error method_allowed(struct call *call) {
+    struct destination then;
+    enum rpc_error error = travel(call, &then);
+    if (!error && !OPTION(call, revision)) error = past_config_use(call, then.revision);
+    if (error || call->session->job) return error;
     const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
-    struct config_query query = {.work = pack_allowed};
-    enum rpc_error error = read_from(call, channel, &query.subject);
+    struct config_query query = {.work = pack_allowed, .state = *then.view.state};
+    error = read_from(call, channel, query.state.channels[channel].state, &query.subject);
     if (error) return error;
     struct policy policy;
     policy_of(rules, name_slice(&query.subject), &policy);
@@ -143,7 +178,6 @@ enum rpc_error method_allowed(struct call *call) {
         tags += policy.rules[i]->deny.tags.count + policy.rules[i]->always_allow.tags.count;
     size_t cost = tags * (policy.count + 1);
     if (rules->fields & FIELDS_THAT_REFUSE) cost *= STEP_COST;
-    query.state = call->instance->timeline->head;
     if (config_query_would_wait(call, cost) &&
         !state_texts_assign(&query.texts, &query.state, &query.state)) {
         state_texts_free(&query.texts);

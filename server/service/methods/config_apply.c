@@ -4,7 +4,7 @@
 #include "server/service/core/core.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/access.h"
-#include "server/service/sessions/config_query.h"
+#include "server/service/sessions/past_configs.h"
 #include "server/service/sessions/sessions.h"
 
 #define CONFIG_EFFORT 4096
@@ -80,9 +80,10 @@ enum rpc_error method_config_apply(struct call *call) {
 enum rpc_error method_config_status(struct call *call) {
     struct map result = map_open(call->out);
     map_bool(result, KEY_OK, !call->configuration->failure.errors);
-    map_int(result, KEY_REVISION, call->configuration->revision);
+    map_int(result, KEY_REVISION,
+            OPTION(call, revision) ? object_int(OPTION(call, revision)) : call->configuration->revision);
     map_bool(result, KEY_FROM_FOLDER, call->sessions->options->config_from_folder);
     diagnostics_pack(&call->configuration->failure, map_key(result, KEY_DIAGNOSTICS));
-    map_packed(result, KEY_WARNINGS, &call->configuration->warnings);
+    map_packed(result, KEY_WARNINGS, past_config_warnings(call));
     return RPC_OK;
 }

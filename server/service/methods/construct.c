@@ -45,8 +45,27 @@ static enum rpc_error log_lines(struct call *call, struct config_query *query) {
     return RPC_OK;
 }
 
-/* The asset that the request's world has for its type, if any. */
+static enum rpc_error read_level(struct call *call, struct name *override) {
+    if (OPTION(call, world) || object_bool(OPTION(call, watch)))
+        return REFUSE(call, RPC_BAD_REQUEST, "'level' goes with neither 'world' nor 'watch'. Leave one out.");
+    const struct shelf *levels = &call->config->catalog.levels;
+    slice name = object_text(OPTION(call, level));
+    const struct level *level = shelf_find(levels, name);
+    if (!level) return refuse_unshelved(call, levels, "level", name);
+    enum base_type type;
+    enum rpc_error error = type_named(call, object_text(call->arguments), &type);
+    if (!error && level->overrides[type]) name_set(override, level->overrides[type]->name);
+    return error;
+}
+
+/* The asset that the request's world or level has for its type, if any. */
 static enum rpc_error read_override(struct call *call, struct name *override) {
+    bool is_live = OPTION(call, world) || object_bool(OPTION(call, watch));
+    if (is_live && call->config != call->configuration->config)
+        return REFUSE(
+            call, RPC_BAD_REQUEST,
+            "'world' and 'watch' are of the revision in force. For an earlier one, give a 'level'.");
+    if (OPTION(call, level)) return read_level(call, override);
     if (!OPTION(call, world)) return RPC_OK;
     struct world *world;
     enum base_type type;
@@ -187,6 +206,13 @@ static enum rpc_error read_platform(struct call *call, struct platform *platform
     return RPC_OK;
 }
 
+static void pack_skip(struct map map, const struct component *component, enum skip skip) {
+    map_text(map, KEY_REASON, skip_words[skip]);
+    if (component->capability.len) map_slice(map, KEY_CAPABILITY, component->capability);
+    if (component->client_only) map_bool(map, KEY_CLIENT_ONLY, true);
+    if (component->server_only) map_bool(map, KEY_SERVER_ONLY, true);
+}
+
 static void pack_components(struct call *call, struct config_query *query, const struct list *components,
                             const struct platform *platform, bool injected, struct buffer *out) {
     struct items items = items_open(out);
@@ -197,7 +223,7 @@ static void pack_components(struct call *call, struct config_query *query, const
         struct map map = map_open(items_next(&items));
         map_slice(map, KEY_CLASS, component->class_name);
         map_slice(map, KEY_NAME, component->name);
-        if (skip) map_text(map, KEY_REASON, skip_words[skip]);
+        if (skip) pack_skip(map, component, skip);
         narrate(call, query, "component %s for the role %s: %s%s", component->name.ptr,
                 role_words[platform->role], skip ? "skipped, " : "", skip_words[skip]);
     }

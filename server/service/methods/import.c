@@ -105,6 +105,12 @@ static bool read_revision(const struct target *target, const msgpack_object *ite
     return import_adoption(target->turn, number_of(item, KEY_AFTER), number_of(item, KEY_REVISION));
 }
 
+static bool read_config_change(const struct target *target, const msgpack_object *item) {
+    struct config_change change = {number_of(item, KEY_AFTER), number_of(item, KEY_REVISION),
+                                   number_of(item, KEY_TIME_US)};
+    return import_config_change(target->turn, change);
+}
+
 static bool read_list(const struct target *target, const msgpack_object *list, part_reader *read_item) {
     if (!import_is_started(target->turn)) return false;
     for (size_t i = 0; i < object_count(list); i++)
@@ -120,6 +126,7 @@ static bool read_part(const struct target *target, slice part, const msgpack_obj
     if (slice_is(part, "markers")) return read_list(target, content, read_marker);
     if (slice_is(part, "refusals")) return read_list(target, content, read_refusal);
     if (slice_is(part, "revisions")) return read_list(target, content, read_revision);
+    if (slice_is(part, "changes")) return read_list(target, content, read_config_change);
     return false;
 }
 

@@ -11,7 +11,7 @@ struct page {
     int (*walk)(struct page *page); /* as the store's walk.h describes */
     struct call *call;              /* of this slice */
     int64_t after;
-    struct run run; /* whose markers or revisions are wanted */
+    struct run run; /* whose revisions are wanted */
     size_t limit;   /* 0 if the list is not paged */
     bool more, failed, paused;
     struct buffer out;

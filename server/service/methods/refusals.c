@@ -1,11 +1,12 @@
 /* Pages of an instance's refusals. A filter may pass over all that are kept, so the search is a job. */
 #include "proto/wire/keys.h"
 #include "server/service/core/note_codec.h"
+#include "server/service/methods/found.h"
 #include "server/service/methods/methods.h"
+#include "server/service/methods/note_filter.h"
 #include <stdlib.h>
 
 #define LATEST_BY_DEFAULT 256
-#define ENVELOPE_BYTES 256
 #define REFUSAL_EFFORT 4
 
 struct search {
@@ -13,63 +14,58 @@ struct search {
     struct call *call; /* of this slice */
     enum refusal_order order;
     int64_t cursor, total;
-    int64_t after, run, after_seq, before_seq;
-    bool skips_redundant, more;
-    size_t limit;
-    struct buffer found, starts; /* packed refusals in the order found, and where each starts */
+    struct note_filter filter;
+    int64_t after_seq, before_seq;
+    const char *channel; /* or NULL for all */
+    bool skips_redundant;
+    struct found found;
 };
 
 static void free_search(struct job *job) {
-    struct search *search = (struct search *)job;
-    buffer_free(&search->found);
-    buffer_free(&search->starts);
-    free(search);
+    found_free(&((struct search *)job)->found);
+    free(job);
+}
+
+static bool has_phrase(const struct search *search, const struct refusal *refusal) {
+    if (!search->filter.phrase.len) return true;
+    const struct rules *rules = &search->call->config->rules;
+    slice from = refusal->texts[REFUSAL_FROM], to = refusal->texts[REFUSAL_TO];
+    int channel = channel_find(refusal->texts[REFUSAL_CHANNEL]);
+    if (channel >= 0) {
+        from = rules_short(rules, channel, from);
+        to = rules_short(rules, channel, to);
+    }
+    const slice texts[] = {from, to, refusal->texts[REFUSAL_SOURCE], refusal->texts[REFUSAL_MESSAGE]};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (phrase_is_in(&search->filter.phrase, search->call, texts[i])) return true;
+    return false;
 }
 
 static bool matches(const struct search *search, const struct refusal *refusal) {
-    if (refusal->latest.number <= search->after) return false;
-    if (search->run && refusal->run != search->run) return false;
+    const struct occurrence *latest = &refusal->latest;
+    if (!note_filter_passes(&search->filter, latest->number, refusal->run, latest->time_us)) return false;
     if (search->skips_redundant && refusal->is_redundant) return false;
-    return refusal->latest.seq > search->after_seq && refusal->first.seq < search->before_seq;
+    if (search->channel && !slice_is(refusal->texts[REFUSAL_CHANNEL], search->channel)) return false;
+    if (latest->seq <= search->after_seq || refusal->first.seq >= search->before_seq) return false;
+    return has_phrase(search, refusal);
 }
 
-/* Sets `more`, rather than taking the refusal, once the page is full. */
 static bool take(const struct refusal *refusal, void *context) {
     struct search *search = context;
+    int64_t number = refusal->latest.number;
     search->call->effort += REFUSAL_EFFORT;
-    if (search->order == REFUSALS_NEWEST_FIRST && refusal->latest.number <= search->after) return false;
+    if (search->order == REFUSALS_NEWEST_FIRST && number <= search->filter.after) return false;
+    if (search->order == REFUSALS_BY_NUMBER && number >= search->filter.before) return false;
     if (!matches(search, refusal)) return true;
-    size_t start = search->found.len;
-    note_pack_refusal(&search->found, refusal);
-    search->more = BUFFER_COUNT(&search->starts, size_t) == search->limit ||
-                   search->found.len > LIMIT_PAGE_BYTES - ENVELOPE_BYTES;
-    if (search->more)
-        search->found.len = start;
-    else
-        buffer_add(&search->starts, &start, sizeof start);
-    return !search->more;
-}
-
-static void pack_found(const struct search *search, struct buffer *out) {
-    const size_t *starts = BUFFER_ITEMS(&search->starts, size_t);
-    size_t left = BUFFER_COUNT(&search->starts, size_t);
-    pack_array(out, left);
-    out->failed |= search->found.failed || search->starts.failed;
-    if (search->order != REFUSALS_NEWEST_FIRST) {
-        buffer_add_slice(out, buffer_slice(&search->found));
-        return;
-    }
-    for (size_t end = search->found.len; left > 0; end = starts[left]) {
-        left--;
-        buffer_add(out, search->found.data + starts[left], end - starts[left]);
-    }
+    note_pack_refusal(&search->found.packed, refusal);
+    return found_keep(&search->found);
 }
 
 static void pack_page(const struct search *search, const struct refusal_totals *totals, struct buffer *out) {
     struct map result = map_open(out);
     map_int(result, KEY_TOTAL, totals->total);
-    pack_found(search, map_key(result, KEY_REFUSALS));
-    map_bool(result, KEY_MORE, search->more);
+    found_pack(&search->found, map_key(result, KEY_REFUSALS));
+    map_bool(result, KEY_MORE, search->found.more);
     if (totals->dropped_number) note_pack_loss(map_key(result, KEY_DROPPED), totals);
 }
 
@@ -97,25 +93,26 @@ static enum rpc_error read_order(struct call *call, struct search *search) {
     if (by_id && is_newest)
         return REFUSE(call, RPC_BAD_REQUEST, "'after_id' pages from the start. Leave it or 'newest' out.");
     search->order = by_id ? REFUSALS_BY_ID : REFUSALS_BY_NUMBER;
-    search->cursor = by_id ? object_int(OPTION(call, after_id)) : search->after;
-    enum rpc_error error = call_page_limit(call, &search->limit);
+    search->cursor = by_id ? object_int(OPTION(call, after_id)) : search->filter.after;
+    enum rpc_error error = call_page_limit(call, &search->found.limit);
     if (error || !is_newest) return error;
     struct refusal_totals totals;
     if (refusals_read_totals(call->store, call->instance->timeline, &totals)) return call_storage_error(call);
     search->order = REFUSALS_NEWEST_FIRST;
     search->total = totals.total;
-    search->cursor = -(totals.total + 1);
-    if (!OPTION(call, limit)) search->limit = LATEST_BY_DEFAULT;
+    search->found.backwards = true;
+    search->cursor = search->filter.before <= totals.total ? -search->filter.before : -(totals.total + 1);
+    if (!OPTION(call, limit)) search->found.limit = LATEST_BY_DEFAULT;
     return RPC_OK;
 }
 
 enum rpc_error method_refusals(struct call *call) {
     struct search search = {.job = {.step = step, .free = free_search},
-                            .after = object_int(OPTION(call, after)),
-                            .run = object_int(OPTION(call, run)),
                             .after_seq = -1,
                             .before_seq = INT64_MAX,
                             .skips_redundant = object_bool(OPTION(call, skip_redundant))};
+    note_filter_read(call, &search.filter);
+    if (OPTION(call, channel)) search.channel = channel_words[object_channel(OPTION(call, channel))];
     if (OPTION(call, after_seq)) search.after_seq = object_int(OPTION(call, after_seq));
     if (OPTION(call, before_seq)) search.before_seq = object_int(OPTION(call, before_seq));
     instance_store_refusals(call->instance);

@@ -2,6 +2,8 @@
 #include "proto/wire/keys.h"
 #include "server/config/graph.h"
 #include "server/flow/explain.h"
+#include "server/service/core/config_pack.h"
+#include "server/service/methods/graph_parts.h"
 #include "server/service/methods/methods.h"
 #include "server/service/sessions/config_query.h"
 #include "server/service/sessions/sessions.h"
@@ -58,9 +60,8 @@ static size_t cost_of_conditions(const struct list *conditions) {
 }
 
 static void pack_rule(struct call *call, const struct rule *rule) {
-    char key[RULE_KEY_SIZE];
     struct map map = map_open(call->out);
-    map_slice(map, KEY_KEY, rule->tag->channel < 0 ? slice_of("*") : rule_key(rule, key));
+    rule_key_pack(rule, map_key(map, KEY_KEY));
     pack_set(map_key(map, KEY_ALLOW), &rule->allow);
     pack_set(map_key(map, KEY_DENY), &rule->deny);
     map_bool(map, KEY_REVERT, rule->revert != SETTING_FALSE && rule->terminal != SETTING_TRUE);
@@ -102,23 +103,28 @@ enum rpc_error method_rules(struct call *call) {
     return config_query_run(call, &(struct config_query){.work = pack_rules}, cost);
 }
 
+static enum rpc_error refuse_graph(struct call *call) {
+    return REFUSE(call, RPC_LIMIT,
+                  "The graph passes the limit of 1 MiB, or of the work that so much may take. Draw it "
+                  "from the files with 'gameflow graph'.");
+}
+
 static enum rpc_error pack_graph(struct call *call, struct config_query *query) {
     (void)query;
     const struct rules *rules = &call->config->rules;
     int channel = object_channel(call->arguments);
+    if (slice_is(object_text(OPTION(call, format)), "parts"))
+        return graph_parts_pack(rules, channel, map_open(call->out)) ? RPC_OK : refuse_graph(call);
     int format =
         OPTION(call, format) ? word_index(graph_format_words, object_text(OPTION(call, format))) : GRAPH_DOT;
-    if (format < 0) return REFUSE(call, RPC_BAD_REQUEST, "format is \"dot\" or \"mermaid\".");
+    if (format < 0) return REFUSE(call, RPC_BAD_REQUEST, "format is \"dot\", \"mermaid\" or \"parts\".");
     struct buffer text = {0};
     graph_draw(rules, channel, (enum graph_format)format, LIMIT_PAGE_BYTES, &text);
     bool failed = text.failed;
     struct map result = map_open(call->out);
     map_slice(result, KEY_TEXT, buffer_slice(&text));
     buffer_free(&text);
-    if (failed)
-        return REFUSE(call, RPC_LIMIT,
-                      "The graph passes the limit of 1 MiB, or of the work that so much may take. Draw it "
-                      "from the files with 'gameflow graph'.");
+    if (failed) return refuse_graph(call);
     struct items nodes = items_open(map_key(result, KEY_NODES));
     for (size_t i = 0; i < rules->tags.count; i++) {
         const struct known_tag *tag = rules->tags.items[i];

@@ -1,14 +1,12 @@
 /* What the channels hold, now or at any kept moment. */
 #include "proto/wire/keys.h"
 #include "server/service/methods/methods.h"
-#include "server/service/sessions/snapshot.h"
-#include "server/store/revisions.h"
+#include "server/service/methods/travel.h"
+#include "server/service/sessions/past_configs.h"
 #include "server/store/saves.h"
-#include <inttypes.h>
 #include <stdlib.h>
 
 #define MOST_SAMPLES 256
-#define TRAVEL_EFFORT 16
 
 enum rpc_error method_get(struct call *call) {
     struct view view = snapshot_live_view(call->instance);
@@ -16,69 +14,28 @@ enum rpc_error method_get(struct call *call) {
     return RPC_OK;
 }
 
-/* `seq` is -1 if finding it failed. */
-static int travel(struct call *call, int64_t seq, struct state *state) {
-    call->effort += TRAVEL_EFFORT;
-    if (seq >= 0) seq = instance_batch_end(call->instance, seq);
-    if (seq < 0) return -1;
-    return store_state_at(call->store, call->instance->timeline, seq, state);
-}
-
-static enum rpc_error find_state(struct call *call, struct state *state) {
-    const struct timeline *timeline = call->instance->timeline;
-    int64_t time_us = object_int(OPTION(call, at_time_us)), seq = object_int(OPTION(call, at));
-    if (!OPTION(call, at))
-        seq = store_seq_at_time(call->store, timeline, time_us);
-    else if (seq > timeline->head.seq || seq < timeline->first_seq - 1)
-        return REFUSE(call, RPC_NOT_FOUND,
-                      "There is no seq %" PRId64 ": the kept history runs from %" PRId64 " to %" PRId64 ".",
-                      seq, timeline->first_seq - 1, timeline->head.seq);
-    if (travel(call, seq, state)) return call_storage_error(call);
-    if (!OPTION(call, at) && seq && seq < timeline->first_seq && time_us < state->time_us)
-        return REFUSE(call, RPC_NOT_FOUND,
-                      "That time is before the kept history, which starts at seq %" PRId64 ".",
-                      timeline->first_seq);
-    return RPC_OK;
-}
-
-/* Of the moment that the call asks for, or the live one. `past` is room for the state. */
-static enum rpc_error find_view(struct call *call, struct state *past, struct view *view) {
-    *view = snapshot_live_view(call->instance);
-    if (!OPTION(call, at) && !OPTION(call, at_time_us)) return RPC_OK;
-    if (OPTION(call, at) && OPTION(call, at_time_us))
-        return REFUSE(call, RPC_BAD_REQUEST, "Give 'at' or 'at_time_us', not both.");
-    past->seq = past->time_us = 0;
-    enum rpc_error error = find_state(call, past);
-    if (error) return error;
-    int64_t time_us = OPTION(call, at) ? past->time_us : object_int(OPTION(call, at_time_us));
-    bool is_live = past->seq == view->state->seq;
-    if (is_live && time_us > view->time_us) time_us = view->time_us;
-    if (!is_live) view->state = past;
-    view->time_us = time_us > past->time_us && event_time_fits(time_us) ? time_us : past->time_us;
-    return RPC_OK;
-}
-
 enum rpc_error method_status(struct call *call) {
-    const struct timeline *timeline = call->instance->timeline;
-    struct state past;
-    struct view view;
-    enum rpc_error error = find_view(call, &past, &view);
+    struct destination then;
+    enum rpc_error error = travel(call, &then);
     if (error) return error;
-    if (view.state != &past) {
-        snapshot_fill(call->configuration, call->instance, view.time_us, map_open(call->out));
+    if (then.view.state != &then.past && then.revision == call->configuration->revision) {
+        snapshot_fill(call->configuration, call->instance, then.view.time_us, map_open(call->out));
         return RPC_OK;
     }
-    int64_t revision = revisions_at(call->store, timeline, past.seq);
-    if (revision < 0) return call_storage_error(call);
-    snapshot_fill_at(&view, call->instance, revision, map_open(call->out));
+    const struct config *ruling = NULL;
+    if (then.revision <= call->configuration->revision)
+        error = past_config_await(call, then.revision, &ruling);
+    if (error || call->session->job) return error;
+    if (ruling) then.view.timing = &ruling->rules;
+    snapshot_fill_at(&then.view, call->instance, then.revision, map_open(call->out));
     return RPC_OK;
 }
 
 enum rpc_error method_save(struct call *call) {
-    struct state past;
-    struct view view;
-    enum rpc_error error = find_view(call, &past, &view);
+    struct destination then;
+    enum rpc_error error = travel(call, &then);
     if (error) return error;
+    struct view view = then.view;
     struct state spelled = *view.state;
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
         struct channel_state *own = &spelled.channels[channel];
@@ -101,7 +58,8 @@ struct sampling {
 
 static int pack_sample(struct call *call, int64_t time_us, struct buffer *out) {
     struct state state;
-    if (travel(call, store_seq_at_time(call->store, call->instance->timeline, time_us), &state)) return -1;
+    int pruned = travel_to_time(call, time_us, &state);
+    if (pruned < 0) return -1;
     struct map sample = map_open(out);
     map_int(sample, KEY_SEQ, state.seq);
     pack_array(map_key(sample, KEY_STATES), CHANNEL_COUNT);
@@ -109,6 +67,7 @@ static int pack_sample(struct call *call, int64_t time_us, struct buffer *out) {
         pack_optional(out, rules_spell(&call->config->rules, state.channels[channel].state));
     pack_array(map_key(sample, KEY_SINCE_US), CHANNEL_COUNT);
     for (int channel = 0; channel < CHANNEL_COUNT; channel++) pack_int(out, state.channels[channel].since_us);
+    if (pruned) map_bool(sample, KEY_PRUNED, true);
     return 0;
 }
 

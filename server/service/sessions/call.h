@@ -14,7 +14,7 @@ struct call {
     struct instance *instance; /* for a method that works on one */
     struct store *store;       /* to read */
     const struct configuration *configuration;
-    const struct config *config; /* in force when the call began */
+    const struct config *config; /* in force when the call began, or of the revision that it asks about */
     struct buffer *text;         /* scratch, for a message */
     struct change *changes;      /* scratch, for LIMIT_BATCH of them */
     struct blobs *blobs;         /* for data and stacks that last as long as the arguments */
@@ -77,6 +77,7 @@ enum method_trait {
     /* Its answer rests on the present states. One that is put off could not be taken back with them, so then
        they are committed first. */
     COMMIT_IF_PUT_OFF = 64,
+    OF_REVISION = 128, /* the option `revision` chooses the call's configuration */
 };
 
 struct method {

@@ -17,33 +17,41 @@ struct config_task {
 
     struct config_query query;
     struct config *config;
-    const struct wire_method *signature;
+    const struct wire_method *signature; /* NULL if it is part of another job */
     struct buffer request, out;
     enum rpc_error error;
     struct fault fault;
 };
 
-static void clear_query(struct config_query *query) {
+void config_query_clear(struct config_query *query) {
     state_texts_free(&query->texts);
+    config_files_free(&query->files);
     buffer_free(&query->lines);
     config_free(query->loaded);
     diagnostics_free(&query->diagnostics);
 }
 
-static void free_task(struct job *job) {
-    struct config_task *task = (struct config_task *)job;
+void config_task_free(struct config_task *task) {
     task->session = NULL;
     if (task->stage == STAGE_RUNNING) return;
     task->sessions->config_tasks->bytes -= task->request.len;
     chain_remove(&task->in_queue);
-    clear_query(&task->query);
+    config_query_clear(&task->query);
     config_free(task->config);
     buffer_free(&task->request);
     buffer_free(&task->out);
     free(task);
 }
 
+static void free_task(struct job *job) {
+    config_task_free((struct config_task *)job);
+}
+
 void config_task_run(struct config_task *task) {
+    if (!task->signature) {
+        task->query.work(NULL, &task->query);
+        return;
+    }
     msgpack_zone zone;
     msgpack_object message;
     struct call call = {.config = task->config,
@@ -72,11 +80,12 @@ static void start_next(struct sessions *sessions) {
 void config_task_return(struct config_task *task) {
     struct sessions *sessions = task->sessions;
     task->stage = STAGE_DONE;
-    task->job.asleep = false;
-    if (task->session)
+    if (task->session) {
+        task->session->job->asleep = false;
         chain_add(&sessions->busy, &task->session->in_busy);
-    else
-        free_task(&task->job);
+    } else {
+        config_task_free(task);
+    }
     sessions->config_tasks->running = false;
     start_next(sessions);
 }
@@ -107,7 +116,7 @@ static enum rpc_error send_away(struct call *call, const struct config_query *qu
                                  .sessions = sessions,
                                  .session = call->session,
                                  .query = *query,
-                                 .config = config_share(call->configuration->config),
+                                 .config = config_share((struct config *)call->config),
                                  .signature = call->signature,
                                  .request = request};
     call->session->job = &task->job;
@@ -124,12 +133,32 @@ bool config_query_would_wait(const struct call *call, size_t cost) {
 enum rpc_error config_query_run(struct call *call, struct config_query *query, size_t cost) {
     if (config_query_would_wait(call, cost)) {
         enum rpc_error refused = send_away(call, query);
-        if (refused) clear_query(query);
+        if (refused) config_query_clear(query);
         return refused;
     }
     enum rpc_error error = query->work(call, query);
     if (!error && query->finish) error = query->finish(call, query);
-    clear_query(query);
+    config_query_clear(query);
     call->effort += cost / STEPS_IN_AN_EFFORT;
     return error;
+}
+
+struct config_task *config_task_start(struct call *call, struct config_query *query) {
+    struct sessions *sessions = call->sessions;
+    struct config_task *task = malloc(sizeof *task);
+    if (!task) return NULL;
+    *task = (struct config_task){.sessions = sessions, .session = call->session, .query = *query};
+    *query = (struct config_query){.revision = query->revision};
+    if (sessions->options->offload) {
+        chain_add(&sessions->config_tasks->waiting, &task->in_queue);
+        start_next(sessions);
+    } else {
+        config_task_run(task);
+        task->stage = STAGE_DONE;
+    }
+    return task;
+}
+
+struct config_query *config_task_result(struct config_task *task) {
+    return task->stage == STAGE_DONE ? &task->query : NULL;
 }

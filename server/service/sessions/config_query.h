@@ -31,6 +31,7 @@ struct config_query {
     int64_t revision;
     struct state state; /* if the query would wait, it must borrow from `texts` */
     struct state_texts texts;
+    struct config_files files;
 
     /* From the work to the finish. They are freed afterwards. */
     struct buffer lines; /* texts that each end in NUL */
@@ -43,5 +44,17 @@ bool config_query_would_wait(const struct call *call, size_t cost);
 
 /* Answers the call, now or as a job. It takes the query over. */
 enum rpc_error config_query_run(struct call *call, struct config_query *query, size_t cost);
+
+void config_query_clear(struct config_query *query);
+
+/* For a job with work of its own that may take long. The work gets no call, and cannot fail. When it is done,
+ * which may be at once, the session's job is woken. The task takes what the query holds, unless memory ran
+ * out and it is NULL. */
+struct config_task *config_task_start(struct call *call, struct config_query *query);
+
+/* NULL until it is done. */
+struct config_query *config_task_result(struct config_task *task);
+
+void config_task_free(struct config_task *task);
 
 #endif

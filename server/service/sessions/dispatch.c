@@ -9,6 +9,7 @@
 #include "server/service/sessions/access.h"
 #include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/output.h"
+#include "server/service/sessions/past_configs.h"
 #include "server/service/sessions/sessions.h"
 #include <assert.h>
 
@@ -126,7 +127,9 @@ static enum rpc_error run_request(struct call *call, const msgpack_object *metho
     if (call->method->traits & WRITES) error = access_may_write(call);
     if (!error) error = call_bind(call, params);
     if (!error) error = prepare(call);
-    if (!error) error = run_method(call);
+    if (!error && (call->method->traits & OF_REVISION) && OPTION(call, revision))
+        error = past_config_use(call, object_int(OPTION(call, revision)));
+    if (!error && !session->job) error = run_method(call);
     return error;
 }
 
@@ -155,6 +158,18 @@ static void reply(struct call *call, uint32_t id, enum rpc_error error) {
     chain_add(&call->sessions->holding, &session->in_holding);
 }
 
+static size_t run_frame(struct session *session, slice frame, bool is_again);
+
+/* Ends a job that has prepared for its request. Returns the effort. */
+static size_t run_again(struct session *session) {
+    struct buffer request = session->job->request;
+    session->job->request = (struct buffer){0};
+    end_job(session);
+    size_t effort = run_frame(session, buffer_slice(&request), true);
+    buffer_free(&request);
+    return effort;
+}
+
 size_t dispatch_job_step(struct session *session) {
     struct job *job = session->job;
     assert(job);
@@ -165,6 +180,7 @@ size_t dispatch_job_step(struct session *session) {
     call.store_effort = store_effort(call.store);
     bool done = false;
     enum rpc_error error = job->step(job, &call, &done);
+    if (!error && done && job->request.len) return call.effort + run_again(session);
     if (error || done) {
         if (job->wants_reply) reply(&call, job->id, error);
         end_job(session);
@@ -188,7 +204,7 @@ static bool read_envelope(const msgpack_object *message, bool *wants_reply, uint
     return object_is_int(number) && *id == object_int(number);
 }
 
-size_t dispatch_frame(struct session *session, slice frame) {
+static size_t run_frame(struct session *session, slice frame, bool is_again) {
     struct core *core = session->sessions->core;
     struct fault fault;
     struct call call;
@@ -205,8 +221,10 @@ size_t dispatch_frame(struct session *session, slice frame) {
             "This is not MessagePack-RPC. A request is [0, id, method, params], with an unsigned 32-bit id.");
     } else {
         const msgpack_object *method = object_at(&message, wants_reply ? 2 : 1);
-        session->requests++;
-        core_count_request(core);
+        if (!is_again) {
+            session->requests++;
+            core_count_request(core);
+        }
         enum rpc_error error = run_request(&call, method, method + 1);
         if (session->job) {
             session->job->id = id;
@@ -222,4 +240,8 @@ size_t dispatch_frame(struct session *session, slice frame) {
     buffer_release(call.out, KEPT_RESULT);
     core_end_request(core);
     return call.effort;
+}
+
+size_t dispatch_frame(struct session *session, slice frame) {
+    return run_frame(session, frame, false);
 }

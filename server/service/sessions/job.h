@@ -2,6 +2,7 @@
 #ifndef SERVICE_JOB_H
 #define SERVICE_JOB_H
 
+#include "proto/base/buffer.h"
 #include "proto/model/codes.h"
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,6 +17,8 @@ struct job {
     uint32_t id;
     bool wants_reply;
     bool asleep; /* it asks for no turn: what it waits for makes its session busy */
+    /* If it is not empty, the job only prepares for this request, which is run again once the job is done. */
+    struct buffer request;
 };
 
 #endif

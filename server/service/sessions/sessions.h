@@ -23,6 +23,7 @@ struct sessions {
     struct dispatcher *dispatcher;
     struct event_page *event_page;
     struct config_tasks *config_tasks;
+    struct past_configs *past_configs;
     struct tag_warnings *tag_warnings;
     struct wills *wills;
     struct job *config_reader; /* the one that is gathering a stored revision */

@@ -5,7 +5,7 @@
 #include "server/service/core/config_pack.h"
 
 static void pack_timer(const struct view *view, int channel, struct buffer *out) {
-    const struct timeout *timeout = timeout_of(view->rules, view->state, channel);
+    const struct timeout *timeout = timeout_of(view->timing, view->state, channel);
     if (!timeout) {
         pack_nil(out);
         return;
@@ -17,7 +17,8 @@ static void pack_timer(const struct view *view, int channel, struct buffer *out)
 }
 
 struct view snapshot_live_view(const struct instance *instance) {
-    return (struct view){instance->context->rules, &instance->timeline->head, instance_clock_time(instance)};
+    const struct rules *rules = instance->context->rules;
+    return (struct view){rules, &instance->timeline->head, instance_clock_time(instance), rules};
 }
 
 void snapshot_pack_channel(const struct view *view, int index, struct buffer *out) {

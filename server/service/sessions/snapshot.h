@@ -10,6 +10,7 @@ struct view {
     const struct rules *rules;
     const struct state *state;
     int64_t time_us;
+    const struct rules *timing; /* whose timeouts were running */
 };
 
 struct view snapshot_live_view(const struct instance *instance);
