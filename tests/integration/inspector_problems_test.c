@@ -69,7 +69,7 @@ TEST(a_moment_is_restored_with_its_stack_and_its_times) {
     int64_t seq = int_at(then, "seq"), time_us = int_at(then, "snapshot.time_us");
     doc later = post("back?channel=Global&outcome=1");
     int64_t stay_us = int_at(later, "snapshot.time_us") - time_us - 1;
-    doc restored = post(text("restore?time=%lld", (long long)(time_us + stay_us)));
+    doc restored = post(text("restore?at=%lld&time=%lld", (long long)seq, (long long)time_us + stay_us));
     assert_matches(at(restored, "snapshot.channels.0"),
                    "{state: " GLOBAL "Options, stack: [" GLOBAL "Menu]}");
     doc events = get(text("history?channel=Global&after=%lld", (long long)int_at(later, "seq")));
@@ -173,7 +173,7 @@ TEST(a_run_of_many_pieces_is_downloaded_whole) {
     run(0, "gameflow set AI Hunt");
     run(0, "gameflow reset");
     download("recording?run=1", "default-run1.gfrec\"");
-    assert_true(read_file("got.gfrec").len > 256 * 1024);
+    assert_true(read_file("got.gfrec").len > 256 * KIB);
     assert_string_equal(query_file("got.gfrec", "PRAGMA integrity_check"), "ok");
     assert_string_equal(run(0, "gameflow get AI --db got.gfrec"), "PGX.Flow.AI.Hunt\n");
     download("recording", "default-run2.gfrec\"");
@@ -205,7 +205,7 @@ TEST(a_recording_and_the_read_only_token_answer_too) {
     inspector_fetch("GET", "proof", 503);
     inspector_fetch("GET", "recording", 503);
     files_copy("got.gfrec", "bug.gfrec");
-    const char *here = files_path("");
+    const char *here = files_path(".");
     inspector_start(
         text("TMPDIR='%s' TMP='%s' GAMEFLOW_INSTANCE=other " INSPECT " --db bug.gfrec", here, here));
     const char *before = files_named("");

@@ -60,7 +60,7 @@ static const struct route routes[] = {
                  {"outcome", FORM_TRUE, .option = "snapshot"}}},
     {"mark", .changes = true, .arguments = {{"text", .form = FORM_TEXT}}},
     {"restore", "save", .changes = true, .restores = true,
-     .options = {{"at", .form = FORM_NUMBER}, {"time", FORM_NUMBER, .option = "at_time_us", .unless = "at"}}},
+     .options = {{"at", .form = FORM_NUMBER}, {"time", FORM_NUMBER, .option = "at_time_us"}}},
 };
 
 const struct route *route_find(const char *name) {
