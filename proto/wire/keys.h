@@ -203,7 +203,6 @@ static const char KEY_TIME_US[] = "time_us";
 static const char KEY_TIMEOUT[] = "timeout";
 static const char KEY_TIMES[] = "times";
 static const char KEY_TO[] = "to";
-static const char KEY_TO_BRANCH[] = "to_branch";
 static const char KEY_TOKEN[] = "token";
 static const char KEY_TOTAL[] = "total";
 static const char KEY_TOTALS[] = "totals";

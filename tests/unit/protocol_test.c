@@ -112,7 +112,7 @@ static void tour_the_methods(void) {
         {"world_open", "[main, {level: Sky}]"},
         {"world_override", "[main, Pawn, Hero]"},
         {"construct", "[Pawn, {world: main, asset: Hero, profile: desktop, has: [Capsule], watch: true}]"},
-        {"construct", "[Pawn, {capabilities: [Pad], watch: true}]"},
+        {"construct", "[Pawn, {capabilities: [Pad], has: [Both], watch: true}]"},
         {"worlds", "[]"},
         {"instances", "[]"},
         {"will", "[[[Systems, Lost]], {id: tour}]"},
@@ -169,6 +169,22 @@ static void tour_the_details(void) {
     call(game, "history", "[]");
 }
 
+/* What one channel's rules do to another's, asked when they are no longer in force. */
+static void tour_the_past(void) {
+    static const char *const requests[][2] = {
+        {"history", "[{explain: true}]"},
+        {"graph", "[Global, {format: parts, revision: 1}]"},
+        {"graph", "[Actors, {format: parts, revision: 1}]"},
+        {"allowed", "[Global, {revision: 1}]"},
+        {"revisions", "[]"},
+    };
+    struct peer *game = peer_join(host_start(NULL), false);
+    apply_folder(game, source_path("tests/fixtures/dungeon"));
+    call(game, "set", "[Global, Cave]");
+    apply_yaml(game, "# no rules");
+    for (size_t i = 0; i < COUNT_OF(requests); i++) call(game, requests[i][0], requests[i][1]);
+}
+
 /* A bad save in the daemon's folder, a subscriber that a pruning overtakes, and bytes that are no request. */
 static void tour_the_mishaps(void) {
     struct peer *game = peer_with_config(tour_config), *slow = peer_join(game->host, false);
@@ -186,6 +202,7 @@ static void tour_the_mishaps(void) {
     for (int i = 0; i <= LIMIT_REFUSALS; i++) next_frame(game);
     call(game, "refusals", "[]");
     call(game, "prune", "[{keep_events: 1}]");
+    call(game, "samples", "[[0]]");
     send_bytes(game, slice_of("\xc1"));
     await_closing(game);
     while (next_frame(slow).len) continue;
@@ -197,6 +214,7 @@ TEST(every_key_of_the_table_is_produced) {
     defer(stop_noting, NULL);
     tour_the_methods();
     tour_the_details();
+    tour_the_past();
     tour_the_mishaps();
     const struct buffer *shapes = all_shapes();
     const char *unseen = "";

@@ -1,6 +1,6 @@
 /* resolve, construct, assets and world. */
 #include "tools/cli/commands.h"
-#include "tools/cli/session.h"
+#include "tools/cli/moment.h"
 #include "tools/cli/terminal.h"
 #include <stdio.h>
 #include <stdlib.h>
@@ -112,9 +112,9 @@ static const char *type_argument(gf_client *client, const char *text) {
     return text;
 }
 
-/* The world is opened on a stand-in, so that a file or the read-only token will do, and no game sees it. */
+/* The world is opened on a stand-in, so that a file, the read-only token or version 0.1.0 will do, and no
+ * game sees it. */
 static gf_client *session_with_level(const struct cli *cli) {
-    if (FLAG(cli, world)) fail(STATUS_USAGE, "Give --world or --level, not both.");
     gf_client *client = session_stand_in(cli, session_for_server(cli));
     gf_builder *params = new_builder();
     gf_build_string(params, LEVEL_WORLD);
@@ -125,13 +125,19 @@ static gf_client *session_with_level(const struct cli *cli) {
 }
 
 static int show_plan(const struct cli *cli, const char *method) {
-    gf_client *client = FLAG(cli, level) ? session_with_level(cli) : session_for_reading(cli);
+    if (FLAG(cli, world) && FLAG(cli, level)) fail(STATUS_USAGE, "Give --world or --level, not both.");
+    bool opens_world = FLAG(cli, level) && !FLAG(cli, revision);
+    gf_client *client = opens_world ? session_with_level(cli) : session_for_reading(cli);
     const char *type = type_argument(client, cli->arguments[0]);
     gf_builder *params = new_builder();
     gf_build_string(params, type);
     gf_build_map(params);
     forward_text(cli, FLAG_world, params);
-    if (FLAG(cli, level)) entry_text(params, "world", LEVEL_WORLD);
+    if (opens_world)
+        entry_text(params, "world", LEVEL_WORLD);
+    else
+        forward_text(cli, FLAG_level, params);
+    forward_revision(cli, client, params);
     forward_text(cli, FLAG_asset, params);
     int role = flag_word(cli, FLAG_role, role_words);
     if (role >= 0)
@@ -176,7 +182,11 @@ static void print_assets(const gf_value *assets) {
 }
 
 int command_assets(const struct cli *cli) {
-    const gf_value *result = ask(session_for_server(cli), "assets", NULL);
+    gf_client *client = session_for_server(cli);
+    gf_builder *params = new_builder();
+    gf_build_map(params);
+    forward_revision(cli, client, params);
+    const gf_value *result = ask_with_options(client, "assets", params);
     if (answer_in_json(cli, result)) return STATUS_DONE;
     print_table("SLOT\tASSET\tCLASS SOURCE\tCLASS", gf_value_get(result, "slots"),
                 (const char *[]){"type", "asset", "class_source", "class", NULL});

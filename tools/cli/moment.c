@@ -21,3 +21,9 @@ struct moment_view moment_chosen(const struct cli *cli, gf_client *client) {
     must_succeed(client, gf_status_at_time(client, asked_us, &past));
     return (struct moment_view){keep(past), time_us};
 }
+
+void forward_revision(const struct cli *cli, const gf_client *client, gf_builder *options) {
+    if (FLAG(cli, revision) && session_is_stand_in(client))
+        fail(STATUS_USAGE, "--revision needs an instance that exists. Name one with --instance.");
+    forward_integer(cli, FLAG_revision, options);
+}

@@ -2,6 +2,7 @@
 #include "proto/model/tag.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/details.h"
+#include "tools/cli/moment.h"
 #include "tools/cli/terminal.h"
 #include "tools/cli/times.h"
 
@@ -82,42 +83,51 @@ static void add_rule(struct grid *grid, const struct roots *roots, int channel, 
     grid_note(grid, STYLE_DIM, "%.*s", SLICE_ARG(slice_trim(TEXT_OF(rule, "description"))));
 }
 
-static const gf_value *rules_of(gf_client *client, int channel) {
-    gf_value *answer;
-    must_succeed(client, gf_rules(client, (gf_channel)channel, &answer));
-    return keep(answer);
+/* With the map of options open. */
+static gf_builder *begin_params(const struct cli *cli, gf_client *client, int channel) {
+    gf_builder *params = new_builder();
+    gf_build_int(params, channel);
+    gf_build_map(params);
+    forward_revision(cli, client, params);
+    return params;
+}
+
+static const gf_value *rules_of(const struct cli *cli, gf_client *client, int channel) {
+    return ask_with_options(client, "rules", begin_params(cli, client, channel));
 }
 
 /* Asks for the root of a channel that a rule names. A snapshot has them all, but needs an instance. */
-static void learn_root(gf_client *client, const gf_value *channel_name, struct roots *roots) {
+static void learn_root(const struct cli *cli, gf_client *client, const gf_value *channel_name,
+                       struct roots *roots) {
     int channel = channel_find(answer_text(channel_name));
     if (channel >= 0 && !roots->of[channel].len)
-        name_set(&roots->of[channel], TEXT_OF(rules_of(client, channel), "root"));
+        name_set(&roots->of[channel], TEXT_OF(rules_of(cli, client, channel), "root"));
 }
 
-static void learn_roots(gf_client *client, const gf_value *result, struct roots *roots) {
+static void learn_roots(const struct cli *cli, gf_client *client, const gf_value *result,
+                        struct roots *roots) {
     EACH_ITEM (hold, gf_value_get(result, "hold_while"))
-        learn_root(client, gf_value_get(hold, "channel"), roots);
+        learn_root(cli, client, gf_value_get(hold, "channel"), roots);
     EACH_ITEM (rule, gf_value_get(result, "rules")) {
         EACH_ITEM (other, gf_value_get(rule, "requires"))
-            learn_root(client, gf_value_get(other, "channel"), roots);
+            learn_root(cli, client, gf_value_get(other, "channel"), roots);
         EACH_ITEM (other, gf_value_get(rule, "excludes"))
-            learn_root(client, gf_value_get(other, "channel"), roots);
-        EACH_ITEM (pair, gf_value_get(rule, "sets")) learn_root(client, gf_value_at(pair, 0), roots);
+            learn_root(cli, client, gf_value_get(other, "channel"), roots);
+        EACH_ITEM (pair, gf_value_get(rule, "sets")) learn_root(cli, client, gf_value_at(pair, 0), roots);
     }
 }
 
 int command_rules(const struct cli *cli) {
     int channel = channel_argument(cli->arguments[0]);
     gf_client *client = session_for_server(cli);
-    const gf_value *result = rules_of(client, channel), *rules = gf_value_get(result, "rules");
+    const gf_value *result = rules_of(cli, client, channel), *rules = gf_value_get(result, "rules");
     if (answer_in_json(cli, result)) return STATUS_DONE;
     slice root = TEXT_OF(result, "root"), initial = tag_short(TEXT_OF(result, "initial"), root);
     print(STYLE_DIM, "root %.*s, initial state %.*s%s\n", SLICE_ARG(root),
           SLICE_ARG(initial.len ? initial : slice_of("none")), BOOL_OF(result, "strict") ? ", strict" : "");
     struct roots roots = {0};
     name_set(&roots.of[channel], root);
-    learn_roots(client, result, &roots);
+    learn_roots(cli, client, result, &roots);
     EACH_ITEM (hold, gf_value_get(result, "hold_while"))
         print(STYLE_PLAIN, "hold_while: %s\n", describe_condition(&roots, hold));
     if (!gf_value_count(rules))
@@ -155,11 +165,15 @@ int command_allowed(const struct cli *cli) {
     int channel = channel_argument(cli->arguments[0]);
     gf_client *client = session_for_reading(cli);
     struct roots roots;
-    const gf_value *snapshot = ask(client, "status", NULL), *entry = answer_entry(snapshot, channel);
+    const gf_value *snapshot = moment_chosen(cli, client).snapshot, *entry = answer_entry(snapshot, channel);
     answer_roots(snapshot, &roots);
-    gf_value *answer;
-    must_succeed(client, gf_allowed(client, (gf_channel)channel, FLAG(cli, from), &answer));
-    const gf_value *result = keep(answer);
+    gf_builder *params = begin_params(cli, client, channel);
+    forward_text(cli, FLAG_from, params);
+    if (FLAG(cli, at) || FLAG(cli, at_time_us)) {
+        entry_int(params, "at", INT_OF(snapshot, "seq"));
+        if (!FLAG(cli, revision)) entry_int(params, "revision", INT_OF(snapshot, "config_revision"));
+    }
+    const gf_value *result = ask_with_options(client, "allowed", params);
     if (answer_in_json(cli, result)) return STATUS_DONE;
     slice root = name_slice(&roots.of[channel]);
     struct grid grid = grid_begin("\t", false);

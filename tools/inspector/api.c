@@ -34,20 +34,44 @@ static gf_result restore(gf_client *client, gf_value **value) {
     return result;
 }
 
+static gf_result call_on(gf_client *client, const struct route *route, const gf_builder *params,
+                         gf_value **value, gf_error *error) {
+    const char *method = route->method ? route->method : route->name;
+    gf_result result = gf_call(client, method, params, value);
+    if (!result && route->restores) result = restore(client, value);
+    if (result) utf8_copy(error->message, sizeof error->message, slice_of(gf_last_error(client)));
+    return result;
+}
+
 /* The caller holds the source's lock. */
+static gf_result choose_client(struct source *source, const struct route *route,
+                               struct MHD_Connection *request, gf_client **client, gf_error *error) {
+    /* A stand-in numbers its revisions by itself, so one is asked of whoever named it. */
+    if (!route->of_whole || query_text(request, "revision"))
+        return source_client(source, query_text(request, "instance"), route->changes, client, error);
+    *client = source_whole(source);
+    return GF_OK;
+}
+
+static bool is_long(const struct route *route, struct MHD_Connection *request) {
+    const char *text = route->long_with ? query_text(request, route->long_with) : NULL;
+    return text && *text;
+}
+
 static gf_result call(struct source *source, const struct route *route, struct MHD_Connection *request,
                       const gf_builder *params, gf_value **value, gf_error *error) {
     gf_client *client = NULL;
-    gf_result result = GF_OK;
-    if (route->of_whole)
-        client = source_whole(source);
-    else
-        result = source_client(source, query_text(request, "instance"), route->changes, &client, error);
-    if (result) return result;
-    const char *method = route->method ? route->method : route->name;
-    result = gf_call(client, method, params, value);
-    if (!result && route->restores) result = restore(client, value);
-    if (result) utf8_copy(error->message, sizeof error->message, slice_of(gf_last_error(client)));
+    /* Where that fails, as for a stand-in, the usual client answers or says why not. */
+    if (is_long(route, request) &&
+        source_open_apart(source, query_text(request, "instance"), &client, error) == GF_OK) {
+        gf_result result = call_on(client, route, params, value, error);
+        gf_close(client);
+        return result;
+    }
+    uv_mutex_lock(&source->lock);
+    gf_result result = choose_client(source, route, request, &client, error);
+    if (!result) result = call_on(client, route, params, value, error);
+    uv_mutex_unlock(&source->lock);
     return result;
 }
 
@@ -82,9 +106,7 @@ static struct answer follow(struct source *source, const struct route *route,
     query_build(request, route, params);
     gf_value *value = NULL;
     gf_error error;
-    uv_mutex_lock(&source->lock);
     gf_result result = call(source, route, request, params, &value, &error);
-    uv_mutex_unlock(&source->lock);
     gf_builder_free(params);
     if (result) return answer_failure(result, error.message);
     struct answer answer = present(route, value);

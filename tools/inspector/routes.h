@@ -36,6 +36,8 @@ struct route {
     bool restores;      /* the result is a saved game, and the answer the outcome of restoring that */
     bool of_whole;      /* it concerns no instance */
     bool lays_out;      /* the answer is the layout of the result's DOT text */
+    const char
+        *long_with; /* a parameter that may make it take seconds, so that it gets a client of its own */
 
     struct parameter arguments[MOST_ARGUMENTS], options[MOST_OPTIONS];
 };

@@ -18,7 +18,8 @@ struct asking {
     struct policy policy;
     const struct state *state; /* NULL unless `from` is the current state */
     struct step step;
-    struct buffer message;
+    struct buffer message, reasons;
+    struct items blocked; /* in `reasons` */
     bool failed;
 };
 
@@ -35,6 +36,19 @@ static bool is_blocked(struct asking *asking, enum operation op, slice tag) {
     if (!asking->state || !(asking->rules->fields & FIELDS_THAT_REFUSE)) return false;
     const struct verdict *verdict = try_change(asking, op, tag);
     return verdict->follow_up || verdict->reason == REASON_CONDITION || verdict->reason == REASON_STACK_FULL;
+}
+
+/* Says why the change that was tried last is blocked. */
+static void add_blocked(struct asking *asking, const struct known_tag *state) {
+    if (asking->failed || asking->reasons.len >= MOST_BLOCKED_BYTES) return;
+    struct explanation explanation;
+    explain_refusal(asking->rules, &asking->step.verdict, &asking->message, &explanation);
+    struct map map = map_open(items_next(&asking->blocked));
+    map_slice(map, KEY_STATE, state->name);
+    map_slice(map, KEY_MESSAGE, explanation.message);
+    pack_array(map_key(map, KEY_RULE), explanation.origin_count);
+    for (size_t i = 0; i < explanation.origin_count; i++)
+        pack_text(map.out, explain_place(&explanation.origins[i]).text);
 }
 
 static bool lists_allow(const struct asking *asking, const struct known_tag *state) {
@@ -56,6 +70,8 @@ static bool any_passes_below(struct asking *asking, const struct known_tag *bran
 static void add_entry(struct asking *asking, const struct known_tag *entry, struct items *items) {
     if (!is_blocked(asking, OP_SET, entry->name) || any_passes_below(asking, entry))
         pack_slice(items_next(items), entry->name);
+    else if (!entry->declared) /* pack_states has the others */
+        add_blocked(asking, entry);
 }
 
 /* Whether `allow`, or a nearer rule's `always_allow`, covers the tag. */
@@ -94,32 +110,18 @@ static void pack_denied(struct buffer *out, const struct policy *policy) {
     }
 }
 
-/* Of the change that was tried last. */
-static void pack_block(struct asking *asking, const struct known_tag *state, struct buffer *out) {
-    struct explanation explanation;
-    explain_refusal(asking->rules, &asking->step.verdict, &asking->message, &explanation);
-    struct map map = map_open(out);
-    map_slice(map, KEY_STATE, state->name);
-    map_slice(map, KEY_MESSAGE, explanation.message);
-    pack_array(map_key(map, KEY_RULE), explanation.origin_count);
-    for (size_t i = 0; i < explanation.origin_count; i++)
-        pack_text(out, explain_place(&explanation.origins[i]).text);
-}
-
 static void pack_states(struct asking *asking, struct map result) {
-    struct buffer reasons = {0};
-    struct items passing = items_open(map_key(result, KEY_STATES)), blocked = items_open(&reasons);
+    struct items passing = items_open(map_key(result, KEY_STATES));
     const struct list *states = &asking->rules->channels[asking->channel].states;
     for (size_t i = 0; i < states->count; i++) {
         const struct known_tag *state = states->items[i];
         if (!lists_allow(asking, state)) continue;
         if (!is_blocked(asking, OP_SET, state->name))
             pack_slice(items_next(&passing), state->name);
-        else if (reasons.len < MOST_BLOCKED_BYTES && !asking->failed)
-            pack_block(asking, state, items_next(&blocked));
+        else
+            add_blocked(asking, state);
     }
-    if (asking->state) map_packed(result, KEY_BLOCKED, &reasons);
-    buffer_free(&reasons);
+    if (asking->state) map_packed(result, KEY_BLOCKED, &asking->reasons);
 }
 
 static enum rpc_error pack_allowed(struct call *call, struct config_query *query) {
@@ -130,6 +132,7 @@ static enum rpc_error pack_allowed(struct call *call, struct config_query *query
     policy_of(asking.rules, asking.from, &asking.policy);
     if (slice_equal_fold(query->state.channels[asking.channel].state, asking.from))
         asking.state = &query->state;
+    asking.blocked = items_open(&asking.reasons);
     bool terminal = policy_is_terminal(policy);
     struct map result = map_open(call->out);
     map_optional(result, KEY_FROM, asking.from);
@@ -143,6 +146,7 @@ static enum rpc_error pack_allowed(struct call *call, struct config_query *query
         map_bool(result, KEY_BACK, try_change(&asking, OP_BACK, NO_SLICE)->code == CODE_SUCCESS);
     step_free(&asking.step);
     buffer_free(&asking.message);
+    buffer_free(&asking.reasons);
     return asking.failed ? REFUSE_NO_MEMORY(call) : RPC_OK;
 }
 

@@ -50,10 +50,7 @@ static void pack_key(struct graph_walk *walk, const struct known_tag *tag, enum 
 static void pack_edge(struct graph_walk *walk, const struct graph_edge *edge) {
     struct map map = next_item(walk);
     map_int(map, KEY_FROM, id_of(walk, edge->from, edge->is_from_key));
-    if (graph_has_node(edge->to, walk->channel))
-        map_int(map, KEY_TO, id_of(walk, edge->to, false));
-    else
-        map_slice(map, KEY_TO_BRANCH, edge->to->name);
+    map_int(map, KEY_TO, id_of(walk, edge->to, false));
     map_bool(map, KEY_PUSH, edge->arrow == ARROW_PUSH);
     if (edge->arrow == ARROW_TIMEOUT) map_int(map, KEY_AFTER_US, edge->after_us);
 }
