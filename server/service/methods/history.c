@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #define BLOCK_EFFORT 8
+#define SEARCHED_IN_AN_EFFORT 2
 #define RECENT_TAGS 256
 #define RECENT_SOURCES 16
 
@@ -150,6 +151,7 @@ static int scan_block(struct scan *scan, struct call *call, struct recent *recen
     slice renamed[CHANNEL_COUNT] = {0};
     if (scan->redirected) filter_renamed(&scan->filter, &call->config->rules, renamed);
     call->effort += BLOCK_EFFORT;
+    if (scan->phrase.len) call->effort += block->count / SEARCHED_IN_AN_EFFORT;
     int64_t low = block_first(block), high = block_last(block);
     for (bool spent = false;
          scan->first <= scan->last && *cursor >= low && *cursor <= high && !scan->found.more && !spent;
