@@ -27,7 +27,7 @@ static const struct route routes[] = {
                  {"explain", .form = FORM_SWITCH},
                  {NULL, FORM_TRUE, .option = "newest", .unless = "oldest"}}},
     {"samples", .arguments = {{"count", .form = FORM_TIMES}}},
-    {"runs", .options = {{"after", .form = FORM_NUMBER}}},
+    {"runs", .options = {{"after", .form = FORM_NUMBER}, {"limit", .form = FORM_NONZERO}}},
     {"markers", .options = {NOTE_OPTIONS}},
     {"refusals", .options = {NOTE_OPTIONS, {"channel", .form = FORM_CHANNEL}}},
     {"rules", .arguments = {{"channel", .form = FORM_CHANNEL}}, .options = {REVISION}},

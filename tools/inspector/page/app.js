@@ -1,140 +1,119 @@
-// What the page is looking at, and how it asks the inspector.
+// What is known of the place, and how the views hear that it changed.
 
-/** @import {Answers, Snapshot, Run, Marker, Refusal} from './types.js' */
-import { CHANNELS, shorten } from './format.js';
+/** @import {Answers, Entry, Instance, Run, Snapshot} from './types.js' */
+/** @import {Params} from './ask.js' */
+import { ask, isPassing, messageOf, oneAtATime } from './ask.js';
+import { shorten } from './format.js';
+import { CHANNELS, place } from './place.js';
 
 export const app = {
-  /** Empty for the instance that the inspector started on. */
-  instance: '',
-  /** Goes up whenever what was loaded can no longer be trusted: a new instance, or a reconnection. */
+  /** Goes up whenever what was loaded can no longer be trusted: another instance, or a reconnection. */
   epoch: 0,
   readOnly: true,
   recording: false,
-  offline: false,
+  /** The daemon lacks the instance, and this is how it would start. */
+  absent: false,
+  /** Why nothing can be asked, or empty. */
+  offline: '',
+  /** What the user last asked for in vain, or empty. */
+  mishap: '',
   /** @type {?Snapshot} */
   live: null,
   /** @type {?{snapshot: Snapshot, timeUs: number}} The past that is on show, if any. */
   moment: null,
-  /** A run's number, or 0 to follow the current one. */
-  run: 0,
-  /** @type {Run[]} */
+  /** The latest marker and refusal: a text that changes with each, and the later one's time. */
+  notes: { version: '', timeUs: 0 },
+  /** The first event that has not been pruned. */
+  kept: { seq: 1, timeUs: 0 },
+  /** @type {Run[]} The latest ones. */
   runs: [],
-  /** @type {Marker[]} */
-  markers: [],
-  /** @type {Refusal[]} */
-  refusals: [],
-  /** The channel whose detail is open, or empty. */
-  channel: '',
+  /** @type {Instance[]} */
+  instances: [],
+  /** @type {?Answers['config']} */
+  config: null,
 };
 
-export class Failure extends Error {
-  /**
-   * @param {number} status HTTP's; 0 if the inspector itself did not answer.
-   * @param {string} message
-   */
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
-
-/**
- * @template {keyof Answers} Name
- * @param {Name} name
- * @param {Record<string, string | number | null | undefined>} [params]
- * @param {string} [body]
- * @returns {Promise<Answers[Name]>}
- */
-export async function ask(name, params = {}, body) {
-  const query = new URLSearchParams({ instance: app.instance });
-  for (const [key, value] of Object.entries(params)) {
-    if (value !== null && value !== undefined) query.set(key, String(value));
-  }
-  const method = ['set', 'revert', 'dot'].includes(name) ? 'POST' : 'GET';
-  const response = await fetch(`api/${name}?${query}`, { method, body }).catch(() => {
-    throw new Failure(0, 'The inspector has stopped. Start it again with "gameflow inspect".');
-  });
-  if (!response.ok) throw new Failure(response.status, await response.text());
-  return response.json();
-}
-
-/** @type {(error: unknown) => string} */
-export function messageOf(error) {
-  if (error instanceof Failure) return error.message;
-  throw error;
-}
-
-/**
- * Wraps a loader so that it never overlaps itself: calls that come meanwhile cause one more run. A failure is left
- * for the next poll to report.
- * @type {(load: () => Promise<void>) => () => Promise<void>}
- */
-export function oneAtATime(load) {
-  let running = false;
-  let again = false;
-  return async () => {
-    again = true;
-    if (running) return;
-    running = true;
-    try {
-      while (again) {
-        again = false;
-        await load().catch(messageOf);
-      }
-    } finally {
-      running = false;
-    }
-  };
-}
-
-/** @type {(() => void)[]} */
+/** @type {{update: () => void, always: boolean}[]} */
 const views = [];
+let isDue = false;
 
-/** @type {(update: () => void) => void} */
-export function onChange(update) {
-  views.push(update);
+/** @type {(update: () => void, always?: boolean) => void} Unless `always`, only while there is a snapshot to show. */
+export function onChange(update, always = false) {
+  views.push({ update, always });
 }
 
 export function changed() {
-  if (app.live) for (const update of views) update();
+  if (isDue) return;
+  isDue = true;
+  queueMicrotask(() => {
+    isDue = false;
+    for (const { update, always } of views) if (always || app.live) update();
+  });
+}
+
+/** @type {(message: string) => void} */
+export function tellMishap(message) {
+  app.mishap = message;
+  changed();
 }
 
 /** @type {() => Snapshot} */
 export const shown = () => app.moment?.snapshot ?? /** @type {Snapshot} */ (app.live);
 
-/** @type {() => number} The present; in a recording, its end. */
-export const presentUs = () =>
-  Math.max(app.live?.time_us ?? 0, app.markers.at(-1)?.time_us ?? 0, app.recording ? 0 : Date.now() * 1000);
+/** @type {(snapshot?: Snapshot, channel?: string) => Entry} */
+export const entryOf = (snapshot = shown(), channel = place.channel) => snapshot.channels[CHANNELS.indexOf(channel)];
 
-/** @type {() => Run | undefined} */
-export const shownRun = () => app.runs.find(({ run }) => run === (app.run || app.live?.run));
+export const isPast = () => app.moment !== null || place.seq !== '' || place.time !== '';
+export const isDrivable = () => app.live !== null && !app.readOnly && !app.offline;
+export const mayChange = () => isDrivable() && !isPast();
+
+/** @type {() => number} The present; in a recording, its end. */
+export const presentUs = () => Math.max(app.live?.time_us ?? 0, app.notes.timeUs, app.recording ? 0 : Date.now() * 1000);
 
 /** @type {(channel: ?string) => string} */
-export const rootOf = (channel) => app.live?.channels[CHANNELS.indexOf(channel ?? '')]?.root ?? '';
+export const rootOf = (channel) => (app.live && channel ? (entryOf(shown(), channel)?.root ?? '') : '');
 
 /** @type {(channel: ?string, tag: ?string) => string} */
 export const short = (channel, tag) => shorten(tag, rootOf(channel));
 
-/** @type {?{at?: number, time?: number}} */
-let destination = null;
+/** @type {() => Params} What makes a question about the rules one about those of the moment on show. */
+export const rulesOnShow = () => (app.moment ? { revision: shown().config_revision } : { live: shown().config_revision });
 
-const arrive = oneAtATime(async () => {
-  const wanted = destination;
-  if (!wanted) return;
-  const snapshot = await ask('status', wanted);
-  if (!destination) return;
-  app.moment = { snapshot, timeUs: wanted.time ?? snapshot.time_us };
-  changed();
-});
+/** @type {() => Params} The same, for a question that also depends on the states. */
+export const statesOnShow = () => ({ ...rulesOnShow(), at: app.moment?.snapshot.seq });
 
-/** @type {(where: {at?: number, time?: number}) => void} */
-export function travel(where) {
-  destination = where;
-  arrive();
-}
-
-export function returnToPresent() {
-  destination = app.moment = null;
-  app.run = 0;
-  changed();
+/**
+ * Makes a function that gives the answer to just those params, or nothing while that is on its way: never the answer
+ * to other params. A new `version` asks again, and the last answer stands meanwhile; `key` tells them apart. A slow
+ * question is abandoned when it is no longer wanted.
+ * @template {keyof Answers} Name
+ * @param {Name} name
+ * @param {{isSlow?: boolean}} [options]
+ * @returns {(params: Params, version?: unknown) => {answer?: Answers[Name], problem?: string, key?: string}}
+ */
+export function question(name, { isSlow = false } = {}) {
+  let wanted = { subject: '', key: '', params: /** @type {Params} */ ({}) };
+  /** @type {{subject: string, key: string, answer?: Answers[Name], problem?: string}} */
+  let held = { subject: '', key: '' };
+  let asking = new AbortController();
+  const load = oneAtATime(async () => {
+    const { subject, key, params } = wanted;
+    if (key === held.key) return;
+    asking = new AbortController();
+    try {
+      held = { subject, key, answer: await ask(name, params, { signal: asking.signal }) };
+    } catch (error) {
+      if (isPassing(error)) return;
+      held = { subject, key, problem: messageOf(error) };
+    }
+    changed();
+  });
+  return (params, version) => {
+    const subject = JSON.stringify([app.epoch, params]);
+    if (isSlow && subject !== wanted.subject) asking.abort();
+    wanted = { subject, key: JSON.stringify([subject, version]), params };
+    if (!app.offline) load();
+    if (held.subject === subject) return held;
+    return app.offline ? { problem: 'This cannot be shown until the daemon is back.' } : {};
+  };
 }

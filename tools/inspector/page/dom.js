@@ -39,28 +39,53 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** @type {(text: string) => HTMLElement} A name that gives up its start, and not its end, where it does not fit. */
+export const tail = (text) => el('span', { class: 'tail', title: text }, el('bdi', {}, text));
+
+/** @type {(text: string) => Child[]} Lets a line end after a tag's dots, and not inside its words. */
+export const breakable = (text) => text.split(/(?<=\.)(?=\p{L})/u).flatMap((part) => [part, el('wbr')]);
+
+/** @type {(element: Element, isEnabled: boolean) => void} Unlike `disabled`, this lets it keep the focus. */
+export function setEnabled(element, isEnabled) {
+  element.ariaDisabled = isEnabled ? null : 'true';
+}
+
+/** @type {(id: string, value: string) => void} Unless that would take back what is being typed. */
+export function setValue(id, value) {
+  if (field(id).value.trim() !== value) field(id).value = value;
+}
+
+/** @type {(element: Element) => boolean} Then what is in it must stay where it is. */
+export const isPointedAt = (element) => element.matches(':hover');
+
 /** @type {WeakMap<Element, string>} */
 const shownKeys = new WeakMap();
 
 /**
- * Rebuilds the element only if `key` changed, which keeps focus and selection.
+ * Rebuilds the element only if `key` changed. The focus goes to the new part with the same `data-key`, or else to the
+ * nearest thing around that can take it.
  * @type {(element: Element, key: unknown, build: () => Child[]) => void}
  */
 export function show(element, key, build) {
   const text = JSON.stringify(key);
   if (shownKeys.get(element) === text) return;
   shownKeys.set(element, text);
+  const focused = element.contains(document.activeElement) && document.activeElement;
   element.replaceChildren();
   fill(element, {}, build());
+  if (!focused || focused === element) return;
+  const heir = element.querySelector(`[data-key="${CSS.escape(focused.getAttribute('data-key') ?? '')}"]`);
+  /** @type {?HTMLElement} */ (heir ?? element.closest('[tabindex]'))?.focus({ preventScroll: true });
 }
 
 /**
- * Fills a picker with [value, label] pairs, keeping its choice if that is still there.
- * @type {(id: string, options: string[][], chosen?: string) => void}
+ * Fills a picker with [value, label] pairs. A choice that is not among them is added, so that it is never misread.
+ * @type {(id: string, options: string[][], chosen: string) => void}
  */
-export function setOptions(id, options, chosen = field(id).value) {
-  show(byId(id), options, () => options.map(([value, label]) => el('option', { value }, label ?? value)));
-  if (field(id).value !== chosen && options.some(([value]) => value === chosen)) field(id).value = chosen;
+export function setOptions(id, options, chosen) {
+  const all = options.some(([value]) => value === chosen) ? options : [[chosen], ...options];
+  show(byId(id), all, () => all.map(([value, label]) => el('option', { value }, label ?? value)));
+  if (field(id).value !== chosen) field(id).value = chosen;
 }
 
 /** @type {(headings: string[], rows: Child[][]) => HTMLElement} */

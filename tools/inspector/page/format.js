@@ -1,7 +1,5 @@
 // Times and tags, as people read them.
 
-export const CHANNELS = ['Global', 'UI', 'Characters', 'AI', 'Cameras', 'Systems', 'LevelLogic', 'Actors'];
-
 /** @type {(number: number, width?: number) => string} */
 const pad = (number, width = 2) => String(Math.floor(number)).padStart(width, '0');
 
@@ -32,11 +30,30 @@ export function duration(spanUs) {
   return `${Math.floor(seconds / 86400)}d ${pad((seconds / 3600) % 24)}h`;
 }
 
+/** @type {(spanUs: number) => string} A span that someone wrote, such as a timeout's. */
+export function period(spanUs) {
+  if (spanUs % 36e8 === 0) return `${spanUs / 36e8}h`;
+  if (spanUs % 6e7 === 0) return `${spanUs / 6e7}m`;
+  return spanUs < 1e6 ? `${spanUs / 1e3}ms` : `${spanUs / 1e6}s`;
+}
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @type {(data: Record<string, unknown>) => string} */
+export const dataText = (data) => Object.entries(data).map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join(', ');
+
+/** @type {(diagnostic: {file: string, line: number, column: number}) => string} */
+export const placeOf = ({ file, line, column }) => (line ? `${file}:${line}:${column}` : file || 'configuration');
+
 /** @type {(text: string) => string} */
 const fold = (text) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 
+/** @type {(tag: ?string, other: ?string) => boolean} */
+export const isSame = (tag, other) => fold(tag ?? '') === fold(other ?? '');
+
 /** @type {(tag: ?string, branch: string) => boolean} */
-export const isUnder = (tag, branch) => fold(`${tag}.`).startsWith(fold(`${branch}.`));
+export const isUnder = (tag, branch) => tag !== null && fold(`${tag}.`).startsWith(fold(`${branch}.`));
 
 /** @type {(tag: ?string, root: string) => string} */
 export function shorten(tag, root) {

@@ -1,98 +1,171 @@
-// Draws a channel's state graph from Graphviz's layout.
+// The graph of the chosen channel, under the rules of the moment.
 
-/** @import {LaidOut, Layout, Route} from './types.js' */
-import { svg } from './dom.js';
+/** @import {Box, Model} from './graph-model.js' */
+/** @import {Area} from './graph-paint.js' */
+import { app, changed, entryOf, onChange, question, rootOf, rulesOnShow, short, shown } from './app.js';
+import { isPassing, messageOf, oneAtATime } from './ask.js';
+import { choose } from './chips.js';
+import { byId, isPointedAt, setEnabled, setText, show } from './dom.js';
+import { counted, isSame, isUnder } from './format.js';
+import { onPress, oneTabStop } from './gestures.js';
+import { bringIntoSight, frameOn } from './graph-camera.js';
+import { branchesOf, fold, neighbourhood, standsFor, withoutIdleKeys } from './graph-model.js';
+import { draw } from './graph-paint.js';
+import { go, place } from './place.js';
+import { statesInQuestion } from './problems.js';
 
-const POINTS_IN_AN_INCH = 72;
-const LINE_HEIGHT = 15;
+const [MOST_NEAR_BESIDE, MOST_NEAR] = [9, 16];
 
-/** @type {(text: string | undefined) => number[]} */
-const numbers = (text) => (text ?? '').split(',').map(Number);
+const frame = byId('graph-frame');
+const shapes = byId('graph-shapes');
+const renewTabStop = oneTabStop(frame, '[role="button"]');
+const askParts = question('graph');
 
-/** @type {(point: string) => string} Graphviz's y runs upwards. */
-const flip = (point) => `${numbers(point)[0]},${-numbers(point)[1]}`;
+/**
+ * `topic` is the channel and its rules, `subject` also how the user chose to see them, and `key` also what the game's
+ * moves made of that. A picture stays until the next is ready, unless that has another topic.
+ * @typedef {{topic: string, subject: string, key: string, model?: Model, shapes?: SVGElement[], area?: Area,
+ *   problem?: string}} Picture
+ */
+/** @type {Picture} */
+const NO_PICTURE = { topic: '', subject: '', key: '' };
+let picture = NO_PICTURE;
+/** @type {?Picture} Ready, and waiting for the pointer to leave. */
+let next = null;
+let drawing = { subject: '', control: new AbortController() };
+let modelled = { key: '', model: /** @type {?Model} */ (null), text: '' };
+let lastCentre = '';
 
-/** @type {(object: {label?: string}) => string[]} */
-const linesOf = ({ label = '' }) => label.replaceAll('&amp;', '&')
-  .replace(/\\([\\n])/g, (_, escaped) => (escaped === 'n' ? '\n' : '\\')).split('\n');
+/** @type {(tag: ?string) => string} */
+const nameOf = (tag) => (tag ? short(place.channel, tag) : '');
+const parts = () => askParts({ channel: place.channel, format: 'parts', ...rulesOnShow() });
+const hasNotes = () => place.view !== 'flow';
+const topic = () => JSON.stringify([place.instance, place.channel, shown().config_revision]);
+const subject = () => JSON.stringify([topic(), place.scope, place.fold, place.view, place.finding]);
 
-/** @type {(lines: string[], position: string | undefined) => SVGElement[]} */
-function drawLines(lines, position) {
-  const [x, y] = numbers(position);
-  const top = -y - (lines.length - 1) * LINE_HEIGHT / 2;
-  return lines.map((line, index) => svg('text', { x, y: top + index * LINE_HEIGHT, class: index ? 'remark' : undefined }, line));
+/** @type {() => string[]} The states that it is about. */
+function centre() {
+  const { chosen } = statesInQuestion();
+  return chosen.length ? chosen.map(nameOf) : [nameOf(entryOf().state), place.state].filter(Boolean);
 }
 
-/** @type {(object: LaidOut) => SVGElement} */
-function drawCluster(object) {
-  const [left, bottom, right, top] = numbers(object.bb);
-  return svg('g', { class: 'cluster' },
-    svg('rect', { x: left, y: -top, width: right - left, height: top - bottom, rx: 10 }),
-    ...drawLines(linesOf(object), object.lp));
+function model() {
+  const { answer, key: partsKey } = parts();
+  const key = JSON.stringify([partsKey, subject(), centre()]);
+  if (key === modelled.key) return modelled;
+  let made = answer ? fold(hasNotes() ? answer : withoutIdleKeys(answer), rootOf(place.channel), place.fold) : null;
+  if (made && place.scope !== 'all') made = neighbourhood(made, centre(), hasNotes() ? MOST_NEAR : MOST_NEAR_BESIDE);
+  modelled = { key, model: made, text: JSON.stringify([subject(), made]) };
+  return modelled;
 }
 
-/** @type {(object: LaidOut, state: string, label: string) => SVGElement} */
-function drawNode(object, state, label) {
-  const [x, y] = numbers(object.pos);
-  const width = Number(object.width) * POINTS_IN_AN_INCH;
-  const height = Number(object.height) * POINTS_IN_AN_INCH;
-  const rings = object.peripheries === '2' ? [0, 4] : [0];
-  const open = object.style?.includes('dashed');
-  return svg('g', { class: open ? 'node open' : 'node', 'data-state': state },
-    svg('title', {}, state + (open ? ' (no allow list)' : rings.length > 1 ? ' (terminal)' : '')),
-    ...rings.map((inset) => svg('rect', {
-      x: x - width / 2 + inset, y: -y - height / 2 + inset, width: width - 2 * inset, height: height - 2 * inset, rx: 8,
-    })),
-    ...drawLines([label, ...linesOf(object).slice(1)], object.pos));
-}
-
-/** @type {(object: LaidOut) => SVGElement} The start, or a key that serves a whole branch. */
-function drawMark(object) {
-  const [x, y] = numbers(object.pos);
-  if (object.name === 'start') return svg('circle', { cx: x, cy: -y, r: 3 });
-  return svg('g', { class: 'branch-key' }, ...drawLines(linesOf(object), object.pos));
-}
-
-/** @type {(edge: Route, from: string | undefined) => SVGElement} */
-function drawEdge({ pos, style }, from) {
-  const points = pos.split(' ');
-  const [tail, tip] = ['s,', 'e,'].map((end) => points.find((point) => point.startsWith(end))?.slice(2));
-  const [start, ...curve] = points.filter((point) => !/^[se],/.test(point));
-  const d = `M${flip(tail ?? start)} L${flip(start)} C${curve.map(flip).join(' ')} L${flip(tip ?? start)}`;
-  return svg('path', { class: style === 'dashed' ? 'edge timeout' : 'edge', d, 'data-from': from,
-    'marker-start': tail ? 'url(#head)' : 'none', 'marker-end': 'url(#head)' });
-}
-
-/** @type {(layout: Layout, states: Map<string, string>, label: (state: string) => string) => SVGElement} */
-export function drawGraph({ bb, objects = [], edges = [] }, states, label) {
-  const [, , width, height] = numbers(bb);
-  const head = { id: 'head', viewBox: '0 0 9 8', refX: 9, refY: 4, markerWidth: 9, markerHeight: 8,
-    markerUnits: 'userSpaceOnUse', orient: 'auto-start-reverse' };
-  const picture = svg('svg', { viewBox: `-4 ${-height - 4} ${width + 8} ${height + 8}`, role: 'group', 'aria-label': 'State graph' },
-    svg('marker', head, svg('path', { class: 'head', d: 'M0,0 L9,4 L0,8 Z' })),
-    ...objects.filter((object) => object.name.startsWith('cluster')).map(drawCluster),
-    ...edges.map((edge) => drawEdge(edge, states.get(objects[edge.tail]?.name))),
-    ...edges.filter((edge) => edge.lp).flatMap((edge) => drawLines(linesOf(edge), edge.lp)),
-    ...objects.filter((object) => object.pos).map((object) => {
-      const state = states.get(object.name);
-      return state ? drawNode(object, state, label(state)) : drawMark(object);
-    }));
-  picture.style.maxWidth = `${width * 0.9}px`;
-  picture.style.minWidth = `${width * 0.6}px`;
-  return picture;
-}
-
-/** @type {(picture: Element, current: ?string, clickable: boolean) => void} */
-export function lightGraph(picture, current, clickable) {
-  for (const edge of picture.querySelectorAll('.edge')) {
-    edge.classList.toggle('from-current', current !== null && edge.getAttribute('data-from') === current);
+/** The game's moves wait for a layout, or none might ever finish. Another subject does not. */
+const drawIfNew = oneAtATime(async () => {
+  if (!app.live || app.offline) return;
+  const { model: wanted, text: key } = model();
+  if (!wanted?.boxes.length || key === next?.key) return;
+  next = null;
+  if (key === picture.key) return;
+  const about = { subject: subject(), topic: topic(), key, model: wanted };
+  drawing = { subject: about.subject, control: new AbortController() };
+  const { signal } = drawing.control;
+  try {
+    next = { ...about, ...(await draw(wanted, hasNotes(), signal)) };
+  } catch (error) {
+    if (isPassing(error) || signal.aborted) return;
+    next = { ...about, problem: messageOf(error) };
   }
-  for (const node of picture.querySelectorAll('.node')) {
-    const isCurrent = node.getAttribute('data-state') === current;
-    node.classList.toggle('current', isCurrent);
-    node.ariaCurrent = isCurrent ? 'true' : null;
-    node.role = clickable ? 'button' : null;
-    if (clickable) node.setAttribute('tabindex', '0');
-    else node.removeAttribute('tabindex');
-  }
+  changed();
+});
+
+/** @type {(box: Box) => ?SVGGraphicsElement} */
+const shapeOf = (box) => shapes.querySelector(`[data-key="${CSS.escape(box.id)}"]`);
+
+function centreShape() {
+  const [name = ''] = centre();
+  const box = picture.model?.boxes.find((each) => standsFor(each, name)) ??
+    picture.model?.boxes.find((each) => isUnder(each.name, name)) ?? picture.model?.boxes[0];
+  return box ? shapeOf(box) : null;
 }
+
+function reframe() {
+  if (picture.area && frame.clientWidth) frameOn(picture.area, centreShape());
+}
+
+/** @type {(ready: Picture) => void} */
+function showPicture(ready) {
+  picture = ready;
+  next = null;
+  show(shapes, picture.key, () => picture.shapes ?? []);
+  reframe();
+}
+
+function light() {
+  const current = nameOf(entryOf().state);
+  const { chosen, all } = statesInQuestion();
+  /** @type {(box: Box, tags: string[]) => boolean} */
+  const isAmong = (box, tags) => tags.map(nameOf).some((name) => standsFor(box, name) || isUnder(box.name, name));
+  const here = picture.model?.boxes.find((box) => standsFor(box, current));
+  for (const box of picture.model?.boxes ?? []) {
+    const shape = shapeOf(box);
+    if (!shape) continue;
+    shape.ariaCurrent = box === here ? 'true' : null;
+    shape.classList.toggle('chosen', standsFor(box, place.state));
+    shape.classList.toggle('troubled', isAmong(box, all));
+    shape.classList.toggle('lit', isAmong(box, chosen));
+  }
+  for (const edge of shapes.querySelectorAll('.edge')) {
+    edge.classList.toggle('from-current', edge.getAttribute('data-from') === here?.id);
+  }
+  renewTabStop();
+}
+
+function message() {
+  const { answer, problem } = parts();
+  if (answer && !answer.nodes.length) return 'The rules name no state of this channel, so there is no graph.';
+  if (picture.subject === subject()) return picture.problem ?? '';
+  return problem ?? (app.offline ? 'This cannot be shown until the daemon is back.' : 'Laying the graph out…');
+}
+
+function showBar() {
+  const { boxes = [], states = 0 } = picture.model ?? {};
+  const drawn = boxes.reduce((sum, { count }) => sum + count, 0);
+  setText(byId('graph-count'), drawn < states ? `${drawn} of ${counted(states, 'state')}` : '');
+  byId('graph').dataset.channel = place.channel;
+  byId('graph-all').ariaPressed = String(place.scope === 'all');
+  setText(byId('graph-fold'), place.fold.length ? 'Unfold' : 'Fold');
+  setEnabled(byId('graph-fold'), place.fold.length > 0 || topBranches().length > 0);
+  byId('graph-behind').hidden = !next;
+  setText(byId('graph-note'), message());
+}
+
+/** @type {() => string[]} */
+const topBranches = () => [...new Set(parts().answer?.nodes.flatMap(({ state }) => branchesOf(nameOf(state)).slice(0, 1)))];
+
+onChange(() => {
+  if (place.view === 'construction') return;
+  if (drawing.subject !== subject()) drawing.control.abort();
+  if (next?.subject !== subject()) next = null;
+  if (next && (picture.subject !== subject() || !isPointedAt(frame))) showPicture(next);
+  else if (picture.key && picture.topic !== topic()) showPicture(NO_PICTURE);
+  drawIfNew();
+  light();
+  showBar();
+  const shape = centreShape();
+  if (shape && centre()[0] !== lastCentre && !isPointedAt(frame)) bringIntoSight(shape);
+  if (!isPointedAt(frame)) lastCentre = centre()[0];
+});
+
+onPress(frame, '[role="button"]', ({ dataset: { key = '' } }) => {
+  const [kind, name] = [key.slice(0, key.indexOf(' ')), key.slice(key.indexOf(' ') + 1)];
+  if (kind === 'branch') go({ fold: [...place.fold, name] });
+  else if (kind === 'fold') go({ fold: place.fold.filter((each) => !isSame(each, name)) });
+  else choose(`${rootOf(place.channel)}.${name}`);
+});
+frame.addEventListener('focusin', ({ target }) => {
+  if (target instanceof SVGGraphicsElement && target.matches(':focus-visible')) bringIntoSight(target);
+});
+frame.onpointerleave = changed;
+byId('graph-all').onclick = () => go({ scope: place.scope === 'all' ? 'near' : 'all' });
+byId('graph-fold').onclick = () => go(place.fold.length ? { fold: [] } : { fold: topBranches(), scope: 'all' });
+new ResizeObserver(reframe).observe(frame);

@@ -1,134 +1,190 @@
-// The history table: one page of changes, newest first, with the markers and refusals among them.
+// The history table: one page of the run, newest first, around the moment.
 
-/** @import {Change, Marker, Refusal} from './types.js' */
-import { app, ask, changed, messageOf, onChange, oneAtATime, rootOf, short, shown, travel } from './app.js';
-import { byId, el, field, setOptions, setText, show } from './dom.js';
-import { CHANNELS, clock, isUnder } from './format.js';
+/** @import {Filter, Item, Kind, Position} from './entries.js' */
+import { app, changed, onChange, shown } from './app.js';
+import { isPassing, messageOf, oneAtATime } from './ask.js';
+import { byId, field, isPointedAt, setEnabled, setOptions, setText, setValue, show } from './dom.js';
+import { NEWER, OLDER, compare, noteOf, read } from './entries.js';
+import { oneTabStop } from './gestures.js';
+import { rowOf } from './history-rows.js';
+import { inTurn, travel } from './moment.js';
+import { CHANNELS, go, place } from './place.js';
 
 const PAGE = 100;
+/** @type {Map<string, Kind[]>} */
+const KINDS = new Map([
+  ['changes', ['change']], ['markers', ['marker']], ['refusals', ['refusal']], ['notes', ['marker', 'refusal']],
+]);
 
-/** What the table holds: the events of `key`'s filter up to the seq `upTo`. */
-let page = { key: '', upTo: 0, events: /** @type {Change[]} */ ([]), more: false, problem: '' };
-/** The last seq of an older page that the user asked for, or 0. */
-let olderUpTo = 0;
-let lastChannel = '';
+const scroller = byId('history-scroll');
+const rows = byId('history-rows');
+const renewTabStop = oneTabStop(rows, 'button');
 
+/** `subject` and `version` are those of its loading, and it has all the changes up to `seq` that belong on it. */
+const NO_PAGE = { subject: '', version: '', seq: 0, items: /** @type {Item[]} */ ([]), older: false, newer: false, problem: '' };
+let page = NO_PAGE;
+/** @type {(number | 'latest')[]} The pages that the user has asked for. */
+const turns = [];
+let placedAt = '';
+let isRevealDue = false;
+
+/** @type {() => Filter} */
 const filter = () => ({
-  channel: field('filter-channel').value,
-  state: field('filter-state').value.trim(),
-  source: field('filter-source').value.trim(),
-  run: app.run,
+  kinds: KINDS.get(place.show) ?? ['change', 'marker', 'refusal'], run: shown().run, channel: place.only, search: place.search,
 });
+const subject = () => JSON.stringify([app.epoch, filter()]);
+const version = () => (shown().run === app.live?.run ? `${app.live.seq} ${app.notes.version}` : '');
 
-/** @type {(channel: ?string, state: string) => string} */
-const branchOf = (channel, state) =>
-  CHANNELS.some((each) => isUnder(state, rootOf(each))) ? state : `${rootOf(channel)}.${state}`;
-
-/** @type {(after: number, upTo: number) => Promise<{events: Change[], more: boolean}>} */
-async function fetchEvents(after, upTo) {
-  const { channel, state, source, run } = filter();
-  // A short state means a different tag in each channel.
-  const channels = channel ? [channel] : state ? CHANNELS : [null];
-  const pages = await Promise.all(channels.map((each) => ask('history', {
-    channel: each, under: state ? branchOf(each, state) : null, source, run, after, before: upTo + 1, limit: PAGE,
-  })));
-  return { events: pages.flatMap(({ events }) => events), more: pages.some(({ more }) => more) };
+/** @type {() => ?Position} Of the moment, or null at the present. */
+function position() {
+  if (!app.moment) return null;
+  const { snapshot: { seq }, timeUs } = app.moment;
+  const id = Number(place.note.slice(1));
+  if (/^[mr]\d+$/.test(place.note)) return { kind: place.note[0] === 'm' ? 'marker' : 'refusal', seq, timeUs, id };
+  if (place.seq === '' || place.time !== '') return { kind: 'moment', seq, timeUs, id: 0 };
+  return { kind: 'change', seq: Number(place.seq), timeUs, id: Number(place.seq) };
 }
 
-/** Rows must not move under someone who is reading or pointing at them. */
-const isBeingRead = () =>
-  byId('history-scroll').scrollTop > 0 || byId('history-rows').matches(':has(:focus-visible)');
+/** Rows must not move under someone who is pointing at them, or reading them. */
+const isBeingRead = () => isPointedAt(scroller) || scroller.scrollTop > 0 || rows.matches(':has(:focus-visible)');
+const hasNewer = () => page.newer || page.version !== version();
+
+/** @type {(at: Position) => boolean} */
+function isOnPage(at) {
+  const [top, bottom] = [page.items[0], page.items.at(-1)];
+  if (!top || !bottom) return !hasNewer();
+  return (compare(at, top) <= 0 || !hasNewer()) && (compare(at, bottom) >= 0 || !page.older);
+}
+
+/** @typedef {Pick<typeof page, 'items' | 'older' | 'newer'>} Stretch */
+
+/** @type {(isSequel: boolean) => Promise<Stretch>} */
+async function latest(isSequel) {
+  const { items, more } = await read(filter(), null, OLDER, PAGE, isSequel ? page : undefined);
+  return { items, older: more || (isSequel && page.older), newer: false };
+}
+
+/** @type {(at: Position) => Promise<Stretch>} */
+async function around(at) {
+  const justAfter = { ...at, id: at.id + 0.5 };
+  const [before, after] = await Promise.all([OLDER, NEWER].map((way) => read(filter(), justAfter, way, PAGE / 2)));
+  return { items: [...after.items, ...before.items], older: before.more, newer: after.more };
+}
+
+/** @type {(direction: number) => Promise<Stretch>} */
+async function beside(direction) {
+  const edge = direction === OLDER ? page.items.at(-1) : page.items[0];
+  const { items, more } = await read(filter(), edge ?? null, direction, PAGE);
+  if (direction === OLDER) return items.length ? { items, older: more, newer: true } : { ...page, older: false };
+  return more ? { items, older: true, newer: true } : latest(false);
+}
+
+/** @type {() => ?{fetch: () => Promise<Stretch>, isUnasked?: boolean, turn?: number | 'latest'}} What to load now. */
+function need() {
+  const at = position();
+  const isNewPlace = JSON.stringify(at) !== placedAt;
+  placedAt = JSON.stringify(at);
+  isRevealDue ||= isNewPlace;
+  if (subject() !== page.subject || (isNewPlace && (at ? !isOnPage(at) : page.newer))) {
+    turns.length = 0;
+    isRevealDue = true;
+    return { fetch: () => (at ? around(at) : latest(false)) };
+  }
+  const turn = turns.shift();
+  if (turn) return { turn, fetch: () => (turn === 'latest' ? latest(false) : beside(turn)) };
+  const follows = !at && !page.newer && page.version !== version() && !isBeingRead();
+  return follows ? { isUnasked: true, fetch: () => latest(!page.problem) } : null;
+}
 
 const load = oneAtATime(async () => {
-  const key = JSON.stringify([filter(), app.epoch, olderUpTo, app.moment?.snapshot.seq]);
-  const upTo = olderUpTo || shown().seq;
-  const same = key === page.key;
-  if (same && (upTo === page.upTo || isBeingRead())) return;
-  const kept = same && !page.problem ? page : { upTo: 0, events: [], more: false };
-  try {
-    const fetched = await fetchEvents(kept.upTo, upTo);
-    const events = [...fetched.events, ...kept.events].sort((a, b) => b.seq - a.seq);
-    const more = fetched.more || kept.more || events.length > PAGE;
-    page = { key, upTo, events: events.slice(0, PAGE), more, problem: '' };
-  } catch (error) {
-    page = { key, upTo, events: same ? page.events : [], more: false, problem: messageOf(error) };
+  const wanted = app.live && !app.offline && need();
+  if (wanted) {
+    const about = { subject: subject(), version: version(), seq: app.live?.seq ?? 0 };
+    /** @type {typeof page} */
+    const fresh = await wanted.fetch().then((stretch) => ({ ...stretch, ...about, problem: '' }),
+      (error) => (isPassing(error) ? NO_PAGE : { ...NO_PAGE, ...about, problem: messageOf(error) }));
+    if (wanted.isUnasked && (isBeingRead() || fresh === NO_PAGE)) return;
+    page = fresh;
   }
+  if (!app.live) return;
   render();
+  if (wanted && wanted.turn) scroller.scrollTop = wanted.turn === NEWER && page.newer ? scroller.scrollHeight : 0;
+  if (isRevealDue) reveal();
+  isRevealDue = false;
 });
 
-/**
- * @type {(kind: string, item: {seq: number, time_us: number, source?: ?string}, channel: ?string,
- *   ...what: import('./dom.js').Child[]) => HTMLElement}
- */
-function row(kind, item, channel, ...what) {
-  const time = el('button', { title: 'Show this moment' }, clock(item.time_us));
-  time.onclick = () => travel(kind === 'change' ? { at: item.seq } : { time: item.time_us });
-  return el('tr', { class: kind, 'data-channel': channel },
-    el('td', {}, time), el('td', { class: 'name' }, channel), el('td', {}, ...what),
-    el('td', { class: 'dim' }, item.source), el('td', { class: 'number dim' }, kind === 'change' && String(item.seq)));
+function reveal() {
+  const row = rows.querySelector('.here');
+  if (!app.moment) scroller.scrollTop = 0;
+  if (!row) return;
+  const [box, frame] = [row.getBoundingClientRect(), scroller.getBoundingClientRect()];
+  const isInSight = box.bottom > frame.top + 28 && box.top < frame.bottom - 4;
+  if (!isInSight) scroller.scrollTop += box.top - frame.top - frame.height / 2;
 }
-
-/** @type {(event: Change) => HTMLElement} */
-function changeRow(event) {
-  const notes = [
-    event.kind !== 'set' && event.kind,
-    event.batch && event.kind !== 'initial' && 'batch',
-    event.replayed && 'replayed',
-    event.frame !== undefined && `frame ${event.frame}`,
-  ];
-  return row('change', event, event.channel,
-    el('span', { class: 'dim' }, `${short(event.channel, event.from)} → `), short(event.channel, event.to),
-    ...notes.map((note) => (note ? el('span', { class: 'tag' }, note) : null)));
-}
-
-/** @type {(refusal: Refusal) => HTMLElement} */
-const refusalRow = (refusal) =>
-  row('refusal', refusal, refusal.channel, el('b', { class: 'bad' }, '✕ Refused '), refusal.message,
-    el('span', { class: 'tag' }, refusal.reason ?? refusal.code),
-    (refusal.count ?? 1) > 1 ? el('span', { class: 'tag' }, `${refusal.count} times`) : null);
-
-/** @type {(marker: Marker) => HTMLElement} */
-const markerRow = (marker) => row('marker', marker, null, el('b', { class: 'warn' }, '⚑ Marker '), marker.text);
 
 function render() {
-  const { channel, state, source, run } = filter();
-  const lowest = page.more ? (page.events.at(-1)?.seq ?? 0) : 0;
-  /** @type {(note: Marker | Refusal) => boolean} */
-  const isOnPage = (note) => note.seq >= lowest && note.seq <= page.upTo && (!run || note.run === run) &&
-    (!source || note.source === source) && note.time_us <= (app.moment?.timeUs ?? Infinity);
-  const markers = field('filter-markers').checked ? app.markers.filter(isOnPage).slice(-PAGE) : [];
-  const refusals = app.refusals.filter((refusal) => field('filter-refusals').checked && isOnPage(refusal) &&
-    (!channel || refusal.channel === channel) &&
-    (!state || [refusal.from, refusal.to].some((tag) => isUnder(tag, branchOf(refusal.channel, state)))));
-  const key = [page.key, page.events[0]?.seq, markers.map(({ id }) => id), refusals.map(({ number }) => number)];
-  show(byId('history-rows'), key, () => [
-    ...page.events.map((event) => ({ place: event.seq, time: event.time_us, node: changeRow(event) })),
-    ...markers.map((marker) => ({ place: marker.seq + 0.5, time: marker.time_us, node: markerRow(marker) })),
-    ...refusals.map((each) => ({ place: each.seq + 0.5, time: each.time_us, node: refusalRow(each) })),
-  ].sort((a, b) => b.place - a.place || b.time - a.time).map(({ node }) => node));
-  setText(byId('history-note'), page.problem || (page.events.length ? '' : 'No change matches.'));
-  byId('older').hidden = !page.more;
-  byId('latest').hidden = !olderUpTo && (page.upTo === shown().seq || !isBeingRead());
+  const items = page.subject === subject() ? page.items : [];
+  show(rows, [page.subject, items.map(({ kind, cursor }) => kind + cursor)], () => items.map(rowOf));
+  const at = position();
+  const here = at && items.find((item) => compare(item, at) <= 0);
+  const endOfMove = at?.kind === 'change' ? { ...at, seq: shown().seq, id: shown().seq } : at;
+  items.forEach((item, index) => {
+    const row = rows.children[index];
+    row.classList.toggle('here', item === here);
+    row.classList.toggle('later', endOfMove !== null && compare(item, endOfMove) > 0);
+    /** @type {Element} */ (row.querySelector('button')).ariaCurrent = item === here ? 'true' : null;
+  });
+  renewTabStop();
+  setText(byId('history-note'), noteOn(items));
+  setEnabled(byId('older'), page.older);
+  setEnabled(byId('newer'), hasNewer());
+  setEnabled(byId('latest'), hasNewer());
 }
 
-/** @type {(upTo: number) => void} */
-function turnTo(upTo) {
-  olderUpTo = upTo;
-  byId('history-scroll').scrollTop = 0;
-  changed();
+/** @type {(items: Item[]) => string} */
+function noteOn(items) {
+  if (page.subject !== subject()) return app.offline ? '' : 'Looking…';
+  if (page.problem || page.older) return page.problem;
+  const isPruned = app.runs.find(({ run }) => run === shown().run)?.pruned;
+  if (!items.length) return `Nothing in run ${shown().run} matches.${isPruned ? ' Its start was pruned.' : ''}`;
+  return isPruned ? 'What came before was pruned.' : `Run ${shown().run} has nothing earlier.`;
 }
 
-setOptions('filter-channel', [['', 'All channels'], ...CHANNELS.map((channel) => [channel])]);
-for (const name of ['channel', 'state', 'source', 'markers', 'refusals']) byId(`filter-${name}`).oninput = () => turnTo(0);
-byId('older').onclick = () => turnTo((page.events.at(-1)?.seq ?? 1) - 1);
-byId('latest').onclick = () => turnTo(0);
+/** @type {(item: Item, gesture?: string) => void} */
+export function visit(item, gesture) {
+  travel({ seq: item.seq, time: item.change ? undefined : item.timeUs, note: noteOf(item) }, gesture);
+}
 
-let lastView = '';
+/** @type {(direction: number) => void} To the next row that matches, on this page or not. */
+const stepTo = (direction) => inTurn(async () => {
+  if (!app.moment && direction === NEWER) return;
+  const [item] = (await read(filter(), position(), direction, 1)).items;
+  if (item) visit(item, 'step');
+});
+
+rows.onclick = (/** @type {MouseEvent} */ { target }) => {
+  const row = /** @type {Element} */ (target).closest('tr');
+  const isSelecting = getSelection()?.isCollapsed === false && !(target instanceof HTMLButtonElement);
+  if (row && !isSelecting) visit(page.items[row.sectionRowIndex]);
+};
+for (const [id, turn] of /** @type {const} */ ([['older', OLDER], ['newer', NEWER], ['latest', 'latest']])) {
+  byId(id).onclick = () => {
+    if (!byId(id).ariaDisabled) turns.push(turn);
+    load();
+  };
+}
+byId('previous-match').onclick = () => stepTo(OLDER);
+byId('next-match').onclick = () => stepTo(NEWER);
+byId('filter-channel').oninput = () => go({ only: field('filter-channel').value });
+byId('filter-kind').oninput = () => go({ show: field('filter-kind').value });
+byId('search').oninput = () => go({ search: field('search').value.trim() }, 'search');
+scroller.onpointerleave = changed;
+
 onChange(() => {
-  if (app.channel !== lastChannel) field('filter-channel').value = lastChannel = app.channel;
-  const view = JSON.stringify([app.channel, app.epoch, app.run, app.moment?.snapshot.seq]);
-  if (view !== lastView) olderUpTo = 0;
-  lastView = view;
-  load();
+  if (place.view !== 'flow') return;
+  setOptions('filter-channel', [['', 'All channels'], ...CHANNELS.map((channel) => [channel])], place.only);
+  setValue('filter-kind', KINDS.has(place.show) ? place.show : '');
+  setValue('search', place.search);
   render();
+  load();
 });

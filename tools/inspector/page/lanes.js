@@ -1,12 +1,15 @@
 // What each lane of the timeline holds over a span of time, at a cost that does not depend on how much happened.
 
-import { ask } from './app.js';
-import { CHANNELS } from './format.js';
+/** @import {Item} from './entries.js' */
+import { ask } from './ask.js';
+import { markerItem, refusalItem } from './entries.js';
+import { CHANNELS } from './place.js';
 
 /** @typedef {{start: number, end: number, state: ?string, busy?: boolean}} Stretch */
 
 const MOST_EXACT = 2000;
 const SAMPLES = 256;
+export const MOST_FLAGS = 1000;
 
 /** @type {(lane: Stretch[], start: number, state: ?string, busy?: boolean) => void} */
 function begin(lane, start, state, busy) {
@@ -42,4 +45,12 @@ export async function loadLanes(start, end) {
     for (const event of events) begin(lanes[CHANNELS.indexOf(event.channel)], event.time_us, event.to);
   }
   return lanes;
+}
+
+/** @type {(run: number, start: number, end: number) => Promise<{flags: Item[], more: boolean}>} The latest, oldest first. */
+export async function loadFlags(run, start, end) {
+  const span = { run, after_time_us: Math.max(0, start - 1), before_time_us: end + 1, newest: 1, limit: MOST_FLAGS };
+  const [marked, refused] = await Promise.all([ask('markers', span), ask('refusals', span)]);
+  const flags = [...marked.markers.map(markerItem), ...refused.refusals.map(refusalItem)];
+  return { flags: flags.sort((a, b) => a.timeUs - b.timeUs), more: marked.more || refused.more };
 }
