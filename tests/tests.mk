@@ -64,7 +64,7 @@ $(BUILD)/tests/gameflow-inspector-bundled: $(filter-out $(GRAPHVIZ),$(OBJECTS_ga
 
 browser-test: $(TOOLS) $(BUILD)/tests/gameflow-inspector-bundled tests/node_modules/.package-lock.json
 	browser=$$(tools/scripts/find-browser) && cd tests && CHROMIUM="$$browser" BUILD="$(abspath $(BUILD))" \
-		node --test --test-reporter=spec integration/inspector.test.js
+		node --test --test-reporter=spec $(or $(PAGES:%=integration/inspector/%.test.js),integration/inspector/*.test.js)
 
 soak:
 	@tools/scripts/packages install build test
