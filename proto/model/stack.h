@@ -5,9 +5,6 @@
 
 #include "proto/model/data.h"
 
-/* The longest such slice. */
-#define STACK_MOST_BYTES (LIMIT_STACK * (LIMIT_NAME + 17 + DATA_MOST_BYTES))
-
 struct stack_entry {
     slice state; /* empty for none; when it has been read, it ends in NUL */
     slice data;
