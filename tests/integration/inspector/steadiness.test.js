@@ -41,6 +41,22 @@ test('chips keep their places under the pointer, and new ones come last', async 
   await hides(page, chip('B'));
 });
 
+test('no control blinks while the game plays', async (t) => {
+  const game = await startGame(t, { fixture: null, files: { 'ai.yaml': 'channels: {AI: {states: [A, B, C]}}' } });
+  await game.burst([['set', 'AI', 'A'], ['set', 'AI', 'B']]);
+  const page = await game.open('#channel=AI');
+  await settled(page);
+  await page.evaluate(() => {
+    window.blinks = [];
+    new MutationObserver(() => window.blinks.push(...[...document.querySelectorAll(
+      '#revert[aria-disabled], .chip[aria-disabled], #allowed-note:empty, #latest:not([aria-disabled])')].map((each) => each.outerHTML)))
+      .observe(document.body, { subtree: true, attributes: true, childList: true });
+  });
+  await game.burst([['set', 'AI', 'C']]);
+  await sees(page, '#history-rows', 'B → C');
+  assert.deepEqual(await page.evaluate(() => window.blinks), []);
+});
+
 test('history rows hold still under the pointer, before and after a click', async (t) => {
   const game = await startGame(t);
   for (const state of ['First', 'Second']) game.cli('set', 'AI', state);

@@ -20,12 +20,6 @@ let subject = '';
 /** @type {() => {answer?: Allowed, problem?: string}} */
 const asked = () => askAllowed({ channel: place.channel, ...statesOnShow() }, shown().seq);
 
-/** @type {() => Allowed | undefined} Only if it is about the state on show. */
-function allowedNow() {
-  const { answer } = asked();
-  return answer && isSame(answer.from, entryOf().state) ? answer : undefined;
-}
-
 /** @type {(answer: Allowed) => string[]} */
 function targetsOf({ allow, deny, states, blocked = [], from }) {
   /** @type {(tag: string) => boolean} */
@@ -35,11 +29,11 @@ function targetsOf({ allow, deny, states, blocked = [], from }) {
 }
 
 /** @type {(tag: string) => string | undefined} */
-export const blockOn = (tag) => allowedNow()?.blocked?.find(({ state }) => isSame(state, tag))?.message;
+export const blockOn = (tag) => asked().answer?.blocked?.find(({ state }) => isSame(state, tag))?.message;
 
 /** @type {(tag: string) => void} Goes there if one change will do, and otherwise shows the way. */
 export function choose(tag) {
-  const answer = allowedNow();
+  const { answer } = asked();
   if (mayChange() && answer && targetsOf(answer).includes(tag)) {
     go({ state: '' });
     change('set', { channel: place.channel, tag, expect: entryOf().state ?? '' });
@@ -68,7 +62,7 @@ onChange(() => {
   const now = JSON.stringify([place.channel, place.instance, app.moment?.snapshot.seq]);
   if (now !== subject) slots = [];
   subject = now;
-  const answer = allowedNow();
+  const { answer, problem } = asked();
   const open = answer ? targetsOf(answer) : [];
   const wanted = [...open, ...(answer?.blocked ?? []).map(({ state }) => state)];
   if (answer) arrange(wanted.slice(0, MOST_SHOWN));
@@ -82,7 +76,7 @@ onChange(() => {
   });
   renewTabStop();
   setText(byId('allowed-title'), app.moment ? 'Allowed then' : 'Allowed now');
-  setText(byId('allowed-note'), answer ? summaryOf(answer, wanted.length) : (asked().problem ?? ''));
+  setText(byId('allowed-note'), answer ? summaryOf(answer, wanted.length) : (problem ?? ''));
 });
 
 onPress(list, '.chip', (chip) => {

@@ -43,8 +43,8 @@ function showFact(id, text) {
 /** @type {(method: 'back' | 'revert', label: string, target: ?string | undefined) => void} */
 function showReturn(method, label, target) {
   const button = byId(method);
-  const { channel, since_us: sinceUs } = entryOf();
-  const outcome = mayChange() ? askCan[method]({ channel, since: sinceUs }, shown().seq).answer : undefined;
+  const { channel } = place;
+  const outcome = mayChange() ? askCan[method]({ channel }, shown().seq).answer : undefined;
   const isOffered = outcome?.code === 'success';
   setEnabled(button, isOffered);
   button.dataset.why = outcome?.message ?? '';

@@ -47,6 +47,7 @@ function position() {
 
 /** Rows must not move under someone who is pointing at them, or reading them. */
 const isBeingRead = () => isPointedAt(scroller) || scroller.scrollTop > 0 || rows.matches(':has(:focus-visible)');
+const isFollowing = () => !app.moment && !page.newer && !isBeingRead();
 const hasNewer = () => page.newer || page.version !== version();
 
 /** @type {(at: Position) => boolean} */
@@ -92,8 +93,7 @@ function need() {
   }
   const turn = turns.shift();
   if (turn) return { turn, fetch: () => (turn === 'latest' ? latest(false) : beside(turn)) };
-  const follows = !at && !page.newer && page.version !== version() && !isBeingRead();
-  return follows ? { isUnasked: true, fetch: () => latest(!page.problem) } : null;
+  return isFollowing() && hasNewer() ? { isUnasked: true, fetch: () => latest(!page.problem) } : null;
 }
 
 const load = oneAtATime(async () => {
@@ -137,8 +137,7 @@ function render() {
   renewTabStop();
   setText(byId('history-note'), noteOn(items));
   setEnabled(byId('older'), page.older);
-  setEnabled(byId('newer'), hasNewer());
-  setEnabled(byId('latest'), hasNewer());
+  for (const id of ['newer', 'latest']) setEnabled(byId(id), hasNewer() && !isFollowing());
 }
 
 /** @type {(items: Item[]) => string} */
