@@ -38,6 +38,23 @@ test('a large graph shows the current neighbourhood, readably, and follows the g
   assert.ok(await isReadable(page, '#graph [aria-current]'));
 });
 
+test('a state that is chosen in Problems changes nothing, and its way and each result come into sight', async (t) => {
+  const game = await startGame(t, { fixture: null, files: LARGE });
+  const page = await game.open('#channel=AI&view=problems');
+  await page.click(node(nameOf(35)));
+  await sees(page, '#way-steps', `AI to ${nameOf(35)}`);
+  await isIn(page, 'AI', nameOf(34));
+  for (const [target, answer] of [[node(nameOf(33)), '#way'], [node(nameOf(35)), '#verdict']]) {
+    await page.locator('.rule').last().scrollIntoViewIfNeeded();
+    await page.press(target, 'Enter');
+    await page.locator(answer).waitFor();
+    await until(async () => (await boxOf(page, answer)).y >= (await boxOf(page, '#detail-side')).y);
+  }
+  // The graph's frame changes its size while there is no instance to draw.
+  await page.evaluate(() => (location.hash = 'instance=p9'));
+  await sees(page, '#notice', "There is no instance 'p9'");
+});
+
 test('cards and chips keep the end of a name', async (t) => {
   const page = await (await startGame(t, { fixture: null, files: LARGE })).open('#channel=AI');
   for (const place of [card('AI'), '.chip >> nth=0']) {

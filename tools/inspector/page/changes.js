@@ -16,6 +16,7 @@ let isBusy = false;
 export function announce(text, snapshot = shown(), isGood = false) {
   const said = `${isGood ? '✓' : '✕'} ${clock(Date.now() * 1000, false)} ${text}`;
   verdict = { epoch: app.epoch, channel: place.channel, snapshot, isGood, text: said };
+  byId('detail-side').scrollTop = 0;
   changed();
 }
 

@@ -89,7 +89,7 @@ function centreShape() {
 }
 
 function reframe() {
-  if (picture.area && frame.clientWidth) frameOn(picture.area, centreShape());
+  if (app.live && picture.area && frame.clientWidth) frameOn(picture.area, centreShape());
 }
 
 /** @type {(ready: Picture) => void} */
@@ -160,6 +160,7 @@ onPress(frame, '[role="button"]', ({ dataset: { key = '' } }) => {
   const [kind, name] = [key.slice(0, key.indexOf(' ')), key.slice(key.indexOf(' ') + 1)];
   if (kind === 'branch') go({ fold: [...place.fold, name] });
   else if (kind === 'fold') go({ fold: place.fold.filter((each) => !isSame(each, name)) });
+  else if (place.view === 'problems') go({ view: 'graph', state: name });
   else choose(`${rootOf(place.channel)}.${name}`);
 });
 frame.addEventListener('focusin', ({ target }) => {

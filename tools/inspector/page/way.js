@@ -17,6 +17,7 @@ const LOOK_MS = 60;
 const askWay = question('way', { isSlow: true });
 /** @type {?{goal: string}} */
 let walk = null;
+let lastGoal = '';
 
 const goal = () => JSON.stringify([place.instance, place.channel, place.state]);
 
@@ -57,6 +58,8 @@ async function startOrStop() {
 onChange(() => {
   if (walk && !goesOn(walk)) walk = null;
   byId('way').hidden = !place.state;
+  if (goal() !== lastGoal) byId('detail-side').scrollTop = 0;
+  lastGoal = goal();
   if (!place.state) return;
   const { answer, problem } = askWay({ channel: place.channel, tag: place.state, ...statesOnShow() }, shown().seq);
   const block = blockOn(`${rootOf(place.channel)}.${place.state}`);
