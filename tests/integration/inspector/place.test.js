@@ -126,7 +126,7 @@ test('looking stores no instance, and the page moves to it once there is one', a
   assert.deepEqual(JSON.parse(game.cli('instances', '--json')).instances.map(({ name }) => name), ['default']);
 });
 
-test('with the daemon down, nothing of another channel is shown, and the page recovers by itself', async (t) => {
+test('with the daemon down, nothing of another channel or moment is shown, and the page recovers by itself', async (t) => {
   const game = await startGame(t);
   game.cli('set', 'AI', 'Before');
   const page = await game.open();
@@ -136,7 +136,12 @@ test('with the daemon down, nothing of another channel is shown, and the page re
   await page.click(card('UI'));
   await sees(page, '#graph-note', 'until the daemon is back');
   assert.equal(await page.locator('#graph .box, .chip, .rule').count(), 0);
+  await page.click('[data-key="change1"]');
+  await sees(page, '#notice', 'This moment cannot be shown');
+  await hides(page, card('AI'));
   await game.serve();
+  await isIn(page, 'AI', 'none');
+  await page.click('#present');
   await sees(page, node('HUD'), 'HUD');
   await sees(page, '#mode', 'Live');
 });

@@ -3,7 +3,7 @@
 import { app, changed, onChange, shown } from './app.js';
 import { byId, field, setEnabled, setOptions, setText } from './dom.js';
 import { clock, counted, day, placeOf, zone } from './format.js';
-import { shownRun } from './moment.js';
+import { isOutOfReach, shownRun } from './moment.js';
 import { PRESENT, go, place } from './place.js';
 
 /** @type {() => string[]} The badge's style and words. */
@@ -18,6 +18,7 @@ function mode() {
 /** @type {() => string[]} The style and words of what matters most. */
 function notice() {
   const error = app.config?.diagnostics.find(({ severity }) => severity === 'error');
+  if (app.live && isOutOfReach()) return ['bad', `This moment cannot be shown now; Esc leaves it. ${app.offline}`];
   if (app.offline || app.mishap) return ['bad', app.offline || app.mishap];
   if (error) return ['bad', `The last save was not applied, so the old rules are in force. ${placeOf(error)}: ${error.message}`];
   if (!app.absent) return ['', ''];
@@ -51,10 +52,10 @@ onChange(() => {
   setText(byId('notice'), text);
   document.body.dataset.view = place.view;
   document.body.classList.toggle('offline', app.offline !== '');
-  document.body.classList.toggle('empty', !app.live);
+  document.body.classList.toggle('empty', !app.live || isOutOfReach());
   document.body.classList.toggle('read-only', app.readOnly);
   for (const tab of byId('views').children) tab.ariaPressed = String(tab.id === `show-${place.view}`);
-  setEnabled(byId('present'), app.moment !== null);
+  setEnabled(byId('present'), app.moment !== null || isOutOfReach());
   setText(byId('present'), app.recording ? 'To the end' : 'To the present');
   showInstances();
 }, true);

@@ -36,6 +36,9 @@ const momentKey = () => JSON.stringify([app.epoch, place.run, place.seq, place.t
 const namesMoment = () => Boolean(place.run || place.seq || place.time);
 let arrivedAt = '';
 
+/** The place names a moment that cannot be asked for. */
+export const isOutOfReach = () => app.offline !== '' && namesMoment() && momentKey() !== arrivedAt;
+
 /** Resolves once `app.moment` is that of the place. */
 export const arrive = oneAtATime(async () => {
   const [key, { epoch }] = [momentKey(), app];
