@@ -108,6 +108,8 @@ test('the timeline tells pruned time, many changes at one instant, and flags tha
   await sees(page, '#timeline-note', 'Only the latest 1,000');
   game.cli('prune', '--before', '4');
   await painted(page, 'Pruned');
+  await page.click('.card[data-channel="Cameras"]');
+  await sees(page, '#fact-why', '–');
   await page.click('#timeline', { position: { x: 95, y: 100 } });
   await sees(page, '#mode', 'seq 8');
   await page.selectOption('#filter-kind', 'changes');

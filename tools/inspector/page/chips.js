@@ -75,7 +75,7 @@ onChange(() => {
     chip.firstElementChild?.setAttribute('title', blockOn(tag) ?? short(place.channel, tag));
   });
   renewTabStop();
-  setText(byId('allowed-title'), app.moment ? 'Allowed then' : 'Allowed now');
+  setText(byId('allowed-title'), app.moment || app.recording ? 'Allowed then' : 'Allowed now');
   setText(byId('allowed-note'), answer ? summaryOf(answer, wanted.length) : (problem ?? ''));
 });
 

@@ -26,12 +26,12 @@ function timeText(entry) {
 }
 
 /** @type {(entry: Entry) => string} */
-function whyText({ channel, since_us: sinceUs }) {
+function whyText({ channel, state, since_us: sinceUs }) {
   const before = app.moment && shown().seq + 1;
   const { answer } = askLastChange({ channel, before, limit: 1, explain: 1 }, sinceUs);
   if (!answer) return '';
   if (answer.events[0]) return whyOf(answer.events[0]);
-  return app.kept.seq > 1 ? 'Its last change was pruned' : '–';
+  return state && app.kept.seq > 1 ? 'Its last change was pruned' : '–';
 }
 
 /** @type {(id: string, text: string) => void} */

@@ -59,7 +59,8 @@ onChange(() => {
   const diagnostics = app.moment ? [] : (app.config?.diagnostics ?? []);
   const unapplied = diagnostics.filter(({ severity }) => severity === 'error').map(ofCheck('save'));
   const count = unapplied.length + found.filter(({ kind }) => kind !== 'note').length;
-  setText(byId('problem-count'), count > 99 ? '99+' : String(count));
+  const figure = count > 99 ? '99+' : String(count);
+  setText(byId('problem-count'), checked.answer || count > 0 ? figure : '–');
   byId('problem-count').classList.toggle('some', count > 0);
   if (place.view !== 'problems') return;
 

@@ -140,7 +140,7 @@ function paintPruned({ view, keptUs }) {
   }
   pen.stroke();
   pen.fillStyle = colour('text');
-  pen.fillText('Pruned', GUTTER + Math.max(4, width / 2 - 20), RULER + 4 * LANE);
+  pen.fillText(fitted('Pruned', width - 4), GUTTER + Math.max(4, width / 2 - 20), RULER + 4 * LANE);
   pen.restore();
 }
 
@@ -154,8 +154,10 @@ function paintFlags({ view, flags }) {
     const heap = inView.slice(first, next);
     const room = (next < inView.length ? xOf(view, inView[next].timeUs) : canvas.clientWidth) - x - 16;
     const marker = heap.find((flag) => flag.marker)?.marker;
+    pen.fillStyle = bad;
+    if (heap.some((flag) => flag.refusal)) pen.fillText('✕', marker ? x - 12 : x - 3, FLAG_Y);
     pen.fillStyle = marker ? warn : bad;
-    pen.fillText(marker ? '⚑' : '✕', x - 3, FLAG_Y);
+    if (marker) pen.fillText('⚑', x - 3, FLAG_Y);
     pen.fillText(fitted([heap.length > 1 && `×${heap.length}`, marker?.text].filter(Boolean).join(' '), room), x + 9, FLAG_Y);
   }
 }

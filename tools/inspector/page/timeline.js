@@ -149,6 +149,7 @@ const isOnCursor = (event) => event.offsetY < RULER || Math.abs(event.offsetX - 
 let drag = null;
 
 canvas.onpointerdown = (/** @type {PointerEvent} */ event) => {
+  if (event.button !== 0) return;
   canvas.setPointerCapture(event.pointerId);
   drag = { scrubs: isOnCursor(event), x: event.clientX, moved: false };
   if (drag.scrubs) scrub(event);
