@@ -94,3 +94,11 @@ CREATE TABLE IF NOT EXISTS config_changes (
     time_us  INTEGER NOT NULL,
     PRIMARY KEY (instance, seq, revision)
 ) WITHOUT ROWID;
+
+-- What tells an instance's history from any other's, also of the same name. The next writer of the file gives a new id to
+-- each instance that has no row, or whose row is a copy.
+CREATE TABLE IF NOT EXISTS histories (
+    instance INTEGER PRIMARY KEY,
+    id       TEXT NOT NULL,   -- 32 random hexadecimal digits
+    is_copy  INTEGER NOT NULL -- 1 in a backup or a recording
+);

@@ -36,15 +36,32 @@ static gf_result check_source(const struct copy *copy, gf_result result) {
     return failure_check(copy->failure, copy->source, result);
 }
 
+/* The source's row of `instances` has it, unless that is version 0.1.0, which refuses the option. */
+static gf_result find_history(const struct copy *copy, const gf_value *opening, gf_value **answer) {
+    gf_builder_clear(copy->params);
+    gf_build_map(copy->params);
+    entry_value(copy->params, "name", gf_value_get(opening, "instance"));
+    gf_build_end(copy->params);
+    gf_result result = gf_call(copy->source, "instances", copy->params, answer);
+    return result == GF_ERR_BAD_REQUEST ? GF_OK : check_source(copy, result);
+}
+
 static gf_result copy_start(const struct copy *copy, const gf_value *run) {
-    gf_value *opening;
+    gf_value *opening, *listed = NULL;
     gf_result result = check_source(copy, gf_status_at(copy->source, copy->run.first_seq - 1, &opening));
-    if (result) return result;
+    if (!result) result = find_history(copy, opening, &listed);
+    if (result) {
+        gf_value_free(opening);
+        return result;
+    }
+    const gf_value *history = gf_value_get(gf_value_at(gf_value_get(listed, "instances"), 0), "history");
     gf_builder *start = begin_import(copy, "start");
     gf_build_map(start);
     entry_value(start, "opening", opening);
     entry_value(start, "run", run);
+    if (history) entry_value(start, "history", history);
     gf_build_end(start);
+    gf_value_free(listed);
     gf_value_free(opening);
     return import(copy);
 }

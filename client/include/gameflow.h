@@ -826,6 +826,11 @@ GF_API gf_result gf_prune(gf_client *client, gf_prune_by by, int64_t mark, gf_va
 /* Copies the whole database to an absolute path. Not over TCP. This one call may block for up to an hour. */
 GF_API gf_result gf_backup(gf_client *client, const char *path, bool overwrite);
 GF_API gf_result gf_instances(gf_client *client, gf_value **instances);
+/* Blocks. Turns a client that was opened with no_mirror or no_instance to another instance, for reading many
+ * in turn. A visit makes no instance, and keeps none from being deleted or expiring. `history` is the id that
+ * gf_instances gave, or NULL for any: without an instance of that name and id, this and later calls give
+ * GF_ERR_NOT_FOUND. It holds across reconnections. After another error, visit again before you read. */
+GF_API gf_result gf_visit(gf_client *client, const char *instance, const char *history);
 /* Forbidden while any client uses that instance, this one included. */
 GF_API gf_result gf_instance_delete(gf_client *client, const char *name);
 GF_API gf_result gf_clients(gf_client *client, gf_value **clients);

@@ -85,9 +85,14 @@ static void say_hello(struct greeting *greeting) {
     struct map options = requests_begin_options(greeting->requests, METHOD_HELLO);
     map_int(options, KEY_PROTOCOL, PROTOCOL_VERSION);
     map_optional(options, KEY_NAME, slice_of(greeting->name));
-    map_optional(options, KEY_INSTANCE, slice_of(greeting->instance));
     map_optional(options, KEY_TOKEN, slice_of(greeting->token));
-    if (greeting->must_exist) map_bool(options, KEY_CREATE, false);
+    if (greeting->visited.len) {
+        map_slice(options, KEY_INSTANCE, name_slice(&greeting->visited));
+        map_slice(options, KEY_HISTORY, name_slice(&greeting->visited_history));
+    } else {
+        map_optional(options, KEY_INSTANCE, slice_of(greeting->instance));
+        if (greeting->must_exist) map_bool(options, KEY_CREATE, false);
+    }
     queue_step(greeting, &greeting->hello, on_hello);
 }
 

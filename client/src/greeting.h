@@ -8,6 +8,7 @@
 #include "client/src/requests/own_will.h"
 #include "client/src/requests/plan_stamps.h"
 #include "client/src/requests/worlds.h"
+#include "proto/base/name.h"
 
 struct greeting {
     struct requests *requests;
@@ -19,6 +20,7 @@ struct greeting {
 
     struct buffer texts; /* holds the next three */
     const char *name, *instance, *token;
+    struct name visited, visited_history; /* the first is empty unless it stands in for `instance` */
     bool must_exist, wants_new_run, wants_events;
 
     struct request hello, reset, subscribe;

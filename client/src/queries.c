@@ -115,6 +115,27 @@ gf_result gf_instances(gf_client *client, gf_value **instances) {
     return client_ask_plain(client, METHOD_INSTANCES, instances);
 }
 
+gf_result gf_visit(gf_client *client, const char *instance, const char *history) {
+    if (!client) return GF_ERR_ARGUMENT;
+    if (client->greeting.wants_events)
+        return CLIENT_FAIL(client, GF_ERR_ARGUMENT,
+                           "To visit, open the client with no_mirror or no_instance.");
+    struct name name, id;
+    if (!instance || !*instance || !name_set(&name, slice_of(instance)) ||
+        !name_set(&id, slice_of(history ? history : "")))
+        return CLIENT_FAIL(client, GF_ERR_ARGUMENT, "A visit needs a name and an id of up to %d bytes.",
+                           LIMIT_NAME);
+    struct map options = requests_begin_options(&client->requests, METHOD_HELLO);
+    map_slice(options, KEY_INSTANCE, name_slice(&name));
+    map_slice(options, KEY_HISTORY, name_slice(&id));
+    map_bool(options, KEY_CREATE, false);
+    gf_result result = client_ask(client, REQUEST_READ, NULL);
+    if (result == GF_ERR_BAD_REQUEST) return result;
+    client->greeting.visited = name;
+    client->greeting.visited_history = id;
+    return result;
+}
+
 gf_result gf_instance_delete(gf_client *client, const char *name) {
     return write_with_text(client, METHOD_INSTANCE_DELETE, name);
 }

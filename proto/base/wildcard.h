@@ -4,8 +4,11 @@
 
 #include <stdbool.h>
 
-/* Whether all of the text matches, byte by byte. `*` is any bytes, `?` one, and `[0-9_]` one of a set. The
- * pattern is our own, so its brackets close; nothing negates a set or escapes a character. */
+/* Whether all of the text matches, in the same case. `*` is any characters, `?` one, and `[0-9_]` one of a
+ * set. Nothing negates a set or escapes a character. The pattern must have no problem. */
 bool wildcard_matches(const char *pattern, const char *text);
+
+/* NULL, or what is wrong with a pattern and how to mend it, worded to follow "it". */
+const char *wildcard_problem(const char *pattern);
 
 #endif

@@ -134,7 +134,8 @@ SHAPE(world, {KEY_NAME, TEXT}, {KEY_LEVEL, MAYBE(TEXT)}, {KEY_OWNER, MAYBE(TEXT)
 
 SHAPE(instance,
       {KEY_NAME, TEXT}, {KEY_RUN, INT}, {KEY_SEQ, INT}, {KEY_FIRST_SEQ, INT}, {KEY_TIME_US, INT},
-      {KEY_SUBSCRIPTIONS, INT});
+      {KEY_SUBSCRIPTIONS, INT}, {KEY_HISTORY, MAYBE(TEXT)}, {KEY_LAST_MARKER, INT}, {KEY_REFUSALS, INT},
+      {KEY_STATES, MAYBE(MAP(MAYBE(TEXT)))});
 SHAPE(client,
       {KEY_ID, INT}, {KEY_NAME, MAYBE(TEXT)}, {KEY_INSTANCE, MAYBE(TEXT)}, {KEY_PEER, TEXT},
       {KEY_READ_ONLY, BOOL}, {KEY_SINCE_US, INT}, {KEY_REQUESTS, INT}, {KEY_SUBSCRIPTIONS, INT},
@@ -200,9 +201,9 @@ const struct wire_method wire_methods[] = {
     {METHOD_RESET, WIRE_WRITES, NONE, O(label) | O(source) | O(snapshot), &position},
     {METHOD_REPLAY, WIRE_WRITES | WIRE_LARGE, {{KEY_EVENTS, LIST(&event)}}, O(new_run) | O(label) | O(snapshot), &position},
     {METHOD_WILL, WIRE_WRITES, {{KEY_STEPS, LIST(ANY)}}, O(id), RESULT({KEY_WARNING, MAYBE(TEXT)})},
-    {METHOD_HELLO, 0, NONE, O(name) | O(instance) | O(token) | O(protocol) | O(create),
+    {METHOD_HELLO, 0, NONE, O(name) | O(instance) | O(token) | O(protocol) | O(create) | O(history),
      RESULT({KEY_PROTOCOL, INT}, {KEY_VERSION, TEXT}, {KEY_INSTANCE, TEXT}, {KEY_READ_ONLY, BOOL},
-            {KEY_NEW_INSTANCE, MAYBE(BOOL)}, {KEY_STAMPS, MAYBE(BOOL)})},
+            {KEY_NEW_INSTANCE, MAYBE(BOOL)}, {KEY_STAMPS, MAYBE(BOOL)}, {KEY_HISTORY, MAYBE(TEXT)})},
     {METHOD_SUBSCRIBE, 0, NONE, O(channels) | O(under) | O(after) | O(after_time_us) | NOTES,
      RESULT({KEY_SUBSCRIPTION, INT}, {KEY_GAP, BOOL}, {KEY_SNAPSHOT, &snapshot})},
     {METHOD_UNSUBSCRIBE, 0, {{KEY_SUBSCRIPTION, COUNT}}, 0, BOOL},
@@ -234,7 +235,9 @@ const struct wire_method wire_methods[] = {
      {{KEY_WORLD, NAME}, {KEY_TYPE, NAME}, {KEY_ASSET, MAYBE(JUDGED(NAME))}}, 0, BOOL},
     {METHOD_WORLD_CLOSE, WIRE_WRITES, {{KEY_WORLD, NAME}}, 0, BOOL},
     {METHOD_WORLDS, 0, NONE, 0, RESULT({KEY_WORLDS, LIST(&world)}, {KEY_MORE, BOOL})},
-    {METHOD_INSTANCES, 0, NONE, 0, RESULT({KEY_INSTANCES, LIST(&instance)})},
+    {METHOD_INSTANCES, 0, NONE,
+     O(name) | O(match) | O(search) | O(where) | O(changed_after) | O(channels) | O(after_name) | O(limit),
+     RESULT({KEY_INSTANCES, LIST(&instance)}, {KEY_MORE, BOOL}, {KEY_TOTAL, INT}, {KEY_STAMP, TEXT})},
     {METHOD_INSTANCE_DELETE, WIRE_WRITES, {{KEY_NAME, NAME}}, 0, BOOL},
     {METHOD_CLIENTS, 0, NONE, 0, RESULT({KEY_CLIENTS, LIST(&client)})},
     {METHOD_STATISTICS, 0, NONE, 0,

@@ -93,6 +93,11 @@ struct wire_key {
     X(before_seq, KEY_BEFORE_SEQ, COUNT)                                                                     \
     X(search, KEY_SEARCH, NAME)                                                                              \
     X(explain, KEY_EXPLAIN, BOOL)                                                                            \
+    X(history, KEY_HISTORY, NAME)                                                                            \
+    X(after_name, KEY_AFTER_NAME, NAME)                                                                      \
+    X(match, KEY_MATCH, NAME)                                                                                \
+    X(where, KEY_WHERE, LIST(PAIR(CHANNEL, TEXT)))                                                           \
+    X(changed_after, KEY_CHANGED_AFTER, NAME)                                                                \
     X(to, KEY_TO, TEXT)
 
 #define WIRE_OPTION_ID(word, key, type) OPTION_##word,

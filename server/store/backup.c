@@ -62,6 +62,7 @@ int backup_step(struct backup *backup, struct fault *fault) {
     if (status != SQLITE_DONE) return cannot_copy(backup, status, fault);
     close_copy(backup);
     status = open_copy(backup, "PRAGMA synchronous = OFF; PRAGMA journal_mode = DELETE");
+    if (!status) status = histories_mark_copy(backup->store, backup->copy);
     close_copy(backup);
     return status ? cannot_copy(backup, status, fault) : whole_file_publish(&backup->file, fault);
 }

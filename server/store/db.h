@@ -207,6 +207,11 @@ int snapshot_decode(struct store *store, slice text, tag_reader *reader, struct 
 /* Applies the store's block to the state, as far as `seq`. */
 int read_apply_block(struct store *store, int64_t seq, struct state *state);
 
+/* The first once the timelines are loaded and the format is final. The last returns SQLite's status. */
+int histories_load(struct store *store);
+void histories_add(struct store *store, struct timeline *timeline);
+int histories_mark_copy(const struct store *source, sqlite3 *copy);
+
 int timelines_load(struct store *store);
 void timeline_free(struct timeline *timeline);
 /* Before any change to it, so that a failed commit can be undone. */

@@ -31,7 +31,7 @@ static int check_tables(struct store *store) {
                   "SELECT count(*) FROM sqlite_master WHERE (type = 'view' OR sql LIKE 'CREATE VIRTUAL%') "
                   "AND lower(name) IN ('tags', 'instances', "
                   "'journal', 'chunks', 'chunk_channels', 'runs', 'markers', 'config_files', 'adoptions', "
-                  "'refusals', 'refusal_totals', 'config_changes')",
+                  "'refusals', 'refusal_totals', 'config_changes', 'histories')",
                   NULL, 0);
     if (strangers < 0) return -1;
     return strangers ? db_fail_damaged(store, "a table was replaced") : 0;

@@ -135,6 +135,7 @@ static int start(struct store *store) {
     if (reads_first && timelines_load(store)) return -1;
     if (writes && configure(store)) return -1;
     if (!reads_first && timelines_load(store)) return -1;
+    if (histories_load(store)) return -1;
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     /* The last writer may have left rows to sweep. */
     if (store->options.mode == STORE_SERVE) sweep_again(store);

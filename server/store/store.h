@@ -14,11 +14,14 @@
 
 struct store;
 
+#define HISTORY_ID_DIGITS 32
+
 /* The stored side of one instance. Read it freely; only the store changes it. */
 struct timeline {
     int64_t id;
     struct name name;
-    int64_t first_seq; /* the oldest event that is kept */
+    char history[HISTORY_ID_DIGITS + 1]; /* empty in a file that has none, and is only read */
+    int64_t first_seq;                   /* the oldest event that is kept */
     struct state head; /* with uncommitted events; its tags are spelled as they were first stored */
     struct timeline *next;
 

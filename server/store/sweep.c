@@ -50,8 +50,9 @@ static int64_t sweep_deleted(struct store *store, int64_t instance) {
     db_write(store, "DELETE FROM runs WHERE instance = ?", PARAMS(INT(instance)));
     db_write(store, "DELETE FROM adoptions WHERE instance = ?", PARAMS(INT(instance)));
     db_write(store, "DELETE FROM refusal_totals WHERE instance = ?", PARAMS(INT(instance)));
+    db_write(store, "DELETE FROM histories WHERE instance = ?", PARAMS(INT(instance)));
     db_write(store, "DELETE FROM instances WHERE id = ?", PARAMS(INT(instance)));
-    return 4;
+    return 5;
 }
 
 /* Each of these returns what is left of the budget, so more than 0 means that it has finished. */

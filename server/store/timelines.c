@@ -64,6 +64,7 @@ struct timeline *store_add_timeline(struct store *store, slice name, const struc
     if (!timeline) return NULL;
     timeline->added = true;
     timeline_touch(store, timeline);
+    histories_add(store, timeline);
     return timeline;
 }
 

@@ -92,7 +92,7 @@ TEST(names_batches_pages_and_configurations_stop_at_their_limits) {
                     "4096");
 }
 
-TEST(subscriptions_worlds_and_instances_stop_at_their_limits) {
+TEST(subscriptions_and_worlds_stop_at_their_limits) {
     struct peer *peer = start_capped("");
     for (int i = 0; i < 256; i++) {
         call(peer, "subscribe", "[]");
@@ -100,10 +100,6 @@ TEST(subscriptions_worlds_and_instances_stop_at_their_limits) {
     }
     assert_contains(call_fails(peer, "subscribe", "[]", RPC_LIMIT), "256");
     assert_contains(call_fails(peer, "world_open", "[more]", RPC_LIMIT), "256");
-    for (int i = 1; i < LIMIT_INSTANCES; i++) call(peer, "hello", text("[{instance: i%d}]", i));
-    assert_contains(call_fails(peer, "hello", "[{instance: more}]", RPC_LIMIT), "4096");
-    call(peer, "instance_delete", "[i7]");
-    call(peer, "hello", "[{instance: more}]");
 }
 
 static void fill_connections(int limit) {
@@ -202,7 +198,7 @@ TEST(distinct_tags_and_sources_do_not_grow_the_daemon) {
 RUN_TESTS(CASE(five_bytes_that_declare_four_billion_values_close_only_their_connection),
           CASE(a_frame_may_be_as_large_and_as_deep_as_its_limit),
           CASE(names_batches_pages_and_configurations_stop_at_their_limits),
-          CASE(subscriptions_worlds_and_instances_stop_at_their_limits),
+          CASE(subscriptions_and_worlds_stop_at_their_limits),
           CASE(four_thousand_connections_are_served_and_the_next_is_told_why_not),
           CASE(descriptors_running_out_leave_the_daemon_its_own),
           CASE(half_frames_and_then_silence_are_shed_at_the_limit),

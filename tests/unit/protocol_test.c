@@ -115,6 +115,7 @@ static void tour_the_methods(void) {
         {"construct", "[Pawn, {capabilities: [Pad], has: [Both], watch: true}]"},
         {"worlds", "[]"},
         {"instances", "[]"},
+        {"instances", "[{channels: [Global, AI], limit: 1}]"},
         {"will", "[[[Systems, Lost]], {id: tour}]"},
         {"clients", "[]"},
         {"statistics", "[]"},

@@ -181,6 +181,7 @@ static enum apply_status put_in_force(struct configuration *configuration, struc
     instances_schedule(configuration->instances);
     if (status) return APPLY_NOT_STORED;
     *config = old;
+    configuration->instances->all_changed_at = ++configuration->instances->changes;
     configuration->revision = revision;
     forget_failure(configuration);
     pack_redirects(&configuration->config->rules, &configuration->redirects);

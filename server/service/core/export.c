@@ -70,7 +70,8 @@ static int copy_start(struct run_export *copy) {
     }
     int64_t after = copy->run.run - 1;
     if (runs_walk(copy->source, timeline, &after, take_run, &start) < 0) return -1;
-    if (!import_is_started(&copy->draft)) copy->is_misfit = true;
+    if (!import_is_started(&copy->draft) || !import_history(&copy->draft, slice_of(timeline->history)))
+        copy->is_misfit = true;
     return 0;
 }
 

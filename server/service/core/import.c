@@ -3,6 +3,7 @@
 #include "proto/base/limits.h"
 #include "proto/base/utf8.h"
 #include "server/service/core/turn.h"
+#include "server/store/histories.h"
 #include <assert.h>
 
 /* A small block can give the same large details to thousands of events. */
@@ -58,6 +59,14 @@ bool import_event(struct turn *turn, const struct event *event) {
     else if (store_uncommitted_bytes(turn->store) < MOST_UNCOMMITTED_BYTES)
         return true;
     return turn_commit(turn) == 0;
+}
+
+bool import_history(struct turn *turn, slice id) {
+    assert(import_is_started(turn));
+    if (!id.len) return true;
+    if (!histories_is_id(id)) return false;
+    histories_copy_id(turn->store, store_timelines(turn->store), id);
+    return true;
 }
 
 bool import_marker(struct turn *turn, const struct marker *marker) {

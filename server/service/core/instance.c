@@ -146,6 +146,7 @@ struct marker instance_mark(struct instance *instance, slice text, slice source)
                             .text = text,
                             .source = source};
     marker.id = markers_add(instance->context->turn->store, timeline, &marker);
+    instance->last_marker = marker.id;
     chain_add(&instance->context->noted, &instance->in_noted);
     return marker;
 }

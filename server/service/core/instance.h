@@ -32,9 +32,11 @@ struct instance {
     struct name name;
     struct instance_context *context;
     struct timeline *timeline;
-    int64_t stored_seq; /* its last event that is committed */
-    int64_t anchor_us;  /* its events' time less the steady clock, fixed for a run */
-    int64_t oldest_us;  /* the time of its first kept event, or 0 if that is not known */
+    int64_t stored_seq;                 /* its last event that is committed */
+    int64_t last_marker, stored_marker; /* the ids of its latest, and of the latest that is committed */
+    int64_t change_number;              /* of its latest stored change, among those of all instances */
+    int64_t anchor_us;                  /* its events' time less the steady clock, fixed for a run */
+    int64_t oldest_us;                  /* the time of its first kept event, or 0 if that is not known */
     /* The events that a clock which was far behind has dated too early, and by how much. */
     int64_t misdated_first, misdated_last, misdated_by_us;
     int64_t jump_us, jump_seq; /* how far its clock has leapt since that event */

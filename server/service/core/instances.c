@@ -2,12 +2,14 @@
 
 #include "proto/base/limits.h"
 #include "server/service/core/turn.h"
+#include "server/store/histories.h"
 #include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 void instances_init(struct instances *instances, struct turn *turn, const struct core_listener *listener) {
     *instances = (struct instances){.context = {.turn = turn, .listener = *listener}};
+    histories_make_id(instances->start_id);
     chain_init(&instances->all);
     chain_init(&instances->context.changed);
     chain_init(&instances->context.noted);
@@ -28,9 +30,72 @@ static void anchor_clock(struct instance *instance) {
                      instance->name.text, (start - turn->now.wall_us) / DAY_US);
 }
 
-/* Wraps a committed timeline that has had so many refusals. NULL if memory ran out. */
+static int by_name(const void *a, const void *b) {
+    return strcmp((*(struct instance *const *)a)->name.text, (*(struct instance *const *)b)->name.text);
+}
+
+static void sort_by_name(struct instance_list list) {
+    if (list.count) qsort((void *)list.items, list.count, sizeof(struct instance *), by_name);
+}
+
+struct instance_list instances_by_name(const struct instances *instances) {
+    return (struct instance_list){BUFFER_ITEMS(&instances->sorted, struct instance *),
+                                  BUFFER_COUNT(&instances->sorted, struct instance *)};
+}
+
+size_t instance_list_after(struct instance_list list, const char *name) {
+    size_t low = 0, high = list.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(list.items[middle]->name.text, name) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void move_last_into_order(struct instances *instances) {
+    struct instance_list others = instances_by_name(instances);
+    others.count--;
+    struct instance *last = others.items[others.count];
+    size_t place = instance_list_after(others, last->name.text);
+    for (size_t i = others.count; i > place; i--) others.items[i] = others.items[i - 1];
+    others.items[place] = last;
+}
+
+static void remove_from_order(struct instances *instances, const struct instance *instance) {
+    struct instance_list list = instances_by_name(instances);
+    for (size_t i = instance_list_after(list, instance->name.text); i < list.count; i++)
+        list.items[i - 1] = list.items[i];
+    instances->sorted.len -= sizeof(struct instance *);
+}
+
+static void note_change(struct instances *instances, struct instance *instance) {
+    instance->change_number = ++instances->changes;
+    chain_remove(&instance->in_all);
+    chain_add(&instances->all, &instance->in_all);
+}
+
+bool instances_changed_after(const struct instances *instances, int64_t number, struct instance_list *list) {
+    size_t room = list->count;
+    list->count = 0;
+    for (struct chain *link = instances->all.previous; link != &instances->all; link = link->previous) {
+        struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
+        if (instance->change_number <= number) break;
+        if (list->count == room) return false;
+        list->items[list->count++] = instance;
+    }
+    sort_by_name(*list);
+    return true;
+}
+
+/* Wraps a committed timeline that has had so many refusals, and puts it last in `sorted`. NULL if memory ran
+ * out. */
 static struct instance *adopt(struct instances *instances, struct timeline *timeline, int64_t refusals) {
     if (!deadlines_reserve(&instances->context.timers, instances->index.count + 1)) return NULL;
+    instances->sorted.failed = false;
+    if (!buffer_reserve(&instances->sorted, sizeof(struct instance *))) return NULL;
     struct instance *instance = malloc(sizeof *instance);
     if (!instance) return NULL;
     *instance = (struct instance){.name = timeline->name,
@@ -45,17 +110,28 @@ static struct instance *adopt(struct instances *instances, struct timeline *time
         return NULL;
     }
     anchor_clock(instance);
-    chain_add(&instances->all, &instance->in_all);
+    note_change(instances, instance);
+    buffer_add(&instances->sorted, (const void *)&instance, sizeof(struct instance *));
     return instance;
+}
+
+static int load(struct instances *instances, struct timeline *timeline, struct fault *fault) {
+    struct store *store = instances->context.turn->store;
+    struct refusal_totals refusals;
+    int64_t last_marker = markers_last_id(store, timeline);
+    if (last_marker < 0 || refusals_read_totals(store, timeline, &refusals))
+        return FAULT(fault, "%s", store_error(store));
+    struct instance *instance = adopt(instances, timeline, refusals.total);
+    if (!instance) return FAULT(fault, "Out of memory.");
+    instance->last_marker = instance->stored_marker = last_marker;
+    return 0;
 }
 
 int instances_load(struct instances *instances, struct fault *fault) {
     struct store *store = instances->context.turn->store;
-    for (struct timeline *timeline = store_timelines(store); timeline; timeline = timeline->next) {
-        struct refusal_totals refusals;
-        if (refusals_read_totals(store, timeline, &refusals)) return FAULT(fault, "%s", store_error(store));
-        if (!adopt(instances, timeline, refusals.total)) return FAULT(fault, "Out of memory.");
-    }
+    for (struct timeline *timeline = store_timelines(store); timeline; timeline = timeline->next)
+        if (load(instances, timeline, fault)) return -1;
+    sort_by_name(instances_by_name(instances));
     return 0;
 }
 
@@ -73,6 +149,7 @@ static void free_instance(struct instance *instance) {
 void instances_free(struct instances *instances) {
     CHAIN_EACH (link, &instances->all) free_instance(CHAIN_ITEM(link, struct instance, in_all));
     table_free(&instances->index);
+    buffer_free(&instances->sorted);
     step_free(&instances->context.step);
     buffer_free(&instances->context.message);
     buffer_free(&instances->context.lines);
@@ -99,14 +176,17 @@ enum create_status instances_create(struct instances *instances, slice name, sli
     if (instances->index.count >= LIMIT_INSTANCES) return CREATE_TOO_MANY;
     /* What others wrote has a commit of its own, so that neither can fail the other. */
     turn_commit(turn);
-    /* A timeline is left without an instance if memory ran out the last time. */
-    struct timeline *timeline = store_timelines(turn->store);
+    struct timeline *timeline = instances->has_orphan ? store_timelines(turn->store) : NULL;
     while (timeline && !slice_equal(name_slice(&timeline->name), name)) timeline = timeline->next;
     if (!timeline) timeline = instance_write_timeline(&instances->context, name, source, revision);
     int status = turn_commit(turn);
     if (status || !timeline) return CREATE_NOT_STORED;
     *instance = adopt(instances, timeline, 0);
-    if (!*instance) return CREATE_NO_MEMORY;
+    if (!*instance) {
+        instances->has_orphan = true;
+        return CREATE_NO_MEMORY;
+    }
+    move_last_into_order(instances);
     (*instance)->misdated_last = 0; /* its first events too are dated by today's clock */
     instance_schedule(*instance);
     return CREATE_DONE;
@@ -120,6 +200,7 @@ int instances_delete(struct instances *instances, struct instance *instance) {
     store_delete_timeline(turn->store, instance->timeline);
     if (turn_commit(turn)) return -1;
     table_remove(&instances->index, name_slice(&instance->name));
+    remove_from_order(instances, instance);
     free_instance(instance);
     return 0;
 }
@@ -131,7 +212,11 @@ static void settle_notes(struct instance_context *context, bool stored) {
         chain_add(&context->noted, &CHAIN_ITEM(link, struct instance, refusals.in_written)->in_noted);
     for (struct chain *link; (link = chain_take(&context->noted));) {
         struct instance *instance = CHAIN_ITEM(link, struct instance, in_noted);
-        if (!stored) continue;
+        if (!stored) {
+            instance->last_marker = instance->stored_marker;
+            continue;
+        }
+        instance->stored_marker = instance->last_marker;
         chain_add(&context->changed, &instance->in_changed);
         if (listener->notes_stored) listener->notes_stored(listener->context, instance);
     }
@@ -149,6 +234,7 @@ void instances_settle(struct instances *instances, bool stored) {
             instance->refused_timeouts = instance->reported_timeouts = 0;
             instance_schedule(instance);
         }
+        if (stored) note_change(instances, instance);
         if (stored && listener->events_stored) listener->events_stored(listener->context, instance, seq);
     }
 }

@@ -7,8 +7,19 @@
 
 struct instances {
     struct instance_context context;
-    struct chain all;
-    struct table index; /* by name */
+    struct chain all;     /* by their change numbers */
+    struct table index;   /* by name */
+    struct buffer sorted; /* pointers, by name */
+    /* Making an instance is a change, and so is each commit of its events, markers or refusals. */
+    int64_t changes, all_changed_at;      /* the latest number, and that of the latest configuration */
+    char start_id[HISTORY_ID_DIGITS + 1]; /* tells those numbers from another service's */
+    bool has_orphan;                      /* a timeline was left without an instance, as memory ran out */
+};
+
+/* In order of name. It lasts until an instance is made or deleted. */
+struct instance_list {
+    struct instance **items;
+    size_t count;
 };
 
 void instances_init(struct instances *instances, struct turn *turn, const struct core_listener *listener);
@@ -20,6 +31,14 @@ void instances_free(struct instances *instances);
 void instances_schedule(struct instances *instances);
 
 struct instance *instances_find(const struct instances *instances, slice name);
+
+struct instance_list instances_by_name(const struct instances *instances);
+
+/* Fills a list with those whose change number is higher. False if they are more than its count. */
+bool instances_changed_after(const struct instances *instances, int64_t number, struct instance_list *list);
+
+/* The place of the first whose name comes after that one. */
+size_t instance_list_after(struct instance_list list, const char *name);
 
 enum create_status { CREATE_DONE, CREATE_TOO_MANY, CREATE_NOT_STORED, CREATE_NO_MEMORY };
 

@@ -1,72 +1,14 @@
-/* Methods about the daemon itself: its instances, clients, figures and backups. */
+/* Methods about the daemon itself: its clients, figures and backups. */
 #include "proto/wire/keys.h"
 #include "server/service/core/core.h"
 #include "server/service/core/note_codec.h"
 #include "server/service/methods/methods.h"
 #include "server/service/methods/named.h"
-#include "server/service/sessions/access.h"
-#include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/sessions.h"
 #include "server/service/sessions/subscription.h"
 #include "server/service/sessions/will.h"
 #include "server/store/backup.h"
 #include <stdlib.h>
-
-static int by_name(const void *a, const void *b) {
-    return strcmp((*(struct instance *const *)a)->name.text, (*(struct instance *const *)b)->name.text);
-}
-
-enum rpc_error method_instances(struct call *call) {
-    const struct instances *instances = core_instances(call->sessions->core);
-    size_t count = 0;
-    void **sorted = msgpack_zone_malloc(call->zone, (instances->index.count + 1) * sizeof *sorted);
-    if (!sorted) return REFUSE_NO_MEMORY(call);
-    CHAIN_EACH (link, &instances->all) {
-        if (count < instances->index.count) sorted[count++] = CHAIN_ITEM(link, struct instance, in_all);
-    }
-    qsort(sorted, count, sizeof *sorted, by_name);
-    pack_array(map_key(map_open(call->out), KEY_INSTANCES), count);
-    for (size_t i = 0; i < count; i++) {
-        const struct instance *instance = sorted[i];
-        const struct timeline *timeline = instance->timeline;
-        const struct instance_users *users = instance_users(instance);
-        struct map map = map_open(call->out);
-        map_slice(map, KEY_NAME, name_slice(&instance->name));
-        map_int(map, KEY_RUN, timeline->head.run);
-        map_int(map, KEY_SEQ, timeline->head.seq);
-        map_int(map, KEY_FIRST_SEQ, timeline->first_seq);
-        map_int(map, KEY_TIME_US, timeline->head.time_us);
-        map_size(map, KEY_SUBSCRIPTIONS, users ? chain_count(&users->subscriptions) : 0);
-    }
-    call->effort += count;
-    return RPC_OK;
-}
-
-static bool is_in_use(const struct call *call, const struct instance *instance) {
-    const struct instance_users *users = instance_users(instance);
-    if (!users) return false;
-    if (!chain_is_empty(&users->subscriptions) || !chain_is_empty(&users->worlds)) return true;
-    if (users->replayer && users->replayer != call->session) return true;
-    CHAIN_EACH (link, &call->sessions->all) {
-        const struct session *session = CHAIN_ITEM(link, struct session, in_all);
-        if (session != call->session && session->instance == instance) return true;
-    }
-    return false;
-}
-
-enum rpc_error method_instance_delete(struct call *call) {
-    struct instances *instances = core_instances(call->sessions->core);
-    slice name = object_text(call->arguments);
-    struct instance *instance = instances_find(instances, name);
-    if (!instance) return access_refuse_missing(call, name);
-    if (is_in_use(call, instance))
-        return REFUSE(call, RPC_FORBIDDEN,
-                      "The instance '%s' is in use. Close its clients first; 'gameflow clients' lists them.",
-                      instance->name.text);
-    if (instances_delete(instances, instance)) return call_storage_error(call);
-    pack_bool(call->out, true);
-    return RPC_OK;
-}
 
 enum rpc_error method_clients(struct call *call) {
     struct items clients = items_open(map_key(map_open(call->out), KEY_CLIENTS));

@@ -43,6 +43,8 @@ enum rpc_error method_hello(struct call *call) {
     if (OPTION(call, instance) && !instance.len)
         return REFUSE(call, RPC_BAD_REQUEST,
                       "An instance's name cannot be empty. Leave it out for 'default'.");
+    if (OPTION(call, history) && !instance.len)
+        return REFUSE(call, RPC_BAD_REQUEST, "'history' goes with 'instance'. Name the instance too.");
     session->access = access;
     chain_remove(&session->in_anonymous);
     if (OPTION(call, name)) name_set(&session->name, object_text(OPTION(call, name)));
@@ -50,13 +52,16 @@ enum rpc_error method_hello(struct call *call) {
     if (instance.len) {
         name_set(&session->instance_name, instance);
         session->instance = NULL;
+        session->is_visiting = OPTION(call, history) != NULL;
+        name_set(&session->history, object_text(OPTION(call, history)));
     }
     if (OPTION(call, create)) session->must_exist = !object_bool(OPTION(call, create));
-    bool is_new =
-        !read_only && !instances_find(core_instances(call->sessions->core), access_instance_name(session));
+    bool may_be_absent = read_only || session->is_visiting;
+    bool is_new = !may_be_absent &&
+                  !instances_find(core_instances(call->sessions->core), access_instance_name(session));
     if (instance.len || read_only || OPTION(call, create)) error = access_attach(call);
     /* A reader may name an instance that does not exist yet; its queries will say so. */
-    if (error && (!read_only || session->must_exist)) return error;
+    if (error && (!may_be_absent || session->must_exist)) return error;
 
     struct map result = map_open(call->out);
     map_int(result, KEY_PROTOCOL, PROTOCOL_VERSION);
@@ -64,6 +69,7 @@ enum rpc_error method_hello(struct call *call) {
     map_slice(result, KEY_INSTANCE, access_instance_name(session));
     map_bool(result, KEY_READ_ONLY, read_only);
     map_bool(result, KEY_STAMPS, true);
+    if (session->instance) map_optional(result, KEY_HISTORY, slice_of(session->instance->timeline->history));
     if (is_new) map_bool(result, KEY_NEW_INSTANCE, true);
     return RPC_OK;
 }

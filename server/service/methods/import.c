@@ -26,7 +26,7 @@ static slice text_of(const msgpack_object *map, const char *key) {
     return object_text(object_get(map, key));
 }
 
-/* {opening: snapshot, run: as `runs` gives it} */
+/* {opening: snapshot, run: as `runs` gives it, history: the source's id, if it has one} */
 static bool read_start(const struct target *target, const msgpack_object *content) {
     const msgpack_object *opening = object_get(content, KEY_OPENING), *stated = object_get(content, KEY_RUN);
     struct state state;
@@ -36,7 +36,8 @@ static bool read_start(const struct target *target, const msgpack_object *conten
                       .label = text_of(stated, KEY_LABEL),
                       .source = text_of(stated, KEY_SOURCE)};
     if (!state_unpack(opening, target->blobs, &state)) return false;
-    return import_start(target->turn, text_of(opening, KEY_INSTANCE), &state, run);
+    if (!import_start(target->turn, text_of(opening, KEY_INSTANCE), &state, run)) return false;
+    return import_history(target->turn, text_of(content, KEY_HISTORY));
 }
 
 /* As `config_get` gives it. */

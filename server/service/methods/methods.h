@@ -46,8 +46,10 @@ method_function method_world_open, method_world_override, method_world_close, me
 method_function method_resolve, method_construct, method_assets;
 /* prune.c */
 method_function method_prune;
+/* instances.c */
+method_function method_instances, method_instance_delete;
 /* admin.c */
-method_function method_instances, method_instance_delete, method_clients, method_statistics, method_backup;
+method_function method_clients, method_statistics, method_backup;
 /* export.c */
 method_function method_export, method_export_read;
 /* import.c */

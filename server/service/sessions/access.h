@@ -17,4 +17,9 @@ slice access_instance_name(const struct session *session);
 enum rpc_error access_attach(struct call *call);
 enum rpc_error access_refuse_missing(struct call *call, slice name);
 
+/* Whether it may not be deleted. A visitor counts only while one of its requests is under way, and the
+ * asker, which may be NULL, only for its subscriptions and worlds. */
+bool access_is_in_use(const struct sessions *sessions, const struct instance *instance,
+                      const struct session *asker);
+
 #endif

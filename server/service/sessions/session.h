@@ -20,8 +20,10 @@ struct session {
     struct instance *instance;             /* NULL until first used */
     enum access access;
     bool remote, has_replayed;
-    bool must_exist; /* it never makes its instance */
-    bool is_writing; /* its request that writes is running, and the reply is yet to come */
+    bool must_exist;     /* it never makes its instance */
+    bool is_visiting;    /* nor does it keep that from being deleted */
+    struct name history; /* the id that a visited instance must have, or empty */
+    bool is_writing;     /* its request that writes is running, and the reply is yet to come */
     int failed_tokens;
 
     struct buffer input; /* a part of a frame, or with `deferred` whole requests that wait their turn */
