@@ -20,7 +20,7 @@ let browser;
 before(async () => {
   const executablePath = process.env.CHROMIUM ??
     execFileSync('sh', ['-c', 'command -v chromium || command -v google-chrome || command -v chromium-browser']).toString().trim();
-  browser = await chromium.launch({ executablePath, args: ['--disable-quic'] });
+  browser = await chromium.launch({ executablePath, args: ['--disable-quic', '--disable-gpu'] });
 });
 after(() => browser.close());
 
