@@ -42,6 +42,8 @@ typedef struct gf_host_options {
     const char *listen;
     /* For TCP, which needs at least one: full access, and read-only access. There is no TLS. */
     const char *token, *read_token;
+    /* Deletes an instance, with its history, that has been unused and unchanged so long. Default: never. */
+    int expire_instances_seconds;
 } gf_host_options;
 
 GF_API gf_result gf_open_hosted_sized(const gf_options *options, size_t options_size,

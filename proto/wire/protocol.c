@@ -238,7 +238,7 @@ const struct wire_method wire_methods[] = {
     {METHOD_INSTANCES, 0, NONE,
      O(name) | O(match) | O(search) | O(where) | O(changed_after) | O(channels) | O(after_name) | O(limit),
      RESULT({KEY_INSTANCES, LIST(&instance)}, {KEY_MORE, BOOL}, {KEY_TOTAL, INT}, {KEY_STAMP, TEXT})},
-    {METHOD_INSTANCE_DELETE, WIRE_WRITES, {{KEY_NAME, NAME}}, 0, BOOL},
+    {METHOD_INSTANCE_DELETE, WIRE_WRITES, {{KEY_NAME, NAME}}, O(dry_run), BOOL},
     {METHOD_CLIENTS, 0, NONE, 0, RESULT({KEY_CLIENTS, LIST(&client)})},
     {METHOD_STATISTICS, 0, NONE, 0,
      RESULT({KEY_VERSION, TEXT}, {KEY_UPTIME_US, INT}, {KEY_CLIENTS, INT}, {KEY_INSTANCES, INT},

@@ -35,6 +35,7 @@ static enum host_status open_host(const struct settings *settings, struct host *
         .sync_full = settings->sync_full,
         .retain_events = settings->retain_events,
         .retain_us = settings->retain_us,
+        .expire_us = settings->expire_us,
         .config_folder = settings->config ? buffer_text(&folder) : NULL,
         .socket = &settings->socket,
         .tcp = settings->listen.tcp ? &settings->listen : NULL,

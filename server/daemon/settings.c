@@ -2,6 +2,7 @@
 
 #include "proto/os/clock.h"
 #include "proto/os/user_files.h"
+#include "server/config/text/duration.h"
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,8 @@ static const char help[] =
     "  --read-token-file FILE  the token for read-only access over TCP\n"
     "  --retain-days N         prune history older than N days\n"
     "  --retain-events N       keep each instance's latest N events\n"
+    "  --expire-instances DURATION\n"
+    "                          delete an instance that has been unused and unchanged so long: 12h, 7d\n"
     "  --help, --version\n"
     "\n"
     "Examples:\n"
@@ -40,6 +43,7 @@ static const struct option flags[] = {
     {"read-token-file", required_argument, NULL, 'r'},
     {"retain-days", required_argument, NULL, 'D'},
     {"retain-events", required_argument, NULL, 'E'},
+    {"expire-instances", required_argument, NULL, 'X'},
     {"help", no_argument, NULL, 'h'},
     {"version", no_argument, NULL, 'v'},
     {0},
@@ -54,6 +58,15 @@ static int read_days(const char *text, int64_t *microseconds, struct fault *faul
     return 0;
 }
 
+static int read_expiry(const char *text, int64_t *span_us, struct fault *fault) {
+    if (duration_parse(slice_of(text), span_us) && *span_us >= SECOND_US && *span_us <= 36500 * DAY_US)
+        return 0;
+    return FAULT(
+        fault,
+        "--expire-instances takes a duration with its unit, such as 90m or 7d, from 1s to 36500d; not '%s'.",
+        text);
+}
+
 static int read_flag(int flag, const char *value, struct settings *settings, struct fault *fault) {
     switch (flag) {
     case 's': return address_parse(value, &settings->socket, fault);
@@ -61,6 +74,7 @@ static int read_flag(int flag, const char *value, struct settings *settings, str
     case 't': return token_file_read(value, settings->token, fault);
     case 'r': return token_file_read(value, settings->read_token, fault);
     case 'D': return read_days(value, &settings->retain_us, fault);
+    case 'X': return read_expiry(value, &settings->expire_us, fault);
     case 'd': settings->db = value; return 0;
     case 'c': settings->config = value; return 0;
     case 'y':

@@ -9,7 +9,7 @@ struct settings {
     struct address socket, listen; /* listen.tcp tells whether to */
     const char *db, *config;
     bool sync_full;
-    int64_t retain_events, retain_us;
+    int64_t retain_events, retain_us, expire_us;
     char token[TOKEN_MAX + 1], read_token[TOKEN_MAX + 1];
     char default_db[4096];
 };

@@ -20,7 +20,7 @@ struct inlet;
 struct host_options {
     const char *db; /* NULL keeps all in memory */
     bool sync_full, read_only;
-    int64_t retain_events, retain_us;
+    int64_t retain_events, retain_us, expire_us;
     /* The folder is applied at once and on each save, with the files. With neither, the stored rules stay. */
     const char *config_folder;
     const struct config_files *config_files; /* it must last until host_close */

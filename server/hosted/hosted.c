@@ -130,11 +130,16 @@ static gf_result start_host(struct hosted *self, const gf_host_options *given, s
                                    .sync_full = given->sync_full,
                                    .read_only = given->read_only,
                                    .retain_events = embed_options_retained(&self->options),
+                                   .expire_us = given->expire_instances_seconds * SECOND_US,
                                    .config_folder = given->config_dir,
                                    .config_files = given->config_file_count ? &self->files : NULL,
                                    .most_connections = MOST_TOOLS};
     if (embed_options_check(&self->options, fault) || read_listen(given, &address, &options, fault))
         return GF_ERR_ARGUMENT;
+    if (given->expire_instances_seconds < 0) {
+        fault_format(fault, "expire_instances_seconds cannot be negative. With 0, no instance expires.");
+        return GF_ERR_ARGUMENT;
+    }
     if (copy_files(self, fault)) return GF_ERR_CONFIG;
     return results[host_thread_start(&self->thread, &options, embed_options_have_log(&self->options), fault)];
 }

@@ -60,6 +60,7 @@ int service_open(const struct service_options *options, struct moment now, struc
                                         .config_cache = options->config_cache,
                                         .retain_events = options->retain_events,
                                         .retain_us = options->retain_us,
+                                        .expire_us = options->expire_us,
                                         .logger = service->sessions.logger,
                                         .stopwatch_us = options->stopwatch_us,
                                         .listener = schedule_listener(&service->sessions)};

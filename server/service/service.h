@@ -23,6 +23,7 @@ struct service_options {
     bool config_from_folder; /* the host keeps doing so, and `config_apply` is forbidden */
     struct config_cache *config_cache; /* for the stored one, while the service opens; may be NULL */
     int64_t retain_events, retain_us;  /* 0 keeps all */
+    int64_t expire_us;                 /* how long an instance may be idle; 0 is for ever */
     slice token, read_token;           /* borrowed for the service's life */
     /* Both may be NULL. Messages are safe to print. The stopwatch only times commits for `statistics`. */
     void (*log)(enum log_level level, const char *message, void *context);

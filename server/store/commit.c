@@ -83,13 +83,16 @@ static void fold_timeline(struct store *store, struct timeline *timeline) {
 }
 
 static void fold(struct store *store) {
-    for (struct timeline *timeline = store->timelines; timeline && !store->doomed; timeline = timeline->next)
-        if (needs_folding(timeline)) fold_timeline(store, timeline);
+    CHAIN_EACH (link, &store->unfolded) {
+        struct timeline *timeline = CHAIN_ITEM(link, struct timeline, in_unfolded);
+        if (!store->doomed && needs_folding(timeline)) fold_timeline(store, timeline);
+    }
     db_write(store, "DELETE FROM journal", NULL);
 }
 
 static void keep_fold(struct store *store) {
-    for (struct timeline *timeline = store->timelines; timeline; timeline = timeline->next) {
+    for (struct chain *link; (link = chain_take(&store->unfolded));) {
+        struct timeline *timeline = CHAIN_ITEM(link, struct timeline, in_unfolded);
         if (!needs_folding(timeline)) continue;
         struct buffer before = timeline->folded;
         timeline->folded = timeline->folding;
@@ -104,9 +107,11 @@ static void keep_fold(struct store *store) {
 }
 
 static void unlink_timeline(struct store *store, const struct timeline *timeline) {
-    struct timeline **link = &store->timelines;
-    while (*link != timeline) link = &(*link)->next;
-    *link = timeline->next;
+    if (timeline->next) timeline->next->previous = timeline->previous;
+    if (timeline->previous)
+        timeline->previous->next = timeline->next;
+    else
+        store->timelines = timeline->next;
 }
 
 static void keep_changes(struct store *store, bool folded) {
@@ -119,8 +124,10 @@ static void keep_changes(struct store *store, bool folded) {
     tail->committed_pool = tail->pool.len;
     for (struct timeline *timeline = store->dirty_timelines, *next; timeline; timeline = next) {
         next = timeline->next_dirty;
-        if (timeline->deleted || timeline->first_seq != timeline->committed_first_seq)
-            timeline->needs_sweep = store->needs_sweep = true;
+        if (timeline->deleted || timeline->first_seq != timeline->committed_first_seq) {
+            store->needs_sweep = true;
+            chain_add(&store->unswept, &timeline->in_unswept);
+        }
         if (timeline->tail.first && !timeline->committed_tail.first) tail->timelines++;
         if (!timeline->deleted) timeline->recent_at = first_uncommitted(store, timeline);
         timeline->committed_tail = timeline->tail;

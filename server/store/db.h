@@ -85,6 +85,7 @@ struct store {
     struct tag_cache tags;
     struct tail tail;
     struct timeline *timelines, *dirty_timelines;
+    struct chain unfolded, unswept; /* the timelines touched since the last fold; those with pruned rows */
     bool needs_sweep, is_sweeping;
     int64_t rows_written; /* in this turn */
     struct tag_sweep tag_sweep;

@@ -16,6 +16,11 @@ int64_t markers_last_id(struct store *store, const struct timeline *timeline) {
     return db_number(store, "SELECT max(id) FROM markers WHERE instance = ?", PARAMS(INT(timeline->id)), 0);
 }
 
+int64_t markers_last_time(struct store *store, const struct timeline *timeline) {
+    return db_number(store, "SELECT time_us FROM markers WHERE instance = ? ORDER BY id DESC LIMIT 1",
+                     PARAMS(INT(timeline->id)), 0);
+}
+
 static int walk_rows(struct store *store, const struct timeline *timeline, const char *query, int64_t run,
                      int64_t *after, bool (*visit)(const struct marker *, void *), void *context) {
     sqlite3_stmt *row = db_query(store, query, PARAMS(INT(timeline->id), INT(*after)));

@@ -15,6 +15,9 @@ int64_t markers_add(struct store *store, const struct timeline *timeline, const 
 /* The highest id that the timeline has; 0 if it has none, or -1. */
 int64_t markers_last_id(struct store *store, const struct timeline *timeline);
 
+/* The time of that marker, likewise. */
+int64_t markers_last_time(struct store *store, const struct timeline *timeline);
+
 /* Visits the kept markers with ids above `after`, of one run or with 0 of all. */
 int markers_walk(struct store *store, const struct timeline *timeline, int64_t run, int64_t *after,
                  bool (*visit)(const struct marker *, void *), void *context);

@@ -154,6 +154,8 @@ int store_open(const struct store_options *options, struct store **result, struc
     struct store *store = *result = calloc(1, sizeof *store);
     if (!store) return FAULT(fault, "Out of memory.");
     store->options = *options;
+    chain_init(&store->unfolded);
+    chain_init(&store->unswept);
     store->tags.by_name.fold = true;
     int status = start(store);
     store->options.path = NULL; /* only borrowed */

@@ -90,7 +90,7 @@ static void keep_to_quota(struct store *store, struct timeline *timeline, bool i
         rows->count = db_number(store, "SELECT count(*) FROM refusals WHERE instance = ? AND redundant = ?",
                                 PARAMS(INT(timeline->id), INT(is_redundant)), 0);
         rows->failures = store->failed_commits;
-        rows->first_seq = timeline->needs_sweep ? 0 : timeline->first_seq;
+        rows->first_seq = timeline->in_unswept.next ? 0 : timeline->first_seq;
     }
     if (rows->count <= quota) return;
     drop_oldest(store, timeline, is_redundant);
@@ -105,6 +105,12 @@ void refusals_put(struct store *store, struct timeline *timeline, const struct r
     if (update(store, timeline, refusal)) return;
     insert(store, timeline, refusal);
     if (!store->doomed) keep_to_quota(store, timeline, refusal->is_redundant);
+}
+
+int64_t refusals_last_time(struct store *store, const struct timeline *timeline) {
+    if (store->format < FIRST_FORMAT_WITH_REFUSALS) return 0;
+    return db_number(store, "SELECT time_us FROM refusals WHERE instance = ? ORDER BY number DESC LIMIT 1",
+                     PARAMS(INT(timeline->id)), 0);
 }
 
 int refusals_read_totals(struct store *store, const struct timeline *timeline,

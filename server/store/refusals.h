@@ -46,6 +46,9 @@ struct refusal_totals {
 
 int refusals_read_totals(struct store *store, const struct timeline *timeline, struct refusal_totals *totals);
 
+/* Of the latest that is stored; 0 if there is none, or -1. */
+int64_t refusals_last_time(struct store *store, const struct timeline *timeline);
+
 /* With REFUSALS_NEWEST_FIRST the cursor is a number with a minus sign, so that it too only grows. */
 enum refusal_order { REFUSALS_BY_ID, REFUSALS_BY_NUMBER, REFUSALS_NEWEST_FIRST };
 

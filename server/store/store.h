@@ -7,6 +7,7 @@
 #define STORE_STORE_H
 
 #include "proto/base/arena.h"
+#include "proto/base/chain.h"
 #include "proto/base/fault.h"
 #include "proto/base/name.h"
 #include "proto/model/state_texts.h"
@@ -23,7 +24,7 @@ struct timeline {
     char history[HISTORY_ID_DIGITS + 1]; /* empty in a file that has none, and is only read */
     int64_t first_seq;                   /* the oldest event that is kept */
     struct state head; /* with uncommitted events; its tags are spelled as they were first stored */
-    struct timeline *next;
+    struct timeline *next, *previous;
 
     struct state committed; /* while it is dirty */
     struct state_texts head_texts, committed_texts;
@@ -41,7 +42,8 @@ struct timeline {
         int64_t count, failures, first_seq;
     } refusals, redundant_refusals;
     struct timeline *next_dirty;
-    bool dirty, added, deleted, needs_sweep;
+    struct chain in_unfolded, in_unswept;
+    bool dirty, added, deleted;
 };
 
 enum store_mode {

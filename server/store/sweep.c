@@ -66,12 +66,11 @@ static int64_t sweep_deleted_instances(struct store *store, int64_t budget) {
 }
 
 static int64_t sweep_pruned_events(struct store *store, int64_t budget) {
-    for (struct timeline *timeline = store->timelines; timeline; timeline = timeline->next) {
-        while (timeline->needs_sweep && budget > 0 && !store->doomed) {
-            int64_t deleted = sweep_rows(store, timeline->id, timeline->first_seq);
-            timeline->needs_sweep = deleted > 0;
-            budget -= deleted + 1;
-        }
+    while (!chain_is_empty(&store->unswept) && budget > 0 && !store->doomed) {
+        struct timeline *timeline = CHAIN_ITEM(store->unswept.next, struct timeline, in_unswept);
+        int64_t deleted = sweep_rows(store, timeline->id, timeline->first_seq);
+        if (!deleted) chain_remove(&timeline->in_unswept);
+        budget -= deleted + 1;
     }
     return budget;
 }
@@ -92,6 +91,6 @@ void store_sweep(struct store *store) {
 
 void sweep_again(struct store *store) {
     for (struct timeline *timeline = store->timelines; timeline; timeline = timeline->next)
-        timeline->needs_sweep = timeline->first_seq > 1;
+        if (timeline->first_seq > 1) chain_add(&store->unswept, &timeline->in_unswept);
     store->needs_sweep = true;
 }

@@ -13,6 +13,8 @@ struct timeline *store_timelines(const struct store *store) {
 
 void timeline_free(struct timeline *timeline) {
     if (!timeline) return;
+    chain_remove(&timeline->in_unfolded);
+    chain_remove(&timeline->in_unswept);
     state_texts_free(&timeline->head_texts);
     state_texts_free(&timeline->committed_texts);
     buffer_free(&timeline->folded);
@@ -37,6 +39,7 @@ static struct timeline *make_timeline(struct store *store, int64_t id, slice nam
     timeline->first_seq = timeline->committed_first_seq = start.seq + 1;
     timeline->folded_seq = start.seq;
     timeline->next = store->timelines;
+    if (timeline->next) timeline->next->previous = timeline;
     store->timelines = timeline;
     return timeline;
 }
@@ -49,6 +52,7 @@ void timeline_touch(struct store *store, struct timeline *timeline) {
     timeline->dirty = true;
     timeline->next_dirty = store->dirty_timelines;
     store->dirty_timelines = timeline;
+    chain_add(&store->unfolded, &timeline->in_unfolded);
 }
 
 struct timeline *store_add_timeline(struct store *store, slice name, const struct state *start) {
@@ -118,7 +122,7 @@ static int load_instance(struct store *store, sqlite3_stmt *row, struct table *b
     slice name = db_text(row, 1);
     int64_t first_seq = sqlite3_column_int64(row, 2);
     if (!name.len || name.len > LIMIT_NAME || !utf8_is_text(name) || first_seq < 1 ||
-        by_id->count > 4 * (size_t)LIMIT_INSTANCES)
+        by_id->count > 2 * (size_t)LIMIT_INSTANCES)
         return db_fail_damaged(store, "an instance cannot be read");
     struct timeline *timeline = make_timeline(store, sqlite3_column_int64(row, 0), name, db_text(row, 3));
     if (!timeline) return -1;
@@ -143,6 +147,7 @@ static int load_journal_block(struct store *store, slice *rest, const struct tab
             return -1;
     }
     timeline->committed_tail = timeline->tail;
+    chain_add(&store->unfolded, &timeline->in_unfolded);
     return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "server/service/core/core.h"
 
+#include "server/service/core/expiry.h"
 #include "server/service/core/retention.h"
 #include "server/service/core/timers.h"
 #include "server/service/core/turn.h"
@@ -13,6 +14,7 @@ struct core {
     struct instances instances;
     struct configuration configuration;
     struct retention retention;
+    struct expiry expiry;
     int64_t started_us; /* by the steady clock */
 };
 
@@ -31,6 +33,7 @@ static int load(struct core *core, const struct core_options *options, struct fa
     if (configuration_open(&core->configuration, &core->instances, options->config_cache,
                            options->host_configures, fault))
         return -1;
+    expiry_start(&core->expiry, &core->instances, options->expire_us);
     const char *warning = store_warning(core->turn.store);
     if (warning) logger_write(&options->logger, LOG_WARNING, "%s", warning);
     return 0;
@@ -125,13 +128,14 @@ void core_end_turn(struct core *core) {
     timers_work(&core->instances.context);
     refusal_log_hasten_late(&core->instances.context.refusals);
     turn_commit(turn);
+    if (expiry_deadline(&core->expiry) <= turn->now.steady_us) expiry_work(&core->expiry);
     if (retention_deadline(&core->retention) <= turn->now.steady_us) retention_work(&core->retention);
     if (!store_end_turn(turn->store, turn->now.steady_us)) turn_note_failure(turn);
 }
 
 int64_t core_deadline(const struct core *core) {
-    int64_t deadlines[] = {retention_deadline(&core->retention), store_deadline(core->turn.store),
-                           timers_deadline(&core->instances.context),
+    int64_t deadlines[] = {retention_deadline(&core->retention), expiry_deadline(&core->expiry),
+                           store_deadline(core->turn.store), timers_deadline(&core->instances.context),
                            refusal_log_deadline(&core->instances.context.refusals)};
     int64_t earliest_us = INT64_MAX;
     for (size_t i = 0; i < COUNT_OF(deadlines); i++)

@@ -10,8 +10,8 @@
  * - by core_end_request, once a turn has gathered 4096 events, 4 MiB of their stacks and data, or more
  * refusals than fit in memory;
  * - by an operation that must know its outcome before it changes memory or answers: making an instance
- *   (before and after) or deleting one, putting a configuration in force, pruning, a replay, an import, and a
- * read or a backup of refusals.
+ *   (before and after) or deleting some, putting a configuration in force, pruning, a replay, an import, and
+ * a read or a backup of refusals.
  *
  * Refusals are written right after it, in a transaction of their own; refusal_log.h says which. */
 #ifndef SERVICE_CORE_H
@@ -29,6 +29,7 @@ struct core_options {
     bool host_configures; /* the host applies a set at once, so the stored one need not be sound */
     struct config_cache *config_cache; /* for the stored one; may be NULL */
     int64_t retain_events, retain_us;  /* 0 keeps all */
+    int64_t expire_us;                 /* likewise */
     struct logger logger;
     int64_t (*stopwatch_us)(void); /* times commits for the meters; may be NULL */
     struct core_listener listener;

@@ -56,6 +56,10 @@ void instance_check_clock(struct instance *instance) {
                  behind_us / DAY_US, instance->name.text, instance->misdated_first, instance->misdated_last);
 }
 
+void instance_note_use(struct instance *instance) {
+    chain_add(&instance->context->used, &instance->in_used);
+}
+
 enum step_status instance_step(struct instance *instance, struct flow_command *command,
                                const struct step **step) {
     struct instance_context *context = instance->context;

@@ -20,6 +20,7 @@ struct instance_context {
     struct core_listener listener;
     struct chain changed;           /* the instances with events that wait for the commit */
     struct chain noted;             /* and those with markers that do */
+    struct chain used;              /* those whose idle time is to start afresh */
     struct step step;               /* kept, so that a steady stream of changes allocates nothing */
     struct buffer message, lines;   /* likewise */
     struct explanation explanation; /* of the step, if it was refused */
@@ -41,6 +42,8 @@ struct instance {
     int64_t misdated_first, misdated_last, misdated_by_us;
     int64_t jump_us, jump_seq; /* how far its clock has leapt since that event */
     struct deadline timer;
+    int64_t active_us;    /* the steady time of its latest change or use */
+    struct deadline idle; /* that time as it was last looked at, so that a change need not move it */
     /* Channels whose timeout was refused: since the latest move, and since the channel's own latest change.
      */
     unsigned refused_timeouts, reported_timeouts;
@@ -48,7 +51,7 @@ struct instance {
     size_t exports;          /* under way */
     int64_t spared_until_us; /* by the steady clock, once retention has begun to wait for them; else 0 */
     void *user_data;         /* the listener's */
-    struct chain in_all, in_changed, in_noted;
+    struct chain in_all, in_changed, in_noted, in_used;
 };
 
 int64_t instance_time(const struct instance *instance);
@@ -64,6 +67,9 @@ void instance_schedule(struct instance *instance);
 /* Moves the run's clock forward if the system's is more than a day ahead of it, as when that has just been
  * set. */
 void instance_check_clock(struct instance *instance);
+
+/* Starts its idle time afresh as the turn ends, for a connection may close before the turn knows the time. */
+void instance_note_use(struct instance *instance);
 
 /* Works out what a command would do. The step lasts until the next one of any instance. */
 enum step_status instance_step(struct instance *instance, struct flow_command *command,

@@ -13,6 +13,7 @@ void instances_init(struct instances *instances, struct turn *turn, const struct
     chain_init(&instances->all);
     chain_init(&instances->context.changed);
     chain_init(&instances->context.noted);
+    chain_init(&instances->context.used);
     refusal_log_init(&instances->context.refusals, turn);
 }
 
@@ -72,6 +73,7 @@ static void remove_from_order(struct instances *instances, const struct instance
 }
 
 static void note_change(struct instances *instances, struct instance *instance) {
+    instance->active_us = instances->context.turn->now.steady_us;
     instance->change_number = ++instances->changes;
     chain_remove(&instance->in_all);
     chain_add(&instances->all, &instance->in_all);
@@ -94,6 +96,7 @@ bool instances_changed_after(const struct instances *instances, int64_t number, 
  * out. */
 static struct instance *adopt(struct instances *instances, struct timeline *timeline, int64_t refusals) {
     if (!deadlines_reserve(&instances->context.timers, instances->index.count + 1)) return NULL;
+    if (!deadlines_reserve(&instances->idle, instances->index.count + 1)) return NULL;
     instances->sorted.failed = false;
     if (!buffer_reserve(&instances->sorted, sizeof(struct instance *))) return NULL;
     struct instance *instance = malloc(sizeof *instance);
@@ -111,6 +114,7 @@ static struct instance *adopt(struct instances *instances, struct timeline *time
     }
     anchor_clock(instance);
     note_change(instances, instance);
+    deadlines_set(&instances->idle, &instance->idle, instance->active_us);
     buffer_add(&instances->sorted, (const void *)&instance, sizeof(struct instance *));
     return instance;
 }
@@ -135,21 +139,24 @@ int instances_load(struct instances *instances, struct fault *fault) {
     return 0;
 }
 
-static void free_instance(struct instance *instance) {
+static void free_instance(struct instances *instances, struct instance *instance) {
     const struct core_listener *listener = &instance->context->listener;
     if (listener->instance_ending) listener->instance_ending(listener->context, instance);
     deadlines_set(&instance->context->timers, &instance->timer, NO_DEADLINE);
+    deadlines_set(&instances->idle, &instance->idle, NO_DEADLINE);
     chain_remove(&instance->in_all);
     chain_remove(&instance->in_changed);
     chain_remove(&instance->in_noted);
+    chain_remove(&instance->in_used);
     refusal_log_leave(&instance->context->refusals, &instance->refusals);
     free(instance);
 }
 
 void instances_free(struct instances *instances) {
-    CHAIN_EACH (link, &instances->all) free_instance(CHAIN_ITEM(link, struct instance, in_all));
+    CHAIN_EACH (link, &instances->all) free_instance(instances, CHAIN_ITEM(link, struct instance, in_all));
     table_free(&instances->index);
     buffer_free(&instances->sorted);
+    deadlines_free(&instances->idle);
     step_free(&instances->context.step);
     buffer_free(&instances->context.message);
     buffer_free(&instances->context.lines);
@@ -192,16 +199,20 @@ enum create_status instances_create(struct instances *instances, slice name, sli
     return CREATE_DONE;
 }
 
-int instances_delete(struct instances *instances, struct instance *instance) {
+int instances_delete(struct instances *instances, struct instance *const *doomed, size_t count) {
     struct turn *turn = instances->context.turn;
-    /* The commit frees the timeline, so none may be left to write after it. */
-    instance_store_refusals(instance);
-    refusal_log_forget(&instances->context.refusals, &instance->refusals);
-    store_delete_timeline(turn->store, instance->timeline);
+    /* The commit frees the timelines, so no refusal may be left to write after it. */
+    for (size_t i = 0; i < count; i++) instance_store_refusals(doomed[i]);
+    for (size_t i = 0; i < count; i++) {
+        refusal_log_forget(&instances->context.refusals, &doomed[i]->refusals);
+        store_delete_timeline(turn->store, doomed[i]->timeline);
+    }
     if (turn_commit(turn)) return -1;
-    table_remove(&instances->index, name_slice(&instance->name));
-    remove_from_order(instances, instance);
-    free_instance(instance);
+    for (size_t i = 0; i < count; i++) {
+        table_remove(&instances->index, name_slice(&doomed[i]->name));
+        remove_from_order(instances, doomed[i]);
+        free_instance(instances, doomed[i]);
+    }
     return 0;
 }
 

@@ -7,9 +7,10 @@
 
 struct instances {
     struct instance_context context;
-    struct chain all;     /* by their change numbers */
-    struct table index;   /* by name */
-    struct buffer sorted; /* pointers, by name */
+    struct chain all;      /* by their change numbers */
+    struct table index;    /* by name */
+    struct buffer sorted;  /* pointers, by name */
+    struct deadlines idle; /* the longest idle first */
     /* Making an instance is a change, and so is each commit of its events, markers or refusals. */
     int64_t changes, all_changed_at;      /* the latest number, and that of the latest configuration */
     char start_id[HISTORY_ID_DIGITS + 1]; /* tells those numbers from another service's */
@@ -46,8 +47,8 @@ enum create_status { CREATE_DONE, CREATE_TOO_MANY, CREATE_NOT_STORED, CREATE_NO_
 enum create_status instances_create(struct instances *instances, slice name, slice source, int64_t revision,
                                     struct instance **instance);
 
-/* Commits, and frees the instance unless that fails. */
-int instances_delete(struct instances *instances, struct instance *instance);
+/* Commits, and frees them all unless that fails. */
+int instances_delete(struct instances *instances, struct instance *const *doomed, size_t count);
 
 /* After a commit: writes the refusals that are due, and tells the listener of what was stored. */
 void instances_settle(struct instances *instances, bool stored);

@@ -16,6 +16,8 @@ struct core_listener {
     void (*commit_ended)(void *context, bool stored);
     /* The instance's snapshot has changed in a way that no event tells of. */
     void (*instance_amended)(void *context, struct instance *instance);
+    /* Whether it must not expire now. */
+    bool (*is_needed)(void *context, const struct instance *instance);
     /* Just before it is freed. */
     void (*instance_ending)(void *context, struct instance *instance);
     void (*config_changed)(void *context);

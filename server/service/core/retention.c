@@ -6,6 +6,7 @@
 /* A burst of so many events is pruned at once; a trickle waits a second, to share one commit. */
 #define PRUNE_AT_ONCE 8192
 #define BLOCKS_IN_A_SLICE 32
+#define ROUND_EFFORT_IN_A_SLICE 2048
 /* Enough to get past most moves, which are kept whole. */
 #define FEWEST_BLOCKS 8
 /* However many exports follow one another, pruning waits no longer. */
@@ -29,7 +30,7 @@ void retention_note_events(struct retention *retention, size_t count) {
 int64_t retention_deadline(const struct retention *retention) {
     int64_t due_us = INT64_MAX;
     if (is_enabled(retention)) due_us = retention->due_us;
-    if (store_needs_sweep(retention->instances->context.turn->store)) due_us = 0;
+    if (retention->is_in_round || store_needs_sweep(retention->instances->context.turn->store)) due_us = 0;
     return due_us > retention->retry_at_us ? due_us : retention->retry_at_us;
 }
 
@@ -133,19 +134,38 @@ static bool spare_for_exports(struct retention *retention, struct instance *inst
     return true;
 }
 
-static int apply_settings(struct retention *retention) {
+static void begin_round(struct retention *retention) {
     /* A block may be as short as a new run, and pruning must outrun the writers. */
-    int64_t blocks_left = BLOCKS_IN_A_SLICE + (int64_t)retention->new_events / (CHANNEL_COUNT / 2);
-    int status = 0;
+    retention->blocks_left = BLOCKS_IN_A_SLICE + (int64_t)retention->new_events / (CHANNEL_COUNT / 2);
     retention->due_us = INT64_MAX;
     retention->new_events = 0;
-    CHAIN_EACH (link, &retention->instances->all) {
-        struct instance *instance = CHAIN_ITEM(link, struct instance, in_all);
-        if (spare_for_exports(retention, instance)) continue;
-        if (retention->keep_events)
-            status |= prune(instance, instance->timeline->head.seq - retention->keep_events + 1);
-        if (retention->keep_us) status |= apply_age(retention, instance, &blocks_left);
+    retention->is_in_round = true;
+    name_set(&retention->visited, NO_SLICE);
+}
+
+static int apply_settings_to(struct retention *retention, struct instance *instance) {
+    if (spare_for_exports(retention, instance)) return 0;
+    int status = 0;
+    if (retention->keep_events)
+        status = prune(instance, instance->timeline->head.seq - retention->keep_events + 1);
+    if (retention->keep_us) status |= apply_age(retention, instance, &retention->blocks_left);
+    return status;
+}
+
+/* Goes on with the round. A slice is the longer for the events that have come meanwhile. */
+static int apply_settings(struct retention *retention) {
+    const struct store *store = retention->instances->context.turn->store;
+    struct instance_list list = instances_by_name(retention->instances);
+    size_t first = instance_list_after(list, retention->visited.text);
+    size_t end = store_effort(store) + ROUND_EFFORT_IN_A_SLICE + retention->new_events;
+    int status = 0;
+    for (size_t i = first; i < list.count; i++) {
+        status |= apply_settings_to(retention, list.items[i]);
+        if (store_effort(store) + (i - first) < end) continue;
+        retention->visited = list.items[i]->name;
+        return status;
     }
+    retention->is_in_round = false;
     return status;
 }
 
@@ -153,7 +173,9 @@ void retention_work(struct retention *retention) {
     struct turn *turn = retention->instances->context.turn;
     assert(!store_is_dirty(turn->store));
     int status = 0;
-    if (is_enabled(retention) && retention->due_us <= turn->now.steady_us) {
+    if (!retention->is_in_round && is_enabled(retention) && retention->due_us <= turn->now.steady_us)
+        begin_round(retention);
+    if (retention->is_in_round) {
         status = apply_settings(retention);
         status |= turn_commit(turn);
     }
@@ -162,6 +184,7 @@ void retention_work(struct retention *retention) {
         status |= turn_commit(turn);
     }
     if (!status) return;
+    retention->is_in_round = false;
     CHAIN_EACH (link, &retention->instances->all) CHAIN_ITEM(link, struct instance, in_all)->oldest_us = 0;
     retention->due_us = retention->retry_at_us = turn->now.steady_us + SECOND_US;
 }

@@ -11,6 +11,10 @@ struct retention {
     /* These start at 0, which makes the first turn apply the settings. */
     int64_t due_us, retry_at_us;
     size_t new_events;
+    /* A round through the instances, by name, may take several slices. */
+    bool is_in_round;
+    struct name visited;
+    int64_t blocks_left;
 };
 
 /* After a commit that stored so many. */

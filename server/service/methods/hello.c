@@ -51,7 +51,7 @@ enum rpc_error method_hello(struct call *call) {
     bool read_only = access_may_write(call) != RPC_OK;
     if (instance.len) {
         name_set(&session->instance_name, instance);
-        session->instance = NULL;
+        session_leave_instance(session);
         session->is_visiting = OPTION(call, history) != NULL;
         name_set(&session->history, object_text(OPTION(call, history)));
     }

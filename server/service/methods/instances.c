@@ -222,7 +222,8 @@ enum rpc_error method_instance_delete(struct call *call) {
         return REFUSE(call, RPC_FORBIDDEN,
                       "The instance '%s' is in use. Close its clients first; 'gameflow clients' lists them.",
                       instance->name.text);
-    if (instances_delete(instances, instance)) return call_storage_error(call);
+    bool is_dry = object_bool(OPTION(call, dry_run));
+    if (!is_dry && instances_delete(instances, &instance, 1)) return call_storage_error(call);
     pack_bool(call->out, true);
     return RPC_OK;
 }

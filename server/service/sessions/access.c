@@ -40,10 +40,11 @@ static enum rpc_error create(struct call *call, slice name, struct instance **in
         instances_create(core_instances(call->sessions->core), name, name_slice(&session->name),
                          call->configuration->revision, instance);
     if (status == CREATE_TOO_MANY)
-        return REFUSE(
-            call, RPC_LIMIT,
-            "The daemon has its limit of %d instances. Delete one: gameflow instances --delete NAME.",
-            LIMIT_INSTANCES);
+        return REFUSE(call, RPC_LIMIT,
+                      "The daemon has its limit of %d instances. Delete some with 'gameflow instances "
+                      "--delete-matching "
+                      "PATTERN', or let idle ones go with gameflowd's --expire-instances DURATION.",
+                      LIMIT_INSTANCES);
     if (status == CREATE_NOT_STORED) return call_storage_error(call);
     if (status == CREATE_NO_MEMORY) return REFUSE_NO_MEMORY(call);
     return RPC_OK;

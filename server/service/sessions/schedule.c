@@ -1,6 +1,7 @@
 #include "server/service/sessions/schedule.h"
 
 #include "server/service/core/core.h"
+#include "server/service/sessions/access.h"
 #include "server/service/sessions/dispatch.h"
 #include "server/service/sessions/input.h"
 #include "server/service/sessions/instance_users.h"
@@ -31,6 +32,11 @@ static void instance_amended(void *sessions, struct instance *instance) {
     subscriptions_announce_config(sessions, instance);
 }
 
+static bool is_needed(void *context, const struct instance *instance) {
+    const struct sessions *sessions = context;
+    return access_is_in_use(sessions, instance, NULL) || wills_rest_on(sessions->wills, instance);
+}
+
 static void instance_ending(void *context, struct instance *instance) {
     struct sessions *sessions = context;
     CHAIN_EACH (link, &sessions->all) {
@@ -53,6 +59,7 @@ struct core_listener schedule_listener(struct sessions *sessions) {
                                   .events_stored = events_stored,
                                   .commit_ended = commit_ended,
                                   .instance_amended = instance_amended,
+                                  .is_needed = is_needed,
                                   .instance_ending = instance_ending,
                                   .config_changed = config_changed,
                                   .context = sessions};

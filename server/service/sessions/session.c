@@ -41,6 +41,12 @@ struct buffer session_take_input(struct session *session) {
     return input;
 }
 
+void session_leave_instance(struct session *session) {
+    bool only_looks = session->must_exist || session->is_visiting || session->access != ACCESS_FULL;
+    if (session->instance && !only_looks) instance_note_use(session->instance);
+    session->instance = NULL;
+}
+
 static void end_replays(struct session *session) {
     if (!session->has_replayed) return;
     CHAIN_EACH (link, &core_instances(session->sessions->core)->all) {
@@ -62,7 +68,7 @@ static void withdraw(struct session *session) {
     struct buffer input = session_take_input(session);
     buffer_free(&input);
     session->deferred = false;
-    session->instance = NULL;
+    session_leave_instance(session);
     session->dismissed = true;
     chain_remove(&session->in_anonymous);
     chain_remove(&session->in_busy);

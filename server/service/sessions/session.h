@@ -50,6 +50,9 @@ struct session {
 struct session *session_add(struct sessions *sessions, const char *peer, bool remote, void *owner,
                             struct moment now);
 
+/* An instance is idle from the moment that a session which could have made it leaves. */
+void session_leave_instance(struct session *session);
+
 /* Gives the caller the input that waits, and leaves the session with none. */
 struct buffer session_take_input(struct session *session);
 

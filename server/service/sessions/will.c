@@ -47,6 +47,14 @@ void wills_end_instance(struct wills *wills, const struct instance *instance) {
     }
 }
 
+bool wills_rest_on(const struct wills *wills, const struct instance *instance) {
+    CHAIN_EACH (link, &wills->all) {
+        const struct will *will = CHAIN_ITEM(link, struct will, in_all);
+        if (will->instance == instance && will->count) return true;
+    }
+    return false;
+}
+
 static size_t bytes_for(const struct flow_command *batch) {
     size_t bytes = sizeof(struct will) + batch->count * sizeof(struct change);
     for (size_t i = 0; i < batch->count; i++)

@@ -32,6 +32,8 @@ void will_describe(const struct session *session, struct buffer *lines);
 /* Once the session will make no more changes, and replays no more. */
 void will_end_session(struct session *session);
 void wills_end_instance(struct wills *wills, const struct instance *instance);
+/* Whether one may yet change it. */
+bool wills_rest_on(const struct wills *wills, const struct instance *instance);
 
 /* Applies and commits some of those that are due. */
 void wills_work(struct sessions *sessions);

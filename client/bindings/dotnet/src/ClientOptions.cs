@@ -119,6 +119,9 @@ public sealed class HostOptions : ServiceOptions
     /// <summary>For TCP: the token that gives read-only access.</summary>
     public string? ReadToken { get; set; }
 
+    /// <summary>Deletes an instance that has been unused and unchanged so long. Default: never.</summary>
+    public int ExpireInstancesSeconds { get; set; }
+
     internal override unsafe FlowResult Open(gf_options* options, Arena arena, IntPtr* client)
     {
         var host = new gf_host_options
@@ -135,6 +138,7 @@ public sealed class HostOptions : ServiceOptions
             listen = arena.TextOrNull(Listen),
             token = arena.TextOrNull(Token),
             read_token = arena.TextOrNull(ReadToken),
+            expire_instances_seconds = ExpireInstancesSeconds,
         };
         return Api.gf_open_hosted_sized(options, sizeof(gf_options), &host, sizeof(gf_host_options), client);
     }

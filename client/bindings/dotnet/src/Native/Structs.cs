@@ -54,6 +54,7 @@ internal struct gf_host_options
     public IntPtr log, on_log, user;
     public byte sync_full, read_only;
     public IntPtr listen, token, read_token;
+    public int expire_instances_seconds;
 }
 
 internal unsafe struct gf_outcome
