@@ -54,6 +54,9 @@
     X(details, NULL, "also the stack, data and time in state; in history, as columns of --csv")              \
     X(states_only, NULL, "let data and stacks differ")                                                       \
     X(delete, "NAME", "delete this instance and all its history")                                            \
+    X(delete_matching, "PATTERN", "delete each instance whose name fits, and that passes the filters")       \
+    X(match, "PATTERN", "only those whose whole name fits")                                                  \
+    X(states, NULL, "show the state of each channel")                                                        \
     X(strict, NULL, "exit 1 on warnings too, but not on notes")                                              \
     X(junit, "FILE", "also write a JUnit XML report, over an earlier one")                                   \
     X(coverage, NULL, "list the allowed transitions that no recording exercises")                            \

@@ -56,8 +56,11 @@ const struct command commands[] = {
     {NULL, "refusals", "", 0, 0, command_refusals, TAKES(F(run), F(limit), F(skip_redundant)),
      "Show the latest refused changes, and why", "refusals --run 2 --skip-redundant",
      "Repeats are one line, with their count and the latest time. The limit is 256 unless given."},
-    {NULL, "instances", "", 0, 0, command_instances, TAKES(F(delete)),
-     "List the instances, or delete one", "instances --delete replay", NULL},
+    {NULL, "instances", "[CHANNEL=TAG...]", 0, MANY, command_instances,
+     TAKES(F(match), F(states), F(channel), F(limit), F(delete), F(delete_matching), F(dry_run)),
+     "List the instances, or delete some", "instances Global=GameOver --delete-matching \"match-*\" --dry-run",
+     "A filter takes a state and all below it. Of several for one channel, any will do.\n"
+     "In a PATTERN, * is any characters, ? one, and [0-9] one of a set. --delete takes its NAME as it is."},
     {NULL, "clients", "", 0, 0, command_clients, NULL,
      "List the daemon's connections and their wills", "clients", NULL},
     {NULL, "inspect", "", 0, 0, command_inspect, TAKES(F(port), F(no_open)),

@@ -91,6 +91,8 @@ static void offer_value(const struct completion *completion, int flag) {
     switch (flag) {
     case FLAG_instance:
     case FLAG_into:
+    case FLAG_match:
+    case FLAG_delete_matching:
     case FLAG_delete: offer_listed(completion, "instances", "instances"); break;
     case FLAG_world: offer_listed(completion, "worlds", "worlds"); break;
     case FLAG_asset: offer_listed(completion, "assets", "assets"); break;

@@ -156,9 +156,9 @@ static gf_result try_open(const gf_options *given, const char *path, gf_client *
 
 /* NULL unless it answers that there is just one. */
 static const char *only_instance(gf_client *client) {
-    const gf_value *answer;
-    if (try_ask(client, "instances", NULL, &answer)) return NULL;
-    const gf_value *instances = gf_value_get(answer, "instances");
+    gf_value *answer;
+    if (daemon_list_few(client, NULL, &answer)) return NULL;
+    const gf_value *instances = gf_value_get(keep(answer), "instances");
     if (gf_value_count(instances) != 1) return NULL;
     return gf_value_string(gf_value_get(gf_value_at(instances, 0), "name"));
 }

@@ -1,4 +1,4 @@
-/* instances, clients, runs, prune, backup and restore-backup. */
+/* clients, runs, prune, backup and restore-backup. */
 #include "proto/os/process.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/output_file.h"
@@ -9,33 +9,6 @@
 #include <gameflow_embed.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-static int delete_instance(const struct cli *cli) {
-    gf_client *client = session_for_changing_server(cli);
-    gf_builder *params = new_builder();
-    gf_build_string(params, FLAG(cli, delete));
-    if (!answer_in_json(cli, ask(client, "instance_delete", params)))
-        print(STYLE_PLAIN, "Deleted the instance %s.\n", FLAG(cli, delete));
-    return STATUS_DONE;
-}
-
-int command_instances(const struct cli *cli) {
-    if (FLAG(cli, delete)) return delete_instance(cli);
-    const gf_value *result = ask(session_for_server(cli), "instances", NULL);
-    if (answer_in_json(cli, result)) return STATUS_DONE;
-    struct grid grid = grid_begin("INSTANCE\t>RUN\t>SEQ\t>EVENTS KEPT\t>SUBSCRIBERS\tLAST CHANGE", true);
-    EACH_ITEM (instance, gf_value_get(result, "instances")) {
-        grid_text(&grid, STYLE_BOLD, TEXT_OF(instance, "name"));
-        grid_cell(&grid, STYLE_PLAIN, "%" PRId64, INT_OF(instance, "run"));
-        grid_cell(&grid, STYLE_PLAIN, "%" PRId64, INT_OF(instance, "seq"));
-        grid_cell(&grid, STYLE_PLAIN, "%" PRId64,
-                  INT_OF(instance, "seq") - INT_OF(instance, "first_seq") + 1);
-        grid_cell(&grid, STYLE_PLAIN, "%" PRId64, INT_OF(instance, "subscriptions"));
-        grid_cell(&grid, STYLE_DIM, "%s", show_date(INT_OF(instance, "time_us")).text);
-    }
-    grid_end(&grid);
-    return STATUS_DONE;
-}
 
 int command_clients(const struct cli *cli) {
     const gf_value *result = ask(session_for_server(cli), "clients", NULL);

@@ -23,9 +23,26 @@ gf_result daemon_open_unattached(const gf_options *given, gf_client **client, st
     return result;
 }
 
+gf_result daemon_list_few(gf_client *daemon, const char *name, gf_value **answer) {
+    *answer = NULL;
+    gf_builder *options = gf_builder_new();
+    if (!options) return GF_ERR_MEMORY;
+    gf_build_map(options);
+    gf_build_string(options, name ? "name" : "limit");
+    if (name)
+        gf_build_string(options, name);
+    else
+        gf_build_int(options, 2);
+    gf_build_end(options);
+    gf_result result = gf_call(daemon, "instances", options, answer);
+    gf_builder_free(options);
+    /* Version 0.1.0 takes no options. */
+    return result == GF_ERR_BAD_REQUEST ? gf_instances(daemon, answer) : result;
+}
+
 static bool daemon_is_empty(gf_client *daemon) {
     gf_value *answer;
-    if (gf_instances(daemon, &answer) != GF_OK) return false;
+    if (daemon_list_few(daemon, NULL, &answer) != GF_OK) return false;
     size_t count = gf_value_count(gf_value_get(answer, "instances"));
     gf_value_free(answer);
     return count == 0;

@@ -15,6 +15,9 @@ const char *instance_named(const char *option);
  * default one. */
 gf_result daemon_open_unattached(const gf_options *options, gf_client **client, struct fault *fault);
 
+/* As gf_instances, but a daemon that can leaves out all but two, or all but the one that is named. */
+gf_result daemon_list_few(gf_client *daemon, const char *name, gf_value **answer);
+
 /* Whether it is worth saying that the daemon lacks this instance. On one that nothing has used yet, no other
  * than the default can have been meant. */
 bool instance_is_missed(gf_client *daemon, const char *instance);
