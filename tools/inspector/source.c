@@ -78,7 +78,7 @@ gf_client *source_whole(struct source *source) {
 
 static gf_result check_exists(gf_client *client, const char *instance, gf_error *error) {
     gf_value *answer;
-    gf_result result = gf_instances(client, &answer);
+    gf_result result = daemon_list_few(client, instance, &answer);
     const gf_value *all = gf_value_get(answer, "instances");
     bool found = false;
     for (size_t i = 0; i < gf_value_count(all) && !found; i++)

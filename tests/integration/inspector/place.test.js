@@ -145,3 +145,18 @@ test('with the daemon down, nothing of another channel or moment is shown, and t
   await sees(page, node('HUD'), 'HUD');
   await sees(page, '#mode', 'Live');
 });
+
+test('with many instances the picker says that it is cut, and a search finds the others', async (t) => {
+  const game = await startGame(t);
+  game.cli('set', 'AI', 'Hunt');
+  const page = await game.open();
+  await sees(page, '#instance', 'default');
+  await hides(page, '#instance-search');
+  await game.burst([...Array.from({ length: 300 }, (_, i) => ['hello', { instance: `m${100 + i}` }]), ['set', 'AI', 'Last']]);
+  await sees(page, '#instance', '200 of 301 instances; search for the others');
+  assert.equal(await page.locator('#instance option:enabled').count(), 200);
+  await page.fill('#instance-search', 'M399');
+  await sees(page, '#instance', '1 of 301 instances');
+  await page.selectOption('#instance', 'm399');
+  await isIn(page, 'AI', 'Last');
+});

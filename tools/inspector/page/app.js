@@ -1,6 +1,6 @@
 // What is known of the place, and how the views hear that it changed.
 
-/** @import {Answers, Entry, Instance, Run, Snapshot} from './types.js' */
+/** @import {Answers, Entry, Run, Snapshot} from './types.js' */
 /** @import {Params} from './ask.js' */
 import { ask, isPassing, messageOf, oneAtATime } from './ask.js';
 import { shorten } from './format.js';
@@ -27,8 +27,6 @@ export const app = {
   kept: { seq: 1, timeUs: 0 },
   /** @type {Run[]} The latest ones. */
   runs: [],
-  /** @type {Instance[]} */
-  instances: [],
   /** @type {?Answers['config']} */
   config: null,
 };

@@ -25,14 +25,6 @@ function notice() {
   return ['warn', `There is no instance '${app.live?.instance}' yet. This is how it would start; a game or a change makes it.`];
 }
 
-function showInstances() {
-  const names = app.instances.map(({ name }) => [name]);
-  const name = place.instance || app.live?.instance || '';
-  const isThere = app.instances.some((each) => each.name === name);
-  const missing = [place.instance, app.absent || !app.live ? `${name} (not there yet)` : name];
-  setOptions('instance', isThere ? names : [missing, ...names], isThere ? name : place.instance);
-}
-
 function showRuns() {
   const run = shownRun();
   const runs = run && !app.runs.some((each) => each.run === run.run) ? [run, ...app.runs] : app.runs;
@@ -57,7 +49,6 @@ onChange(() => {
   for (const tab of byId('views').children) tab.ariaPressed = String(tab.id === `show-${place.view}`);
   setEnabled(byId('present'), app.moment !== null || isOutOfReach());
   setText(byId('present'), app.recording ? 'To the end' : 'To the present');
-  showInstances();
 }, true);
 
 onChange(() => {
@@ -72,7 +63,6 @@ onChange(() => {
   byId('revision').className = isOld ? 'warn' : '';
 });
 
-byId('instance').oninput = () => go({ ...PRESENT, instance: field('instance').value, state: '', world: '' });
 byId('run').oninput = () => {
   const run = field('run').value;
   go({ ...PRESENT, run: Number(run) === app.live?.run ? '' : run });

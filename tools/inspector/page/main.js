@@ -8,6 +8,7 @@ import './detail.js';
 import './frame.js';
 import './graph.js';
 import './history.js';
+import { listInstances } from './instances.js';
 import { arrive } from './moment.js';
 import { onMove, place } from './place.js';
 import './problems.js';
@@ -68,7 +69,7 @@ function explain(error) {
 
 const poll = oneAtATime(async () => {
   const isSlow = performance.now() >= slowPollAt;
-  if (isSlow) app.instances = (await ask('instances').catch(() => app)).instances;
+  if (isSlow) await listInstances();
   app.offline = await pollInstance().then(() => '', explain);
   if (isSlow) slowPollAt = performance.now() + SLOW_POLL_MS;
   changed();

@@ -58,7 +58,7 @@
  *   graph: GraphParts,
  *   dot: Layout,
  *   construct: Plan,
- *   instances: {instances: Instance[]},
+ *   instances: {instances: Instance[], more: boolean, total: number},
  *   assets: Assets,
  *   worlds: {worlds: World[]},
  *   config: {revision: number, diagnostics: Diagnostic[]},
