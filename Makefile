@@ -45,11 +45,12 @@ include tools/packaging/$(PLATFORM).mk
 MSGPACK := $(or $(call have,msgpack-c),msgpack)
 SERVICE_PACKAGES := $(MSGPACK) sqlite3 yaml-0.1
 HTTP := $(call have,libmicrohttpd)
+NATS := $(if $(filter linux,$(PLATFORM)),$(and $(call have,libnats),$(call have,libcrypto),libnats libcrypto))
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 DEFINES := -std=c11 -DGAMEFLOW_VERSION='"$(VERSION)"' -I. -Iclient/include \
-	$(SYSTEM_DEFINES) $(call includes,$(SERVICE_PACKAGES) libuv $(HTTP))
+	$(SYSTEM_DEFINES) $(call includes,$(SERVICE_PACKAGES) libuv $(HTTP) $(NATS))
 # The libraries' code gets C11 alone, so that a call to the system outside proto/os does not compile.
 FEATURES := -D_GNU_SOURCE
 PLAIN_C := $(addprefix proto/,base model wire) client/src \
@@ -82,7 +83,8 @@ LIBS_libgameflow := $(call libs,$(MSGPACK))
 LIBS_libgameflow-embed := $(SERVICE_LIBS)
 LIBS_libgameflow-host := $(HOST_LIBS)
 
-TOOLS := $(patsubst %,$(BUILD)/bin/%$(EXE),gameflowd gameflow $(if $(HTTP),gameflow-inspector))
+TOOLS := $(patsubst %,$(BUILD)/bin/%$(EXE),gameflowd gameflow $(if $(HTTP),gameflow-inspector) \
+	$(if $(NATS),gameflow-fleet))
 EXAMPLES := $(patsubst client/examples/%.c,$(BUILD)/bin/example-%$(EXE),$(wildcard client/examples/*.c))
 LIBRARY_NAMES := libgameflow libgameflow-embed libgameflow-host
 LIBRARIES := $(foreach name,$(LIBRARY_NAMES),$(call library_files,$(name)))
@@ -142,7 +144,7 @@ $(BUILD)/gen/%.c:
 $(BUILD)/gen/%.o: $(BUILD)/gen/%.c
 	$(call say,cc  ) $(COMPILE) -c $< -o $@
 
-include tools/inspector/inspector.mk
+include tools/inspector/inspector.mk tools/fleet/fleet.mk
 
 # An archive, so that each program takes only the parts that it uses.
 $(PROTO): $(PROTO_OBJECTS)

@@ -49,6 +49,9 @@ typedef struct gf_embed_options {
     /* Like `log`, with each line's level. */
     void (*on_log)(gf_log_level level, const char *message, void *user);
     gf_config_cache *config_cache; /* or NULL */
+    /* The `draft` holds a recording already, which `import` is to add to. A failure or a kill may leave it
+     * damaged, so give a copy. */
+    bool draft_goes_on;
 } gf_embed_options;
 
 GF_API gf_result gf_open_embedded_sized(const gf_options *options, size_t options_size,

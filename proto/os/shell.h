@@ -9,7 +9,7 @@ struct shell_phrases {
     const char *then;  /* between two commands: on one line if every shell has a way, or else a newline */
     const char *sleep; /* the seconds follow */
     const char *temporary_variable;
-    const char *get_inspector;
+    const char *get_inspector, *get_fleet;
 };
 
 extern const struct shell_phrases shell_phrases;

@@ -5,6 +5,8 @@ const struct shell_phrases shell_phrases = {
     .sleep = "sleep",
     .temporary_variable = "TMPDIR",
     .get_inspector = "It is built when libmicrohttpd is there: install libmicrohttpd-dev, then run make.",
+    .get_fleet =
+        "It is built on Linux when libnats is there: install libnats-dev and libssl-dev, then run make.",
 };
 
 const char shell_program_ending[] = "";

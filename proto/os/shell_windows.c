@@ -7,6 +7,8 @@ const struct shell_phrases shell_phrases = {
     .sleep = "timeout /nobreak /t",
     .temporary_variable = "TMP",
     .get_inspector = "Keep gameflow-inspector.exe in the folder of gameflow.exe.",
+    .get_fleet =
+        "Run it on Linux, and give it this daemon's TCP address with --address, or its database with --db.",
 };
 
 const char shell_program_ending[] = ".exe";

@@ -127,6 +127,7 @@ static gf_result start_service(struct embedded *self, bool draft, struct fault *
                   .mode = draft ? STORE_DRAFT : mode,
                   .sync_full = options->sync_full},
         .host_configures = has_config,
+        .config_cache = options->config_cache ? &options->config_cache->cache : NULL,
         .retain_events = embed_options_retained(options),
         .log = embed_options_have_log(options) ? forward_log : NULL,
         .log_context = self,
@@ -172,7 +173,7 @@ static gf_result make_draft(const gf_embed_options *options, struct fault *fault
     }
     struct file_status status;
     if (file_look(options->draft, &status) == 0) {
-        if (status.size == 0) return GF_OK;
+        if (status.size == 0 || options->draft_goes_on) return GF_OK;
         fault_format(fault, "Cannot begin a recording in %s: it is not empty. Choose a new name.",
                      options->draft);
         return GF_ERR_STORAGE;

@@ -85,6 +85,18 @@
     X(record, "FILE", "export the command's last run to this recording")                                     \
     X(record_dir, "DIR", "export each run of each instance to this folder")                                  \
     X(fail_on, "refusal", "exit 1 if any change was refused, and list those")                                \
+    X(nats, "URL", "the NATS server, or several with commas between")                                        \
+    X(stream, "NAME", "the JetStream stream (default 'gameflow')")                                           \
+    X(machine, "NAME", "this machine's name (default: the host's); for collect, a pattern")                  \
+    X(replicas, "N", "copies of a stream that has to be made (default 1)")                                   \
+    X(max_age, "DURATION", "how long such a stream keeps messages (default 7d; 0 is for ever)")              \
+    X(once, NULL, "catch up, and exit")                                                                      \
+    X(interval, "DURATION", "how long to rest between rounds (default 1s)")                                  \
+    X(nats_creds, "FILE", "a NATS .creds file")                                                              \
+    X(nats_login, "FILE", "a file with USER:PASSWORD, or a token")                                           \
+    X(nats_ca, "FILE", "the certificates to trust for TLS")                                                  \
+    X(nats_cert, "FILE", "this client's certificate for TLS")                                                \
+    X(nats_key, "FILE", "and its key")                                                                       \
     X(port, "N", "the loopback port (default: any free one)")                                                \
     X(no_open, NULL, "do not start a browser")
 

@@ -9,6 +9,10 @@
 #define DATA_REMARKS                                                                                         \
     "A --data value is a number if JSON would read it as one: 3 and -0.5 are, 007 and +1 are not.\n"         \
     "There may be 16 values, in 1 KiB."
+#define NATS_OPTIONS                                                                                         \
+    F(nats), F(stream), F(machine), F(nats_creds), F(nats_login), F(nats_ca), F(nats_cert), F(nats_key)
+#define ONCE_REMARK                                                                                          \
+    "With --once it exits 1 if it met a gap, and gives up after --timeout (30s) without progress."
 #define FOLDER_REMARK "A folder of recordings stands for each *.gfrec below it."
 
 /* clang-format off */
@@ -129,9 +133,19 @@ const struct command commands[] = {
     {"Play-tests", "wait", "CHANNEL=TAG...", 1, MANY, command_wait, TAKES(F(after)),
      "Wait until each channel is under its tag", "wait Global=InGame UI=HUD --timeout 30", NULL},
     {NULL, "run", "-- COMMAND...", 1, MANY, command_run,
-     TAKES(F(config), F(record), F(record_dir), F(fail_on), F(force)),
+     TAKES(F(config), F(record), F(record_dir), F(fail_on), F(force), NATS_OPTIONS, F(replicas), F(max_age)),
      "Run a command against a private daemon", "run --config rules --fail-on refusal --record-dir out -- ./playtest.sh",
-     "Every refusal but redundant_state counts. If the command fails, its own status is the one returned."},
+     "Every refusal but redundant_state counts. If the command fails, its own status is the one returned.\n"
+     "With --nats it publishes the history before it ends, and keeps the database if it could not."},
+
+    {"Many machines", "publish", "--nats URL", 0, 0, command_publish,
+     TAKES(NATS_OPTIONS, F(replicas), F(max_age), F(once), F(interval)),
+     "Send every instance's history to NATS JetStream", "publish --nats nats://hub:4222 --replicas 3",
+     "--instance takes a pattern here. With --db it publishes that file, once.\n" ONCE_REMARK},
+    {NULL, "collect", "--nats URL DIR", 1, 1, command_collect,
+     TAKES(NATS_OPTIONS, F(since), F(until), F(once), F(interval)),
+     "Keep a recording of each published run", "collect --nats nats://hub:4222 --once --since 12h playthroughs",
+     "--machine and --instance take patterns. --since and --until choose whole runs, by when they started.\n" ONCE_REMARK},
 
     {"Shell", "completion", "bash|zsh|powershell", 1, 1, command_completion, NULL,
      "Print a completion script", "completion bash > ~/.local/share/bash-completion/completions/gameflow",

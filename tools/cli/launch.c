@@ -3,6 +3,7 @@
 #include "proto/os/shell.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/config_folder.h"
+#include "tools/cli/fleet.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/paths.h"
 #include "tools/cli/private_daemon.h"
@@ -81,15 +82,25 @@ static int run_command(char *const *words, struct config_copy *config) {
 
 static struct {
     struct private_daemon daemon;
+    struct cli cli;
     int command_status;
 } play_test;
+
+/* Stops the daemon, and publishes its database. Returns the status of that. */
+static int put_away(void) {
+    private_daemon_stop(&play_test.daemon);
+    int status =
+        FLAG(&play_test.cli, nats) ? fleet_publish_run(&play_test.cli, play_test.daemon.db) : STATUS_DONE;
+    if (!status) private_daemon_remove(&play_test.daemon);
+    return status;
+}
 
 /* A failure to read the daemon or to record exits. The daemon must still go, and a command's own failure is
  * the one to report. */
 static void end_early(void) {
     if (!play_test.daemon.is_up) return;
     output_discard();
-    private_daemon_stop(&play_test.daemon);
+    put_away();
     if (play_test.command_status) _Exit(play_test.command_status);
 }
 
@@ -112,16 +123,19 @@ int command_run(const struct cli *cli) {
     if (config && path_kind(config) == PATH_FILE) config_file_accept(config);
     if (FLAG(cli, fail_on) && flag_word(cli, FLAG_fail_on, fail_on_words) < 0)
         fail(STATUS_USAGE, "--fail-on takes refusal, not '%s'.", FLAG(cli, fail_on));
+    fleet_check_for_run(cli);
     run_recordings_prepare(cli);
+    play_test.cli = *cli;
     process_catch_stops();
     if (!private_daemon_start(&play_test.daemon, config)) {
         int daemon_status = private_daemon_stop(&play_test.daemon);
+        private_daemon_remove(&play_test.daemon);
         return daemon_status == STATUS_USAGE ? STATUS_USAGE : STATUS_NO_DAEMON;
     }
     uv_os_setenv("GAMEFLOW_ADDRESS", play_test.daemon.socket);
     if (FLAG(cli, instance)) uv_os_setenv("GAMEFLOW_INSTANCE", FLAG(cli, instance));
     play_test.command_status = run_command(cli->arguments, &play_test.daemon.config_copy);
     int status = conclude(cli);
-    private_daemon_stop(&play_test.daemon);
-    return status;
+    int publishing_status = put_away();
+    return publishing_status && !play_test.command_status ? publishing_status : status;
 }

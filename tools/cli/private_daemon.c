@@ -118,7 +118,10 @@ int private_daemon_stop(struct private_daemon *daemon) {
     /* Windows has no gentler way to stop a process without a console, and the database goes anyway. */
     if (daemon->is_up && status == child_status_of_signal(SIGTERM)) status = 0;
     if (status) show_log(daemon);
-    remove_tree(daemon->folder);
     daemon->is_started = daemon->is_up = false;
     return status;
+}
+
+void private_daemon_remove(const struct private_daemon *daemon) {
+    remove_tree(daemon->folder);
 }

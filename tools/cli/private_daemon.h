@@ -23,7 +23,10 @@ struct private_daemon {
  * folder cannot be made. */
 bool private_daemon_start(struct private_daemon *daemon, const char *config);
 
-/* Removes the folder. Returns the daemon's exit status, and shows its log unless that is 0. */
+/* Returns the daemon's exit status, and shows its log unless that is 0. The database stays. */
 int private_daemon_stop(struct private_daemon *daemon);
+
+/* Removes the folder of one that has stopped. */
+void private_daemon_remove(const struct private_daemon *daemon);
 
 #endif

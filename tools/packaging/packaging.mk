@@ -41,7 +41,7 @@ install: all $(BUILD)/gen/gameflow.1 $(BUILD)/gen/gameflowd.1
 	@echo "Installed into $(ROOT)."
 
 uninstall:
-	@for pair in $(PROGRAM_FILES) bin/gameflow-inspector: $(LIBRARY_FILES) $(DATA_FILES) $(TEMPLATE_FILES) \
+	@for pair in $(PROGRAM_FILES) bin/gameflow-inspector: bin/gameflow-fleet: $(LIBRARY_FILES) $(DATA_FILES) $(TEMPLATE_FILES) \
 		$(LINK_FILES); do rm -f "$(ROOT)/$${pair%%:*}"; done
 	@for folder in share/gameflow lib/cmake/gameflow; do [ ! -d "$(ROOT)/$$folder" ] || rmdir "$(ROOT)/$$folder" || exit 1; done
 	@echo "Removed from $(ROOT). Databases and recordings are kept."

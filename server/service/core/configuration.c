@@ -97,8 +97,10 @@ static bool gather_file(slice name, slice text, void *context) {
 /* Leaves the errors of a revision that cannot be loaded in `stored`. */
 static int load_latest(struct configuration *configuration, struct config_cache *cache,
                        struct gathering *stored, struct fault *fault) {
-    struct store *store = configuration->instances->context.turn->store;
-    int64_t revision = revisions_latest(store);
+    const struct turn *turn = configuration->instances->context.turn;
+    struct store *store = turn->store;
+    /* No rules apply in a draft. */
+    int64_t revision = turn->mode == STORE_DRAFT ? 0 : revisions_latest(store);
     if (revision < 0 || revisions_walk_files(store, revision, NO_SLICE, gather_file, stored))
         return FAULT(fault, "%s", store_error(store));
     struct config *config = NULL;

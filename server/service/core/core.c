@@ -29,7 +29,8 @@ static void after_commit(void *context, bool stored, size_t events) {
 
 static int load(struct core *core, const struct core_options *options, struct fault *fault) {
     if (store_open(&options->store, &core->turn.store, fault)) return -1;
-    if (instances_load(&core->instances, fault)) return -1;
+    /* A draft that goes on has a timeline already. As an instance, it would have timeouts that fire. */
+    if (options->store.mode != STORE_DRAFT && instances_load(&core->instances, fault)) return -1;
     if (configuration_open(&core->configuration, &core->instances, options->config_cache,
                            options->host_configures, fault))
         return -1;

@@ -69,6 +69,15 @@ bool import_history(struct turn *turn, slice id) {
     return true;
 }
 
+bool import_event_again(struct turn *turn, const struct event *event) {
+    assert(import_is_started(turn));
+    struct timeline *timeline = store_timelines(turn->store);
+    if (event->seq > timeline->head.seq) return import_event(turn, event);
+    if (event->seq < timeline->head.seq || !event->amends) return true;
+    store_amend(turn->store, timeline, event->amends);
+    return turn_commit(turn) == 0;
+}
+
 bool import_marker(struct turn *turn, const struct marker *marker) {
     assert(import_is_started(turn));
     if (!import_number_fits(marker->seq) || !import_number_fits(marker->run) ||

@@ -25,6 +25,8 @@ void import_config_file(struct turn *turn, int64_t revision, slice name, slice t
 /* It may commit, and does if the event has amends. If that fails, this too gives false. */
 bool import_event(struct turn *turn, const struct event *event);
 bool import_history(struct turn *turn, slice id); /* of the source, which may have none */
+/* As import_event, but of one that the draft has, it takes only what was amended after its last. */
+bool import_event_again(struct turn *turn, const struct event *event);
 bool import_marker(struct turn *turn, const struct marker *marker);
 bool import_refusal(struct turn *turn, const struct refusal *refusal);
 bool import_adoption(struct turn *turn, int64_t after, int64_t revision);

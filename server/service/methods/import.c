@@ -14,6 +14,7 @@ struct target {
     struct turn *turn;
     struct blobs *blobs;
     struct fault *problem; /* left empty if a part only does not fit */
+    bool overlaps;         /* its first events may be there already */
 };
 
 typedef bool part_reader(const struct target *target, const msgpack_object *content);
@@ -53,7 +54,8 @@ static bool read_config(const struct target *target, const msgpack_object *conte
 }
 
 static bool add_event(const struct target *target, const struct event *event) {
-    if (event->kind != KIND_OTHER) return import_event(target->turn, event);
+    if (event->kind != KIND_OTHER)
+        return target->overlaps ? import_event_again(target->turn, event) : import_event(target->turn, event);
     fault_format(
         target->problem,
         "The run has an event of the kind '%.*s', which this version cannot store. Upgrade GameFlow.",
@@ -123,7 +125,7 @@ static bool read_part(const struct target *target, slice part, const msgpack_obj
     if (slice_is(part, "start")) return read_start(target, content);
     if (slice_is(part, "config")) return read_config(target, content);
     if (slice_is(part, "events")) return read_list(target, content, read_event);
-    if (slice_is(part, "block")) return read_block(target, content);
+    if (slice_is(part, "block") || target->overlaps) return read_block(target, content);
     if (slice_is(part, "markers")) return read_list(target, content, read_marker);
     if (slice_is(part, "refusals")) return read_list(target, content, read_refusal);
     if (slice_is(part, "revisions")) return read_list(target, content, read_revision);
@@ -137,10 +139,11 @@ enum rpc_error method_import(struct call *call) {
     struct turn *turn = core_turn(call->sessions->core);
     slice part = object_text(&call->arguments[0]);
     struct fault problem = {0};
-    bool fits = read_part(&(struct target){turn, call->blobs, &problem}, part, &call->arguments[1]);
+    struct target target = {turn, call->blobs, &problem, slice_is(part, "overlap")};
+    bool fits = read_part(&target, part, &call->arguments[1]);
     if (import_finish(turn)) return call_storage_error(call);
     if (*problem.message) return REFUSE(call, RPC_BAD_REQUEST, "%s", problem.message);
-    if (slice_is(part, "block")) part = slice_of("events");
+    if (slice_is(part, "block") || target.overlaps) part = slice_of("events");
     if (!fits)
         return REFUSE(call, RPC_BAD_REQUEST,
                       "The run's %.*s do not fit together; it may have been pruned meanwhile. Try again.",
