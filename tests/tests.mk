@@ -1,12 +1,12 @@
 # make test, compat, soak, fuzz and lint. `make check` runs the C tests alone, and installs nothing.
 
-TEST_NAMES := $(notdir $(basename $(wildcard tests/unit/*.c tests/integration/*.c)))
+TEST_NAMES := $(notdir $(basename $(wildcard tests/unit/*.c tests/integration/*.c $(if $(NATS),tests/fleet/*_test.c))))
 # The slowest start first, so that the others run beside them.
-SLOW_TESTS := install_test power_test follow_test
+SLOW_TESTS := $(if $(NATS),fleet_cluster_test) install_test power_test follow_test
 TEST_NAMES := $(SLOW_TESTS) $(filter-out $(SLOW_TESTS),$(TEST_NAMES))
 # Installing and bindings are about the plain build.
 TEST_NAMES := $(or $(ONLY:%=%_test),$(filter-out $(if $(SANITIZE),install_test bindings_test),$(TEST_NAMES)))
-FUZZ_NAMES := $(notdir $(basename $(wildcard tests/fuzz/*.c)))
+FUZZ_NAMES := $(filter-out $(if $(NATS),,fleet),$(notdir $(basename $(wildcard tests/fuzz/*.c))))
 FUZZ_SECONDS ?= 10
 SUPPORT := $(BUILD)/obj/support.a
 TEST_PROGRAMS := $(TOOLS) $(EXAMPLES) $(BUILD)/tests/gameflowd-faulty $(BUILD)/tests/dying-game \
@@ -19,10 +19,15 @@ $(SUPPORT): $(call objects,tests/support)
 define test_rule
 $(BUILD)/tests/%_test$(EXE): $(BUILD)/obj/tests/$(1)/%_test.o $(SUPPORT) $(HOSTED) $(PROTO)
 	$$(call say,link) $$(LINK) $$(WRAPPED_$$*_test:%=-Wl,--wrap=%) $$(filter %.o,$$^) $$(filter %.a,$$^) \
-		$$(HOST_LIBS) $$(call libs,cmocka) -o $$@
+		$$(HOST_LIBS) $$(MORE_LIBS) $$(call libs,cmocka) -o $$@
 endef
-$(foreach kind,unit integration,$(eval $(call test_rule,$(kind))))
+$(foreach kind,unit integration fleet,$(eval $(call test_rule,$(kind))))
 $(BUILD)/tests/analysis_test$(EXE): $(ANALYSIS)
+FLEET_TESTS := $(patsubst tests/fleet/%.c,$(BUILD)/tests/%,$(wildcard tests/fleet/*_test.c))
+$(FLEET_TESTS): $(filter-out %_test.o,$(call objects,tests/fleet)) $(ANALYSIS)
+$(FLEET_TESTS): MORE_LIBS := $(call libs,$(NATS))
+$(BUILD)/tests/replay-fleet $(BUILD)/tests/fuzz-fleet: $(FLEET_COLLECTION)
+$(BUILD)/tests/replay-fleet $(BUILD)/tests/fuzz-fleet: MORE_LIBS := $(FLEET_LIBS)
 
 $(BUILD)/tests/gameflowd-faulty: $(BUILD)/obj/tests/support/programs/faulty_disk.o \
 		$(call objects,server/daemon server/host) $(SERVICE) $(SUPPORT) $(PROTO)
@@ -31,13 +36,13 @@ $(BUILD)/tests/dying-game$(EXE): $(BUILD)/obj/tests/support/programs/dying_game.
 	$(call say,link) $(LINK) $^ $(LIBS_libgameflow) -o $@
 $(BUILD)/tests/replay-%: $(BUILD)/obj/tests/support/programs/replay_corpus.o $(BUILD)/obj/tests/fuzz/%.o \
 		$(SUPPORT) $(EMBED) $(PROTO)
-	$(call say,link) $(LINK) $^ $(SERVICE_LIBS) -o $@
+	$(call say,link) $(LINK) $(filter %.o,$^) $(filter %.a,$^) $(SERVICE_LIBS) $(MORE_LIBS) -o $@
 $(BUILD)/tests/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(SUPPORT) $(EMBED) $(PROTO)
-	$(call say,link) $(LINK) -fsanitize=fuzzer $^ $(SERVICE_LIBS) -o $@
+	$(call say,link) $(LINK) -fsanitize=fuzzer $(filter %.o,$^) $(filter %.a,$^) $(SERVICE_LIBS) $(MORE_LIBS) -o $@
 
 .PHONY: test check browser-test soak fuzz lint $(TEST_NAMES:%=run-%)
 test:
-	@tools/scripts/packages install build inspect test
+	@tools/scripts/packages install build inspect fleet nats test
 	@$(MAKE) check
 	@if tools/scripts/can-run "The inspector's browser tests" node browser; then $(MAKE) browser-test; fi
 
@@ -67,12 +72,12 @@ browser-test: $(TOOLS) $(BUILD)/tests/gameflow-inspector-bundled tests/node_modu
 		node --test --test-reporter=spec $(or $(PAGES:%=integration/inspector/%.test.js),integration/inspector/*.test.js)
 
 soak:
-	@tools/scripts/packages install build test
+	@tools/scripts/packages install build fleet nats test
 	@$(MAKE) all $(BUILD)/tests/crash_test $(TEST_PROGRAMS)
-	@CRASH_ROUNDS=1000 POWER_ROUNDS=10 POWER_POINTS=30 $(MAKE) check ONLY='crash power' V=1
+	@CRASH_ROUNDS=1000 POWER_ROUNDS=10 POWER_POINTS=30 FLEET_ROUNDS=30 $(MAKE) check ONLY='crash power fleet_cluster' V=1
 
 fuzz:
-	@tools/scripts/packages install build fuzz
+	@tools/scripts/packages install build fleet fuzz
 	@$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g' SANITIZE=fuzzer-no-link,address,undefined \
 		$(addprefix fuzz-,$(or $(TARGETS),$(FUZZ_NAMES)))
 
@@ -89,7 +94,7 @@ SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,check
 	write-notices completion.bash) $(addprefix client/bindings/dotnet/,gather-natives make-unity-package run-dotnet)
 
 lint:
-	@tools/scripts/packages install build inspect test lint
+	@tools/scripts/packages install build inspect fleet test lint
 	@$(MAKE) lint-format lint-layers lint-shell $(addprefix tidy/,$(call for_platform,$(filter-out $(WINDOWS_C) $(GODOT_HOME)/%,$(filter %.c,$(C_FILES)))))
 	@if tools/scripts/can-run "ESLint and TypeScript's checker" node; then $(MAKE) lint-javascript; fi
 

@@ -21,6 +21,7 @@ void intake_close(struct intake *intake) {
 
 /* The ledger is what remembers, so nothing is acknowledged. */
 static natsStatus subscribe(struct intake *intake, int64_t first) {
+    intake->pending = intake->broker->stream.last - first + 1;
     jsSubOptions options;
     jsSubOptions_Init(&options);
     options.Stream = intake->broker->settings->stream;
@@ -39,6 +40,8 @@ static natsStatus fetch(struct intake *intake) {
     int64_t largest = natsConnection_GetMaxPayload(intake->broker->connection);
     jsFetchRequest request = {
         .Batch = FETCH_MESSAGES, .MaxBytes = (int64_t)FETCH_BYTES + largest, .Expires = FETCH_WAIT_NS};
+    /* A fetch lasts until it is full or its time is up. */
+    if (intake->pending > 0 && intake->pending < FETCH_MESSAGES) request.Batch = (int)intake->pending;
     drop_fetched(intake);
     return natsSubscription_FetchRequest(&intake->fetched, intake->subscription, &request);
 }
@@ -50,10 +53,10 @@ static natsStatus deliver(struct intake *intake, struct delivery *delivery) {
     if (status) return status;
     *delivery = (struct delivery){.sequence = (int64_t)about->Sequence.Stream,
                                   .stored_ns = about->Timestamp,
-                                  .pending = (int64_t)about->NumPending,
                                   .is_parcel = slice_begins(slice_of(natsMsg_GetSubject(message)),
                                                             broker_subject(intake->broker, "parcel.").text),
                                   .bytes = broker_bytes(message)};
+    intake->pending = (int64_t)about->NumPending;
     if (about->Sequence.Consumer != ++intake->delivered) status = NATS_MISMATCH;
     jsMsgMetaData_Destroy(about);
     return status;

@@ -9,13 +9,13 @@ struct intake {
     struct broker *broker;
     natsSubscription *subscription;
     uint64_t delivered; /* by its consumer */
+    int64_t pending;    /* how many more the stream is known to have */
     natsMsgList fetched;
     int next; /* of those */
 };
 
 struct delivery {
     int64_t sequence, stored_ns;
-    int64_t pending; /* how many more the stream had */
     bool is_parcel;
     slice bytes; /* until the next call */
 };

@@ -43,6 +43,7 @@ internal struct gf_embed_options
     public IntPtr log, user;
     public byte sync_full, read_only;
     public IntPtr draft, on_log, config_cache;
+    public byte draft_goes_on;
 }
 
 internal struct gf_host_options
