@@ -108,12 +108,22 @@ test('the timeline tells pruned time, many changes at one instant, and flags tha
   await sees(page, '#timeline-note', 'Only the latest 1,000');
   game.cli('prune', '--before', '4');
   await painted(page, 'Pruned');
+  await equals(() => page.locator('tr.change:has-text("Old")').count(), 0);
   await page.click('.card[data-channel="Cameras"]');
   await sees(page, '#fact-why', '–');
   await page.click('#timeline', { position: { x: 95, y: 100 } });
   await sees(page, '#mode', 'seq 8');
   await page.selectOption('#filter-kind', 'changes');
   await sees(page, '#history-note', 'pruned');
+});
+
+test("a recording's last state has room on the timeline", async (t) => {
+  const game = await startGame(t);
+  for (const state of ['First', 'Hung']) game.cli('set', 'AI', state);
+  game.cli('export', 'bug.gfrec');
+  const page = await game.open('--db', 'bug.gfrec');
+  await watchCanvas(page);
+  assert.ok((await painted(page, 'Hung')).x > (await painted(page, 'the cursor')).x);
 });
 
 test('no quick arrow press is dropped, and a zoomed timeline keeps its cursor', async (t) => {

@@ -86,7 +86,8 @@ function need() {
   const isNewPlace = JSON.stringify(at) !== placedAt;
   placedAt = JSON.stringify(at);
   isRevealDue ||= isNewPlace;
-  if (subject() !== page.subject || (isNewPlace && (at ? !isOnPage(at) : page.newer))) {
+  const isPruned = page.items.some(({ change }) => change && change.seq < app.kept.seq) && !isPointedAt(scroller);
+  if (subject() !== page.subject || isPruned || (isNewPlace && (at ? !isOnPage(at) : page.newer))) {
     turns.length = 0;
     isRevealDue = true;
     return { fetch: () => (at ? around(at) : latest(false)) };

@@ -16,6 +16,8 @@ import { GUTTER, RULER, paint, plotWidth, xOf } from './timeline-paint.js';
 const SHORTEST_US = 2000;
 const RELOAD_MS = 250;
 const SNAP_PIXELS = 7;
+/** A recording ends with its last change or flag. Its last states get this share of the run's length, to be seen. */
+const RECORDING_TAIL = 0.12;
 const MOST_IN_TIP = 5;
 
 const canvas = byId('timeline');
@@ -30,12 +32,13 @@ let subject = '';
 let lastMomentUs;
 
 const endUs = () => shownRun()?.endUs ?? presentUs();
+const tailUs = () => (app.recording ? Math.max(SHORTEST_US, endUs() - (shownRun()?.started_us ?? endUs())) * RECORDING_TAIL : 0);
 const cursorUs = () => app.moment?.timeUs ?? endUs();
 const keptUs = () => (shownRun()?.pruned ? app.kept.timeUs : 0);
 
 /** @type {() => Span} */
 function bounds() {
-  const end = Math.max(heldEnd ?? endUs(), app.moment?.timeUs ?? 0);
+  const end = Math.max(heldEnd ?? endUs(), app.moment?.timeUs ?? 0) + tailUs();
   return { start: Math.min(shownRun()?.started_us ?? end, end - SHORTEST_US), end };
 }
 
@@ -64,7 +67,8 @@ function redraw() {
   frame ||= requestAnimationFrame(() => {
     frame = 0;
     if (!app.live) return;
-    paint({ ...content(), view: view(), keptUs: keptUs(), endUs: endUs(), cursorUs: app.moment?.timeUs ?? bounds().end });
+    paint({ ...content(), view: view(), keptUs: keptUs(), endUs: endUs() + tailUs(),
+      cursorUs: app.moment?.timeUs ?? bounds().end - tailUs() });
     const cut = `Only the latest ${MOST_FLAGS.toLocaleString('en')} flags of a kind are drawn. Zoom in for the others.`;
     setText(byId('timeline-note'), content().more ? cut : '');
   });
@@ -113,7 +117,8 @@ function keepCursorInView() {
 function timeAt(event) {
   const { start, end } = view();
   const share = (event.clientX - canvas.getBoundingClientRect().left - GUTTER) / plotWidth();
-  return Math.max(keptUs(), shownRun()?.started_us ?? 0, Math.round(start + Math.min(Math.max(share, 0), 1) * (end - start)));
+  const timeUs = Math.round(start + Math.min(Math.max(share, 0), 1) * (end - start));
+  return Math.max(keptUs(), shownRun()?.started_us ?? 0, Math.min(timeUs, endUs()));
 }
 
 /** @type {(event: MouseEvent) => Item[]} Nearest first. */

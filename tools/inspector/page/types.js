@@ -25,9 +25,6 @@
  *   blocked?: {state: string, message: string}[]}} Allowed
  * @typedef {{file: string, line: number, column: number, severity: string, message: string, channel?: string,
  *   states?: string[]}} Diagnostic
- * @typedef {{op: 'set' | 'back' | 'wait', channel: string, tag: ?string}} Step
- * @typedef {{kind: string, message: string, channel?: string, states: string[], rule: string[], reasons: string[],
- *   way: Step[]}} Finding
  * @typedef {{type: string, asset: ?string, class_source: ?string, class: ?string}} Slot
  * @typedef {{slots: Slot[], assets: {name: string, slot: string}[], profiles: string[], levels: string[]}} Assets
  * @typedef {{name: string, level: ?string, owner: ?string, overrides: Record<string, string>}} World
@@ -41,6 +38,9 @@
  * @typedef {{name: string, bb?: string, pos?: string, width?: string, height?: string}} LaidOut
  * @typedef {{id?: string, pos: string, lp?: string}} Route
  * @typedef {{bb: string, objects?: LaidOut[], edges?: Route[]}} Layout
+ * @typedef {{op: 'set' | 'back' | 'wait', channel: string, tag: ?string}} Step
+ * @typedef {{kind: string, message: string, channel?: string, states: string[], rule: string[], reasons: string[],
+ *   way: Step[]}} Finding
  */
 
 /**
