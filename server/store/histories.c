@@ -66,8 +66,10 @@ static int read_id(struct store *store, struct timeline *timeline) {
 int histories_load(struct store *store) {
     if (store->format < FIRST_FORMAT_WITH_HISTORIES || !store->timelines) return 0;
     if (store->options.mode == STORE_SERVE && renew(store)) return -1;
-    int status = db_step(store, db_query(store, "BEGIN", NULL));
+    int status = 0;
+    store_begin_loading(store);
     for (struct timeline *timeline = store->timelines; timeline && !status; timeline = timeline->next)
         status = read_id(store, timeline);
-    return status ? -1 : db_step(store, db_query(store, "COMMIT", NULL));
+    store_end_loading(store);
+    return status;
 }

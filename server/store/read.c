@@ -11,14 +11,20 @@ size_t store_effort(const struct store *store) {
 }
 
 /* Should either fail, the reads go on by themselves, or share their lock for longer. */
+void store_begin_loading(struct store *store) {
+    if (sqlite3_get_autocommit(store->db)) db_step(store, db_query(store, "BEGIN", NULL));
+}
+
+void store_end_loading(struct store *store) {
+    if (!sqlite3_get_autocommit(store->db)) db_step(store, db_query(store, "ROLLBACK", NULL));
+}
+
 void store_begin_reads(struct store *store) {
-    if (store->options.mode == STORE_READ_ONLY && sqlite3_get_autocommit(store->db))
-        db_step(store, db_query(store, "BEGIN", NULL));
+    if (store->options.mode == STORE_READ_ONLY) store_begin_loading(store);
 }
 
 void store_end_reads(struct store *store) {
-    if (store->options.mode == STORE_READ_ONLY && !sqlite3_get_autocommit(store->db))
-        db_step(store, db_query(store, "ROLLBACK", NULL));
+    if (store->options.mode == STORE_READ_ONLY) store_end_loading(store);
 }
 
 int chunk_decode(struct store *store, sqlite3_stmt *row) {

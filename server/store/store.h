@@ -102,6 +102,9 @@ void store_trim_tags(struct store *store);
 /* Round many reads. A file that is only read is then locked once, and not for each of them. */
 void store_begin_reads(struct store *store);
 void store_end_reads(struct store *store);
+/* The same for any file, before its first write. */
+void store_begin_loading(struct store *store);
+void store_end_loading(struct store *store);
 
 /* The block that holds the event. It lasts until the next read, append or commit. */
 const struct block *store_block(struct store *store, const struct timeline *timeline, int64_t seq);

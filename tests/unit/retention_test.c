@@ -37,6 +37,20 @@ TEST(deleted_instances_are_swept_as_fast_as_a_flood_makes_them) {
     assert_between(rows("chunks") + rows("runs"), 0, 200);
 }
 
+TEST(retention_goes_through_many_instances_in_slices) {
+    struct peer *game = game_retaining(0, 1);
+    for (int i = 0; i < 600; i++) {
+        call(game, "hello", text("[{instance: m%d}]", i));
+        call(game, "set", "[AI, A]");
+    }
+    game->host->now.wall_us += 2 * DAY_US;
+    game->host->now.steady_us += 2 * DAY_US;
+    service_end_turn(game->host->service, game->host->now);
+    assert_between(rows("instances WHERE first_seq > 1"), 1, 300);
+    host_pass(game->host, 0);
+    assert_int_equal(rows("instances WHERE first_seq > 1"), 600);
+}
+
 TEST(a_file_with_any_number_of_unswept_instances_opens_and_is_swept) {
     sqlite3 *db;
     files_copy(source_path("tests/fixtures/format-1/database.db"), "db");
@@ -175,6 +189,7 @@ TEST(no_clock_makes_a_file_unreadable) {
 }
 
 RUN_TESTS(CASE(deleted_instances_are_swept_as_fast_as_a_flood_makes_them),
+          CASE(retention_goes_through_many_instances_in_slices),
           CASE(a_file_with_any_number_of_unswept_instances_opens_and_is_swept),
           CASE(a_flood_of_runs_and_markers_levels_off_under_either_retention),
           CASE(tags_that_no_kept_event_uses_are_deleted_and_no_others),

@@ -1,4 +1,4 @@
-# make bench [SUITES="redis client construct history config timers prove frames"] [CHART=file.svg] [AGAINST=commit]
+# make bench [SUITES="redis client construct history config timers instances prove frames"] [CHART=file.svg] [AGAINST=commit]
 
 AGAINST ?= $(lastword $(shell cat tests/compat/releases))
 OTHER_BUILD := $(if $(AGAINST),$(abspath $(BUILD))/bench/$(AGAINST))

@@ -52,6 +52,7 @@ void bench_construct(void);
 void bench_history(void);
 void bench_config(void);
 void bench_timers(void);
+void bench_instances(void);
 void bench_prove(void);
 void bench_frames(void);
 

@@ -170,9 +170,13 @@ int connect_to(const char *socket_path) {
 struct server start_daemon(const char *name, const char *config, const char *const *extra) {
     struct server server = {.socket = scratch("%s.sock", name)};
     struct path program = built("bin/gameflowd"), db = scratch("%s.db", name);
-    const char *words[12] = {program.text, "--socket", server.socket.text, "--db", db.text,
-                             "--config",   config};
-    for (size_t i = 7; extra && *extra; i++) words[i] = *extra++;
+    const char *words[12] = {program.text, "--socket", server.socket.text, "--db", db.text};
+    size_t count = 5;
+    if (config) {
+        words[count++] = "--config";
+        words[count++] = config;
+    }
+    while (extra && *extra) words[count++] = *extra++;
     server.process = spawn(words);
     close(connect_to(server.socket.text));
     return server;

@@ -55,7 +55,7 @@ struct server {
     struct path socket;
 };
 
-/* On NAME.sock and NAME.db. `extra` may be NULL. It returns once the daemon answers. */
+/* On NAME.sock and NAME.db. `config` and `extra` may be NULL. It returns once the daemon answers. */
 struct server start_daemon(const char *name, const char *config, const char *const *extra);
 gf_client *open_client(const struct server *server, const char *instance);
 

@@ -133,10 +133,13 @@ static int load(struct instances *instances, struct timeline *timeline, struct f
 
 int instances_load(struct instances *instances, struct fault *fault) {
     struct store *store = instances->context.turn->store;
-    for (struct timeline *timeline = store_timelines(store); timeline; timeline = timeline->next)
-        if (load(instances, timeline, fault)) return -1;
+    int status = 0;
+    store_begin_loading(store);
+    for (struct timeline *timeline = store_timelines(store); timeline && !status; timeline = timeline->next)
+        status = load(instances, timeline, fault);
+    store_end_loading(store);
     sort_by_name(instances_by_name(instances));
-    return 0;
+    return status;
 }
 
 static void free_instance(struct instances *instances, struct instance *instance) {
