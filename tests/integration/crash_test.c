@@ -190,11 +190,12 @@ static const char *const writes[][5] = {
 };
 
 static const char *everything(struct peer *peer) {
-    static const char *const methods[] = {"status", "runs", "markers", "instances", "config_get"};
+    static const char *const methods[] = {"status", "runs", "markers", "config_get"};
     const char *all = json(call(peer, "history", "[{newest: true, limit: 9}]"));
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         all = text("%s %s", all, json(call(peer, methods[i], "[]")));
-    return timeless(all);
+    /* Without the stamp, which each start changes. */
+    return timeless(text("%s %s", all, json(at(call(peer, "instances", "[]"), "instances"))));
 }
 
 /* One event short of a fold, so that the write has the most to undo. */
