@@ -33,7 +33,8 @@ static const char *since_now(struct peer *peer) {
 }
 
 static struct peer *reader_of(const char *path) {
-    return peer_join(host_start_with((struct service_options){.store = {path, STORE_READ_ONLY}}), false);
+    return peer_join(
+        host_start_with((struct service_options){.store = {.path = path, .mode = STORE_READ_ONLY}}), false);
 }
 
 TEST(instances_come_by_name_and_in_pages) {

@@ -4,6 +4,7 @@
 #include "server/service/core/core.h"
 #include "server/service/sessions/instance_users.h"
 #include "server/service/sessions/sessions.h"
+#include <assert.h>
 
 #define MOST_TO_SUGGEST_FROM 4096
 
@@ -66,6 +67,7 @@ enum rpc_error access_attach(struct call *call) {
         enum rpc_error error = RPC_OK;
         if (!instance) error = create(call, access_instance_name(session), &instance);
         if (error) return error;
+        assert(instance);
         if (session->history.len && strcmp(session->history.text, instance->timeline->history) != 0)
             return REFUSE(call, RPC_NOT_FOUND,
                           "The instance '%s' has another history by now. 'instances' gives its id.",
