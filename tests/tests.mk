@@ -86,6 +86,7 @@ fuzz-%: $(BUILD)/tests/fuzz-%
 	@mkdir -p $(BUILD)/corpus/$*
 	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=40000 -artifact_prefix=$(BUILD)/$*- \
 		$(BUILD)/corpus/$* tests/fixtures/corpus/$* $(if $(filter recording,$*),tests/fixtures/format-1) \
+		$(if $(filter fleet,$*),-close_fd_mask=2) \
 		> $<.log 2>&1 && echo "$*: $$(tail -n 1 $<.log)" || { tail -n 60 $<.log; exit 1; }
 
 C_FILES = $(shell find proto client server tools tests -name node_modules -prune -o -name '*.[ch]' -print)

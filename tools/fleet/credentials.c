@@ -22,7 +22,7 @@ const char *credentials_safe_error(const struct settings *settings, natsStatus s
     /* It begins with the place in the library's source. */
     const char *place_end = strstr(detail, "): ");
     snprintf(words, sizeof words, "%s", place_end ? place_end + 3 : detail);
-    return words;
+    return *words ? words : natsStatus_GetText(status);
 }
 
 static void must_take(const struct settings *settings, natsStatus status, const char *what) {
