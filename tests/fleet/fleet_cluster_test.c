@@ -125,8 +125,7 @@ TEST(what_is_collected_is_what_was_played_whatever_is_killed) {
         assert_collected(fleet.games[i], text("anew/box/match-%zu/*", i));
     }
     assert_lacks(read_file("publish.log").ptr, "another past");
-    assert_lacks(read_file("out/gaps.log").ptr, "Gap");
-    if (rounds > 1) print_message("%s", read_file("out/gaps.log").ptr);
+    assert_string_equal(read_file("out/gaps.log").ptr, "");
     *passed = true;
 }
 

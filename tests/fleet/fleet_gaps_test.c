@@ -183,6 +183,18 @@ TEST(a_stream_that_is_deleted_is_noticed_and_filled_again) {
     assert_collected(game, "anew/box/default/*");
 }
 
+/* As another replica would, after a crash: the bookmark's message has another sequence there. */
+TEST(a_stream_that_numbers_its_messages_otherwise_loses_none) {
+    gf_client *game = begin();
+    static const int shifts[] = {1, -1, 3, 40, -2};
+    for (size_t i = 0; i < COUNT_OF(shifts); i++) {
+        run(0, "gameflow mark before && " BOTH);
+        query_file("out/.collect/ledger", text("UPDATE reading SET sequence = sequence + %d", shifts[i]));
+        run(0, "gameflow mark after && " PUBLISH "--once && gameflow mark later && " BOTH);
+        assert_collected(game, "out/box/default/*");
+    }
+}
+
 TEST(a_message_that_comes_twice_counts_once) {
     gf_client *game = begin();
     for (int i = 0; i < 3; i++) {
@@ -210,8 +222,7 @@ TEST(a_malformed_message_is_named_and_passed_over_and_a_newer_one_stops_the_coll
     slice sound = bytes_of(2), other = with_text_replaced(sound, "box", "fox");
     hub_send(hub, HUB_STREAM ".junk", slice_of("junk"));
     hub_send(hub, HUB_STREAM ".junk", with_text_replaced(other, "numbers", "nonsens"));
-    hub_send(hub, HUB_STREAM ".junk",
-             with_text_replaced(other, "channels", "nonsense"));
+    hub_send(hub, HUB_STREAM ".junk", with_text_replaced(other, "channels", "nonsense"));
     run(0, "gameflow set UI Map && " PUBLISH "--once");
     const char *said = run(1, COLLECT "--once out");
     assert_contains(said, "Message 3 of the stream is passed over. It is malformed.");
@@ -240,5 +251,6 @@ RUN_TESTS(CASE(events_that_were_pruned_before_they_were_published_are_a_gap),
           CASE(a_past_that_differs_in_a_refusal_alone_is_published_apart),
           CASE(the_collector_parts_two_pasts_when_the_stream_has_forgotten_the_first),
           CASE(a_stream_that_is_deleted_is_noticed_and_filled_again),
+          CASE(a_stream_that_numbers_its_messages_otherwise_loses_none),
           CASE(a_message_that_comes_twice_counts_once),
           CASE(a_malformed_message_is_named_and_passed_over_and_a_newer_one_stops_the_collector))

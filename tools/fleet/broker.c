@@ -125,7 +125,7 @@ int broker_look(struct broker *broker, struct trouble *trouble) {
     broker->stream = (struct stream){.created_ns = info->Created,
                                      .first = (int64_t)info->State.FirstSeq,
                                      .last = (int64_t)info->State.LastSeq,
-                                     .last_ns = info->State.LastTime,
+                                     .last_ns = info->State.Msgs ? info->State.LastTime : 0,
                                      .max_age_ns = info->Config->MaxAge,
                                      .room = find_room(broker, info->Config)};
     jsStreamInfo_Destroy(info);

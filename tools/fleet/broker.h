@@ -9,7 +9,7 @@
 struct stream {
     int64_t created_ns;  /* tells it from an earlier one of its name */
     int64_t first, last; /* sequences */
-    int64_t last_ns;     /* when it stored the last */
+    int64_t last_ns;     /* when it stored the last; 0 if it is empty */
     int64_t max_age_ns;  /* or 0 */
     size_t room;         /* for the content of one message */
 };

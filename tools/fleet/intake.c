@@ -75,7 +75,7 @@ int intake_next(struct intake *intake, int64_t first, struct delivery *delivery,
     return -1;
 }
 
-int intake_find(struct intake *intake, int64_t sequence, int64_t *stored_ns, struct trouble *trouble) {
+int intake_find(struct intake *intake, int64_t sequence, struct trouble *trouble) {
     const struct broker *broker = intake->broker;
     natsMsg *message;
     jsErrCode code = 0;
@@ -83,7 +83,6 @@ int intake_find(struct intake *intake, int64_t sequence, int64_t *stored_ns, str
         js_GetMsg(&message, broker->jetstream, broker->settings->stream, (uint64_t)sequence, NULL, &code);
     if (code == JSNoMessageFoundErr) return 0;
     if (status) return broker_explain(broker, status, "read from", trouble);
-    *stored_ns = natsMsg_GetTime(message);
     natsMsg_Destroy(message);
     return 1;
 }

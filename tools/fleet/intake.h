@@ -1,4 +1,5 @@
-/* Reads the whole stream in order, from a bookmark, through a consumer that NATS forgets when we are gone. */
+/* Fetches the messages of the whole stream in order, through a consumer that NATS forgets when we are gone.
+ */
 #ifndef FLEET_INTAKE_H
 #define FLEET_INTAKE_H
 
@@ -24,8 +25,8 @@ struct delivery {
  * open. A failure, which includes a message that was lost on the way, closes the consumer. */
 int intake_next(struct intake *intake, int64_t first, struct delivery *delivery, struct trouble *trouble);
 
-/* Asks the stream's leader about one message. Gives 1 and its time, or 0 if it is not there. */
-int intake_find(struct intake *intake, int64_t sequence, int64_t *stored_ns, struct trouble *trouble);
+/* Asks the stream's leader about one message. Gives 1, or 0 if it is not there. */
+int intake_find(struct intake *intake, int64_t sequence, struct trouble *trouble);
 
 void intake_close(struct intake *intake);
 

@@ -11,7 +11,7 @@ struct ledger;
 struct bookmark {
     int64_t stream_created_ns;
     int64_t sequence;
-    int64_t stored_ns; /* when the stream stored that message; 0 if it was never seen */
+    int64_t stored_ns; /* when the stream stored that message; 0 if that is not known */
 };
 
 /* One past of one origin. */
