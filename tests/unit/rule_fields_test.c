@@ -191,6 +191,7 @@ static void assert_durations(void) {
                                             "-3s",  "s",    "~",   "[3s]", ".inf", "1.2.3s",   "1e999"};
     for (size_t i = 0; i < COUNT_OF(malformed); i++)
         assert_one_error(load_duration(malformed[i]), "a.yaml:7:13", "such as 250ms, 3s, 1.5m or 1h30m");
+    assert_one_error(load_duration(text("%0300ds", 3)), "a.yaml:7:13", "such as 250ms");
     static const char *const outside[] = {"0", "0s", "-1", "0.5ms", "10001d", "1e30"};
     for (size_t i = 0; i < COUNT_OF(outside); i++)
         assert_one_error(load_duration(outside[i]), "a.yaml:7:13", "from 1ms to 10000 days");

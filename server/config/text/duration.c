@@ -33,7 +33,7 @@ static bool take_part(const char **text, double *part_us) {
     slice digits = {*text, strspn(*text, " +0123456789.eE")};
     struct name number;
     double count;
-    name_set(&number, slice_trim(digits));
+    if (!name_set(&number, slice_trim(digits))) return false;
     if (!number.len || !text_to_double(number.text, &count)) return false;
     slice unit = {digits.ptr + digits.len, 0};
     while (is_letter(unit.ptr[unit.len])) unit.len++;
