@@ -30,7 +30,7 @@ static void cannot_read(const struct gathering *gathering, const struct walk_ent
 
 static enum walk_step keep_file(const struct gathering *gathering, struct walk_entry *entry) {
     slice name = slice_of(entry->name);
-    size_t size = entry->size < SIZE_MAX ? (size_t)entry->size : SIZE_MAX;
+    size_t size = entry->size < SIZE_MAX / 2 ? (size_t)entry->size : SIZE_MAX / 2;
     if (!config_files_have_room(gathering->files, name, size, gathering->diagnostics)) return WALK_STOP;
     char *text = malloc(size + 1);
     size_t got;

@@ -14,7 +14,9 @@ static void apply(const char *yaml) {
 /* Revision 2 rules nothing but a refusal. */
 static void play(void) {
     run(0, text("gameflow apply '%s'", source_path("tests/fixtures/dungeon")));
-    run(0, "gameflow set Global Cave && gameflow mark first && gameflow mark second");
+    run(0, "gameflow set Global Cave");
+    run(0, "gameflow mark first");
+    run(0, "gameflow mark second");
     apply("channels: {Global: {rules: {Cave.Walk: {allow: Pit}}}}\n"
           "construction: {assets: {Bat: {type: Pawn, components: [{class: Ears, capability: Audio, "
           "client_only: true}]}},"

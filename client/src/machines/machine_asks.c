@@ -33,7 +33,7 @@ static gf_result set_locally(gf_machine *machine, const struct name *state,
 }
 
 static gf_result go_back_locally(gf_machine *machine, const gf_change_options *options) {
-    struct name to = {0}, state;
+    struct name to = {0}, state = {0};
     if (change_options_stray(options, TAKES_TO)) return GF_ERR_ARGUMENT;
     if (slice_of(options->to).len && tag_normalize(slice_of(options->to), &to)) return GF_ERR_ARGUMENT;
     if (machine->waiting_count == MOST_WAITING) return GF_ERR_QUEUE_FULL;

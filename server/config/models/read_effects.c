@@ -99,7 +99,7 @@ static void read_stack(const struct body *body, const struct node *node) {
 static bool read_duration(const struct node *node, int64_t *span_us, struct diagnostics *diagnostics) {
     double seconds;
     if (node->kind == NODE_SCALAR && node_parse_float(node->text, &seconds)) {
-        bool fits = seconds > 0 && seconds <= (double)(LONGEST_TIMEOUT_US / SECOND_US);
+        bool fits = seconds > 0 && seconds <= (double)LONGEST_TIMEOUT_US / (double)SECOND_US;
         *span_us = fits ? (int64_t)(seconds * (double)SECOND_US + 0.5) : 0;
     } else if (node->kind != NODE_SCALAR || !duration_parse(node->text, span_us)) {
         return node_report_wrong(node, "a duration, such as 250ms, 3s, 1.5m or 1h30m", diagnostics);
