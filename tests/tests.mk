@@ -85,7 +85,7 @@ fuzz:
 fuzz-%: $(BUILD)/tests/fuzz-%
 	@mkdir -p $(BUILD)/corpus/$*
 	@$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=40000 -artifact_prefix=$(BUILD)/$*- \
-		$(BUILD)/corpus/$* tests/fixtures/corpus/$* $(if $(filter recording,$*),tests/fixtures/format-1) \
+		$(BUILD)/corpus/$* tests/fixtures/corpus/$* $(if $(filter recording,$*),$(wildcard tests/fixtures/format-*)) \
 		$(if $(filter fleet,$*),-close_fd_mask=2) \
 		> $<.log 2>&1 && echo "$*: $$(tail -n 1 $<.log)" || { tail -n 60 $<.log; exit 1; }
 
