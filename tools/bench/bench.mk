@@ -1,4 +1,4 @@
-# make bench [SUITES="redis client construct history config timers instances prove frames"] [CHART=file.svg] [AGAINST=commit]
+# make bench [SUITES="redis client construct history config timers instances prove frames fleet"] [CHART=file.svg] [AGAINST=commit]
 
 AGAINST ?= $(lastword $(shell cat tests/compat/releases))
 OTHER_BUILD := $(if $(AGAINST),$(abspath $(BUILD))/bench/$(AGAINST))
@@ -16,6 +16,6 @@ $(abspath $(BUILD))/bench/%/built: tools/scripts/build-release
 bench-programs: all $(BUILD)/bin/gameflow-bench
 
 bench:
-	@tools/scripts/packages install build bench
+	@tools/scripts/packages install build fleet nats bench
 	@$(MAKE) bench-programs $(OTHER_BUILD:%=%/built)
 	$(BUILD)/bin/gameflow-bench $(if $(CHART),--chart $(CHART)) $(OTHER_BUILD:%=--against "%") $(SUITES)

@@ -9,7 +9,8 @@ static const struct {
     void (*run)(void);
 } suites[] = {{"redis", bench_redis},         {"client", bench_client},   {"construct", bench_construct},
               {"config", bench_config},       {"history", bench_history}, {"timers", bench_timers},
-              {"instances", bench_instances}, {"prove", bench_prove},     {"frames", bench_frames}};
+              {"instances", bench_instances}, {"prove", bench_prove},     {"frames", bench_frames},
+              {"fleet", bench_fleet}};
 
 int main(int argc, char **argv) {
     const char *chart = NULL, *against = NULL;

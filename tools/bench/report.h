@@ -55,5 +55,6 @@ void bench_timers(void);
 void bench_instances(void);
 void bench_prove(void);
 void bench_frames(void);
+void bench_fleet(void);
 
 #endif
