@@ -195,6 +195,7 @@ TEST(once_ends_with_the_status_of_what_went_wrong) {
     assert_contains(run(5, COLLECT "--once --timeout 0.3 out"), "The stream 'gameflow' does not exist.");
     assert_contains(run(2, PUBLISH "--once --replicas 3"), "not a cluster");
     assert_contains(run(2, PUBLISH "--stream a.b"), "--stream takes");
+    assert_contains(run(2, COLLECT "--machine 'eu[' out"), "--machine takes a pattern");
     assert_contains(run(2, "gameflow publish"), "--nats");
     assert_contains(run(2, PUBLISH "--db missing"), "missing");
     process_freeze(hub->servers[0].process);

@@ -1,5 +1,6 @@
 #include "tools/cli/fleet.h"
 
+#include "proto/base/wildcard.h"
 #include "proto/os/process.h"
 #include "proto/os/shell.h"
 #include "tools/cli/child.h"
@@ -91,7 +92,13 @@ static noreturn void lack_program(const char *cause) {
     fail(STATUS_USAGE, "Cannot start " PROGRAM " (%s). %s", cause, shell_phrases.get_fleet);
 }
 
+static void check_pattern(const struct cli *cli, enum flag flag) {
+    const char *problem = cli->flags[flag] ? wildcard_problem(cli->flags[flag]) : NULL;
+    if (problem) fail(STATUS_USAGE, "%s takes a pattern, but it %s", flag_name(flag), problem);
+}
+
 static noreturn void become_program(struct words *words, const struct cli *cli) {
+    check_pattern(cli, FLAG_instance);
     pass_on(words, cli, FLAG_instance);
     pass_on(words, cli, FLAG_json);
     pass_duration(words, cli, FLAG_interval);
@@ -117,6 +124,7 @@ int command_collect(const struct cli *cli) {
         fail(STATUS_USAGE, "collect reads from NATS, so it takes no --db or --address.");
     struct words words;
     begin_words(&words, cli);
+    check_pattern(cli, FLAG_machine);
     int64_t now_us = clock_wall_us();
     if (FLAG(cli, since)) add_number(&words, FLAG_since, flag_time(cli, FLAG_since, now_us));
     if (FLAG(cli, until)) add_number(&words, FLAG_until, flag_time(cli, FLAG_until, now_us));

@@ -1,18 +1,14 @@
 #include "tools/fleet/filter.h"
 
-#include <fnmatch.h>
-
-/* A name with brackets or a backslash in it can be given as it is. */
-static bool matches(const char *pattern, const char *name) {
-    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
-}
+#include "proto/base/wildcard.h"
 
 bool filter_takes_instance(const struct filter *filter, const char *instance) {
-    return matches(filter->instance, instance);
+    return wildcard_matches(filter->instance, instance);
 }
 
 bool filter_takes_origin(const struct filter *filter, const struct origin *origin) {
-    return matches(filter->machine, origin->machine.text) && matches(filter->instance, origin->instance.text);
+    return wildcard_matches(filter->machine, origin->machine.text) &&
+           wildcard_matches(filter->instance, origin->instance.text);
 }
 
 static bool pattern_covers(const char *wide, const char *narrow) {

@@ -5,7 +5,7 @@
 #include "tools/fleet/message.h"
 
 struct filter {
-    const char *machine, *instance; /* shell patterns */
+    const char *machine, *instance; /* patterns that have no wildcard_problem */
     int64_t since_us, until_us;     /* of a run's start; the second is not included */
 };
 

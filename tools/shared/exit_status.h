@@ -1,4 +1,4 @@
-/* How `gameflow` and the inspector end. */
+/* How `gameflow` and the programs that it starts end. */
 #ifndef SHARED_EXIT_STATUS_H
 #define SHARED_EXIT_STATUS_H
 
