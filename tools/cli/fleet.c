@@ -94,7 +94,7 @@ static noreturn void lack_program(const char *cause) {
 
 static void check_pattern(const struct cli *cli, enum flag flag) {
     const char *problem = cli->flags[flag] ? wildcard_problem(cli->flags[flag]) : NULL;
-    if (problem) fail(STATUS_USAGE, "%s takes a pattern, but it %s", flag_name(flag), problem);
+    if (problem) fail(STATUS_USAGE, "%s takes a pattern, but it %s.", flag_name(flag), problem);
 }
 
 static noreturn void become_program(struct words *words, const struct cli *cli) {
