@@ -37,7 +37,10 @@ static wchar_t *lift_limit(const wchar_t *full) {
     bool is_share = full[0] == L'\\';
     const wchar_t *prefix = is_share ? L"\\\\?\\UNC" : L"\\\\?\\", *rest = is_share ? full + 1 : full;
     wchar_t *lifted = allocate(wcslen(prefix) + wcslen(rest) + 1);
-    return lifted ? wcscat(wcscpy(lifted, prefix), rest) : NULL;
+    if (!lifted) return NULL;
+    wcscpy(lifted, prefix);
+    wcscat(lifted, rest);
+    return lifted;
 }
 
 wchar_t *wide_path_of(const char *path) {

@@ -13,7 +13,7 @@
 
 /* Keeps MinGW's start-up code from expanding a * or ? in an argument, which may be a tag or a marker's text.
  */
-int _dowildcard = 0;
+int _dowildcard = 0; /* NOLINT(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
 
 const char process_url_opener[] = "explorer";
 

@@ -62,7 +62,7 @@ static int publish_line(const char *script, const char *const *arguments, struct
             return FAULT(fault, "A batch file cannot take an argument with a line break");
     struct buffer line = {0};
     buffer_add_text(&line, path_last_part(script) == script ? "\".\\" : "\"");
-    for (; *script; script++) buffer_add_char(&line, *script == '/' ? '\\' : *script);
+    for (; *script; script++) buffer_add_char(&line, (char)(*script == '/' ? '\\' : *script));
     buffer_add_char(&line, '"');
     for (; *arguments; arguments++) add_argument(&line, *arguments);
     wchar_t wide[LONGEST_LINE + 1];

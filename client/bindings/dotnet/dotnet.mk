@@ -60,5 +60,5 @@ bench-dotnet: dotnet-tests
 lint-dotnet:
 	@tools/scripts/packages install build
 	@$(MAKE) $(DOTNET_TAGS)
-	@$(dotnet) format whitespace . --folder --verify-no-changes --include $(DOTNET_SOURCE)/ tests/dotnet/
+	@for folder in $(DOTNET_SOURCE) tests/dotnet; do $(dotnet) format whitespace $$folder --folder --verify-no-changes || exit; done
 	@$(call dotnet_build,lint,tests/dotnet) -p:Lint=true
