@@ -11,7 +11,7 @@
 # demo, test, compat, bench, soak, fuzz, lint, portable and the cross builds first install missing Debian packages,
 # unless NO_INSTALL=1.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 SOVERSION := 0
 BUILD ?= build
 PREFIX ?= /usr/local

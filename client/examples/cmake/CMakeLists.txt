@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(game LANGUAGES CXX)
 
-find_package(gameflow 0.1 REQUIRED)
+find_package(gameflow 0.2 REQUIRED)
 
 add_executable(game game.cpp)
 target_compile_features(game PRIVATE cxx_std_17)
