@@ -107,7 +107,8 @@ TEST(what_is_collected_is_what_was_played_whatever_is_killed) {
     for (size_t i = 0; i < COUNT_OF(fleet.publishers); i++) fleet.publishers[i] = start_publisher();
     fleet.collector = start_collector();
 
-    long rounds = getenv("FLEET_ROUNDS") ? strtol(getenv("FLEET_ROUNDS"), NULL, 10) : 1;
+    const char *asked = getenv("FLEET_ROUNDS");
+    long rounds = asked ? strtol(asked, NULL, 10) : 1;
     for (long round = 0; round < rounds; round++) {
         kill_programs(&fleet, LEAST_KILLS / 2);
         await_flow(&fleet);

@@ -42,6 +42,16 @@ TEST(a_run_that_comes_bit_by_bit_is_what_export_makes_of_it) {
         "{\"events\":0,\"messages\":0,\"gaps\":0}\n{\"events\":0,\"recordings\":0,\"gaps\":0}\n");
 }
 
+TEST(a_run_without_rules_or_events_is_collected_and_goes_on) {
+    hub = hub_start(1, "");
+    daemon_start("");
+    gf_client *game = playing_join("default");
+    run(0, BOTH " && gameflow mark early && " BOTH);
+    assert_collected(game, "out/box/default/*");
+    run(0, "gameflow reset && " BOTH);
+    assert_collected(game, "out/box/default/*");
+}
+
 TEST(rules_that_amend_an_event_that_was_sent_reach_its_recording) {
     gf_client *game = begin("");
     run(0, "gameflow set AI Idle && gameflow set AI Flee && " BOTH);
@@ -229,6 +239,7 @@ TEST(no_kept_input_breaks_the_collector) {
 
 RUN_TESTS(CASE(a_stream_of_version_1_is_still_read), CASE(no_kept_input_breaks_the_collector),
           CASE(a_run_that_comes_bit_by_bit_is_what_export_makes_of_it),
+          CASE(a_run_without_rules_or_events_is_collected_and_goes_on),
           CASE(rules_that_amend_an_event_that_was_sent_reach_its_recording),
           CASE(the_tools_read_a_folder_while_it_grows_and_no_timeout_fires_in_it),
           CASE(large_rules_pages_and_moves_fit_a_small_max_payload),

@@ -54,6 +54,7 @@ static bool configs_fit(const msgpack_object *configs) {
 static bool fits(const struct content *content, const struct position *from, const struct position *to) {
     if (number_of(content->run, "run") != to->run || content->start.seq < from->seq) return false;
     if (content->start.seq > to->seq) return false;
+    if (content->start.seq == to->seq && number_of(content->opening, "run") != to->run) return false;
     if (content->first_seq < 1 || content->first_seq - 1 > content->start.seq) return false;
     if (content->start.seq == from->seq && !position_same_state(&content->start, from)) return false;
     return events_fit(content, to) && configs_fit(content->configs) &&

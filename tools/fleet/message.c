@@ -2,6 +2,7 @@
 
 #include "proto/base/utf8.h"
 #include "proto/wire/frame.h"
+#include <stdio.h>
 
 #define ZONE_BYTES 2048
 
@@ -35,7 +36,7 @@ static bool read_name(const msgpack_object *object, struct name *name) {
 static bool read_origin(const msgpack_object *map, struct origin *origin) {
     slice history = object_text(object_get(map, "history"));
     if (!is_hex(history, HISTORY_DIGITS) || !object_is_int(object_get(map, "branch"))) return false;
-    memcpy(origin->history, history.ptr, HISTORY_DIGITS);
+    snprintf(origin->history, sizeof origin->history, "%.*s", SLICE_ARG(history));
     origin->branch = object_int(object_get(map, "branch"));
     return read_name(object_get(map, "machine"), &origin->machine) &&
            read_name(object_get(map, "instance"), &origin->instance);

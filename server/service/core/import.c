@@ -2,6 +2,7 @@
 
 #include "proto/base/limits.h"
 #include "proto/base/utf8.h"
+#include "proto/model/tag.h"
 #include "server/service/core/turn.h"
 #include "server/store/histories.h"
 #include <assert.h>
@@ -13,9 +14,16 @@ bool import_number_fits(int64_t number) {
     return number >= 0 && number < STORE_MAX_NUMBER;
 }
 
+static bool is_tag_or_none(slice text) {
+    return !text.len || tag_is_normal(text);
+}
+
 static bool can_be_stored(const struct state *state) {
-    for (int channel = 0; channel < CHANNEL_COUNT; channel++)
-        if (!import_number_fits(state->channels[channel].since_us)) return false;
+    for (int channel = 0; channel < CHANNEL_COUNT; channel++) {
+        const struct channel_state *own = &state->channels[channel];
+        if (!import_number_fits(own->since_us)) return false;
+        if (!is_tag_or_none(own->state) || !is_tag_or_none(own->previous)) return false;
+    }
     return import_number_fits(state->seq) && import_number_fits(state->run) &&
            import_number_fits(state->time_us);
 }
