@@ -1,6 +1,6 @@
 # make          optimised programs in build/bin and libraries in build/lib; installs nothing
 # make demo     a short game on a private daemon
-# make test     all tests
+# make test     the C and browser tests; .ci/run runs every test
 # make compat   what was released still works
 # make windows  cross-builds into build/windows; dist-windows zips that, and test-windows runs it under Wine
 # make portable programs and libraries for Linux that need only glibc, in build/portable
@@ -8,8 +8,8 @@
 # make dist-godot, dist-dotnet   the packages for engines; each also has a test-, lint- and bench- target
 # make bench    the benchmarks; also: soak, fuzz, lint, install, uninstall, dist, deb, clean
 #
-# demo, test, compat, bench, soak, fuzz, lint, portable and the cross builds first install missing Debian packages,
-# unless NO_INSTALL=1.
+# demo, test, compat, bench, soak, fuzz, lint, portable, the cross builds and the engines' targets first install missing
+# Debian packages, unless NO_INSTALL=1.
 
 VERSION := 0.2.0
 SOVERSION := 0

@@ -116,7 +116,7 @@ typedef enum gf_via {
     GF_VIA_TIMEOUT
 } gf_via;
 
-/* Static text: "Global", "outcome unknown", "revert", "timeout", "0.1.0". GF_VIA_NONE and an unknown number
+/* Static text: "Global", "outcome unknown", "revert", "timeout", "0.2.0". GF_VIA_NONE and an unknown number
  * give "". */
 GF_API const char *gf_channel_name(gf_channel channel);
 GF_API const char *gf_result_name(gf_result result);
@@ -823,7 +823,7 @@ typedef enum gf_prune_by { GF_PRUNE_KEEP_EVENTS, GF_PRUNE_BEFORE_SEQ, GF_PRUNE_B
 
 /* Deletes this instance's older history for good: {pruned, first_seq}. */
 GF_API gf_result gf_prune(gf_client *client, gf_prune_by by, int64_t mark, gf_value **result);
-/* Copies the whole database to an absolute path. Not over TCP. This one call may block for up to an hour. */
+/* Copies the whole database to an absolute path. Not over TCP. It may block for up to an hour. */
 GF_API gf_result gf_backup(gf_client *client, const char *path, bool overwrite);
 GF_API gf_result gf_instances(gf_client *client, gf_value **instances);
 /* Blocks. Turns a client that was opened with no_mirror or no_instance to another instance, for reading many
@@ -903,7 +903,7 @@ static inline void gf_build_event(gf_builder *builder, const gf_event *event) {
  */
 GF_API gf_result gf_builder_value(const gf_builder *builder, gf_value **value);
 
-/* Blocks. Calls any method of the protocol's manual but hello, subscribe and unsubscribe. NULL is no params.
+/* Blocks. Calls any method of the protocol's manual but hello and those of subscriptions. NULL is no params.
  * GF_OK says that the method answered: a refusal, or a configuration's errors, are in the result.
  *
  * A lost or late reply is GF_ERR_OUTCOME_UNKNOWN unless the library knows that the method only reads. backup

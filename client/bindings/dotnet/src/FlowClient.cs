@@ -26,7 +26,7 @@ public sealed unsafe partial class FlowClient : IDisposable
         }
     }
 
-    /// <summary>The native library's version, such as "0.1.0".</summary>
+    /// <summary>The native library's version, such as "0.2.0".</summary>
     public static string Version => Utf8.Decode(Api.gf_version());
 
     /// <summary>Whether the service is there. While it is away, reads keep the last states and changes fail.</summary>
