@@ -11,7 +11,7 @@
 
 /* Each flag's name (with '-' for '_'), the name of its value if it takes one, and its help. */
 #define FLAGS(X)                                                                                             \
-    X(address, "ADDRESS", "a socket path or tcp://host:port (GAMEFLOW_ADDRESS)")                             \
+    X(address, "ADDRESS", "a socket path, a pipe or tcp://host:port (GAMEFLOW_ADDRESS)")                     \
     X(instance, "NAME", "the instance to work on (GAMEFLOW_INSTANCE; else 'default')")                       \
     X(token_file, "FILE", "the token for TCP (or the token itself in GAMEFLOW_TOKEN)")                       \
     X(db, "FILE", "read a database or recording, with no daemon; never changes it")                          \

@@ -90,7 +90,8 @@ int command_diff(const struct cli *cli) {
         build_side(json, "b", &b, diff.start_channel);
         print_map(json);
     } else if (diff.same) {
-        print(STYLE_GOOD, "The runs are the same: %" PRId64 " transitions.\n", diff.shared);
+        print(STYLE_GOOD, "The runs are the same: %" PRId64 " transition%s.\n", diff.shared,
+              diff.shared == 1 ? "" : "s");
     } else {
         print(STYLE_PLAIN, "The runs part after %" PRId64 " shared transition%s:\n", diff.shared,
               diff.shared == 1 ? "" : "s");
