@@ -91,7 +91,7 @@ fuzz-%: $(BUILD)/tests/fuzz-%
 
 C_FILES = $(shell find proto client server tools tests -name node_modules -prune -o -name '*.[ch]' -print)
 WINDOWS_C = $(filter %_windows.c,$(C_FILES)) $(wildcard tests/windows/*.c tests/windows/msvc/*.c)
-SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,check-portable make-deb make-zip man-page \
+SCRIPTS = .ci/run $(wildcard tools/scripts/*) $(addprefix tools/packaging/,check-portable make-deb make-zip man-page page-alone \
 	write-notices completion.bash) $(addprefix client/bindings/dotnet/,gather-natives make-unity-package run-dotnet)
 
 lint:
