@@ -8,6 +8,13 @@ static void unpack(void) {
     run(0, "cmake -E tar xf \"$WINDOWS_ZIP\" && mv gameflow-*-x64 'Game Flow'");
 }
 
+TEST(the_zip_has_its_own_programs_whatever_else_was_built) {
+    unpack();
+    assert_string_equal(run(0, "LC_ALL=C ls 'Game Flow/bin'"),
+                        "example-game.exe\ngameflow-embed.dll\ngameflow-host.dll\ngameflow-inspector.exe\n"
+                        "gameflow.dll\ngameflow.exe\ngameflowd.exe\n");
+}
+
 TEST(the_zips_cpp_example_builds_and_runs_on_its_own) {
     unpack();
     run(0, CMAKE "-S 'Game Flow/examples/cmake' -B out -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++ && "
@@ -40,5 +47,6 @@ TEST(a_compiler_other_than_mingw_gets_msvcs_import_library) {
                     "is not for Linux");
 }
 
-RUN_TESTS(CASE(the_zips_cpp_example_builds_and_runs_on_its_own), CASE(each_target_brings_its_own_dll),
+RUN_TESTS(CASE(the_zip_has_its_own_programs_whatever_else_was_built),
+          CASE(the_zips_cpp_example_builds_and_runs_on_its_own), CASE(each_target_brings_its_own_dll),
           CASE(a_compiler_other_than_mingw_gets_msvcs_import_library))
