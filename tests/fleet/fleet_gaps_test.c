@@ -42,6 +42,29 @@ TEST(events_that_were_pruned_before_they_were_published_are_a_gap) {
     run(0, "gameflow set Global Menu && " BOTH);
 }
 
+TEST(a_gap_before_a_run_that_is_too_late_is_told_only_if_it_may_reach_into_an_earlier_run) {
+    begin();
+    const char *catch_up = PUBLISH "--once; " COLLECT "--once --until 2001-01-01T00:00Z out";
+    run(0, TO_PAUSED " && gameflow prune --keep-events 1");
+    assert_contains(run(0, catch_up), "new recordings: 0; gaps: 0.");
+    run(0, "gameflow reset && " TO_PAUSED " && gameflow prune --keep-events 1");
+    assert_contains(run(1, catch_up), "new recordings: 0; gaps: 1.");
+    run(0, TO_PAUSED " && gameflow prune --keep-events 1");
+    assert_contains(run(0, catch_up), "new recordings: 0; gaps: 0.");
+    assert_contains(run(1, COLLECT "--once out"), "new recordings: 3; gaps: 3.");
+}
+
+TEST(a_wider_filter_brings_the_gaps_of_the_runs_that_it_adds) {
+    begin();
+    run(0, PUBLISH "--once && gameflow reset && " TO_PAUSED " && gameflow prune --keep-events 1");
+    run(1, PUBLISH "--once");
+    run(0, COLLECT "--once --since 2999-01-01T00:00Z out");
+    const char *gap = "were pruned before they were published";
+    assert_contains(run(1, COLLECT "--once out"), gap);
+    assert_contains(run(0, "gameflow history --db out/*/*/*-run1.gfrec"), gap);
+    assert_contains(run(0, "gameflow history --db out/*/*/*-run2-from*.gfrec"), gap);
+}
+
 TEST(events_that_expired_before_they_were_collected_are_a_gap) {
     begin();
     run(0, BOTH " && " TO_PAUSED " && " PUBLISH "--once && gameflow set Global Playing && " PUBLISH "--once");
@@ -239,6 +262,8 @@ TEST(a_malformed_message_is_named_and_passed_over_and_a_newer_one_stops_the_coll
 }
 
 RUN_TESTS(CASE(events_that_were_pruned_before_they_were_published_are_a_gap),
+          CASE(a_gap_before_a_run_that_is_too_late_is_told_only_if_it_may_reach_into_an_earlier_run),
+          CASE(a_wider_filter_brings_the_gaps_of_the_runs_that_it_adds),
           CASE(events_that_expired_before_they_were_collected_are_a_gap),
           CASE(a_history_that_expired_whole_is_told_of_and_is_not_collected_twice_when_it_is_sent_again),
           CASE(a_publisher_that_stays_up_goes_on_after_all_that_it_sent_has_expired),

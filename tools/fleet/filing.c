@@ -34,10 +34,17 @@ static int note_and_mark(const struct job *job, const char *what) {
     return recorder_mark(job->recorder, what, job->content->started_us);
 }
 
+/* How far the history had come before this message. A filter that passed over its run has moved the past on.
+ */
+static const struct position *known_before(const struct job *job, const struct recording *recording) {
+    bool was_passed_over = !*recording->path && !position_is_ahead(&job->message->to, &job->past.position);
+    return was_passed_over ? &job->message->from : &job->past.position;
+}
+
 /* Whether something is missing between what was collected and this message. */
 static bool find_gap(const struct job *job, const struct recording *recording, struct fault *gap) {
     const struct content *content = job->content;
-    const struct position *known = &job->past.position, *from = &job->message->from;
+    const struct position *known = known_before(job, recording), *from = &job->message->from;
     int64_t had = *recording->path ? recording->position.seq : content->first_seq - 1;
     if (known->seq < had) had = known->seq;
     const char *cause = "were lost from the stream, or expired, before they were collected";
@@ -80,7 +87,7 @@ static int open_recording(const struct job *job, const struct recording *recordi
     if (goes_on) {
         recorder_resume(job->recorder, recording);
     } else {
-        int64_t earlier_run = *recording->path ? recording->run : job->past.position.run;
+        int64_t earlier_run = *recording->path ? recording->run : known_before(job, recording)->run;
         bool is_earlier = earlier_run <= recording->run;
         if (has_gap && is_earlier && mark_end(job, earlier_run, gap.message)) return -1;
         if (begin_recording(job, *recording)) return -1;
@@ -155,10 +162,12 @@ static enum filing_result file_content(struct job *job) {
     bool is_early = job->content->started_us < filter->since_us,
          is_late = job->content->started_us >= filter->until_us;
     if (!is_early && !is_late) result = record(job);
-    /* What is missing before a run that is too late may have been in time. */
+    /* What is missing before a run that is too late may have been in time, if it can be of an earlier run. */
+    int64_t run = job->message->to.run;
+    bool may_be_wanted = is_late && run > 1 && run > job->past.position.run;
     bool is_new = position_is_ahead(&job->message->to, &job->past.position);
     bool follows_loss = is_new && job->past.position.seq < job->content->start.seq;
-    if (is_late && follows_loss && find_gap(job, &(struct recording){0}, &gap)) note(job, gap.message);
+    if (may_be_wanted && follows_loss && find_gap(job, &(struct recording){0}, &gap)) note(job, gap.message);
     position_advance(&job->past.position, &job->message->to);
     ledger_put_past(ledger, &job->past);
     return result;
