@@ -7,13 +7,26 @@
 #define DUPLICATE_WINDOW_MS 100
 #define QUICKLY "--interval 10ms --timeout 1 "
 #define GAMES 3
-#define LEAST_KILLS 8 /* of each of our programs in a round */
+#define FLOW_MESSAGES 12 /* more than the publishers send as fillers */
+#define LEAST_KILLS 8    /* of each of our programs in a round */
 
 struct fleet {
     struct hub *hub;
     struct process *daemon, *publishers[2], *collector;
     gf_client *games[GAMES];
+    size_t first_game; /* each round has its own, so that none drops refusals that were collected */
 };
+
+static void join_games(struct fleet *fleet) {
+    for (size_t i = 0; i < GAMES; i++) {
+        gf_close(fleet->games[i]);
+        fleet->games[i] = playing_open(text("match-%zu", fleet->first_game + i));
+    }
+}
+
+static void leave_games(void *fleet) {
+    for (size_t i = 0; i < GAMES; i++) gf_close(((struct fleet *)fleet)->games[i]);
+}
 
 static struct process *start_publisher(void) {
     return process_start("exec " PUBLISH QUICKLY ">>publish.log 2>&1");
@@ -53,7 +66,7 @@ static void kill_collector(struct fleet *fleet) {
 static void kill_daemon(struct fleet *fleet) {
     kill_part(fleet->daemon);
     fleet->daemon = daemon_start("");
-    for (size_t i = 0; i < GAMES; i++) fleet->games[i] = playing_join(text("match-%zu", i));
+    join_games(fleet);
 }
 
 static void kill_programs(struct fleet *fleet, unsigned kills) {
@@ -70,7 +83,7 @@ static void kill_programs(struct fleet *fleet, unsigned kills) {
 /* So that each kill of NATS comes while messages flow. */
 static void await_flow(struct fleet *fleet) {
     uint64_t last = hub_state(fleet->hub).LastSeq;
-    UNTIL(hub_state(fleet->hub).LastSeq > last + GAMES) play_a_while(fleet);
+    UNTIL(hub_state(fleet->hub).LastSeq > last + FLOW_MESSAGES) play_a_while(fleet);
 }
 
 static void kill_leader(struct fleet *fleet) {
@@ -97,10 +110,12 @@ static void show_logs(void *passed) {
 }
 
 TEST(what_is_collected_is_what_was_played_whatever_is_killed) {
-    struct fleet fleet = {.hub = hub_start(CLUSTER_SIZE, ""), .daemon = daemon_start("")};
+    static struct fleet fleet;
+    fleet = (struct fleet){.hub = hub_start(CLUSTER_SIZE, ""), .daemon = daemon_start("")};
     bool *passed = scratch_memory(sizeof *passed);
     defer(show_logs, passed);
-    for (size_t i = 0; i < GAMES; i++) fleet.games[i] = playing_join(text("match-%zu", i));
+    defer(leave_games, &fleet);
+    join_games(&fleet);
     playing_apply_rules(fleet.games[0], 0);
     hub_make_stream(fleet.hub, DUPLICATE_WINDOW_MS);
     assert_contains(run(0, PUBLISH "--once --stream other --replicas 3"), "messages: 3;");
@@ -110,6 +125,8 @@ TEST(what_is_collected_is_what_was_played_whatever_is_killed) {
     const char *asked = getenv("FLEET_ROUNDS");
     long rounds = asked ? strtol(asked, NULL, 10) : 1;
     for (long round = 0; round < rounds; round++) {
+        fleet.first_game = (size_t)round * GAMES;
+        join_games(&fleet);
         kill_programs(&fleet, LEAST_KILLS / 2);
         await_flow(&fleet);
         kill_leader(&fleet);
@@ -121,9 +138,10 @@ TEST(what_is_collected_is_what_was_played_whatever_is_killed) {
     kill_part(fleet.collector);
     assert_non_null(*playing_files("out/*/*/*"));
     run(0, PUBLISH "--once && " COLLECT "--once out && " COLLECT "--once anew");
-    for (size_t i = 0; i < GAMES; i++) {
-        assert_collected(fleet.games[i], text("out/box/match-%zu/*", i));
-        assert_collected(fleet.games[i], text("anew/box/match-%zu/*", i));
+    for (size_t i = 0; i < fleet.first_game + GAMES; i++) {
+        gf_client *game = playing_join(text("match-%zu", i));
+        assert_collected(game, text("out/box/match-%zu/*", i));
+        assert_collected(game, text("anew/box/match-%zu/*", i));
     }
     assert_lacks(read_file("publish.log").ptr, "another past");
     assert_string_equal(read_file("out/gaps.log").ptr, "");

@@ -14,10 +14,15 @@ static void close_client(void *client) {
     gf_close(client);
 }
 
-gf_client *playing_join(const char *instance) {
+gf_client *playing_open(const char *instance) {
     gf_client *client;
     gf_options options = {.name = "game", .instance = instance, .timeout_ms = PATIENCE_MS, .no_mirror = true};
     assert_int_equal(gf_open(&options, &client), GF_OK);
+    return client;
+}
+
+gf_client *playing_join(const char *instance) {
+    gf_client *client = playing_open(instance);
     defer(close_client, client);
     return client;
 }

@@ -8,7 +8,8 @@
 #define PUBLISH "gameflow publish --nats $NATS --machine box "
 #define COLLECT "gameflow collect --nats $NATS "
 
-/* It is closed when the test ends. */
+/* The second is closed when the test ends. */
+gf_client *playing_open(const char *instance);
 gf_client *playing_join(const char *instance);
 
 /* Puts one of several sets of rules in force, and leaves it in ./rules. Between them, states are renamed. */

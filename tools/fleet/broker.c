@@ -127,6 +127,7 @@ int broker_look(struct broker *broker, struct trouble *trouble) {
                                      .last = (int64_t)info->State.LastSeq,
                                      .last_ns = info->State.Msgs ? info->State.LastTime : 0,
                                      .max_age_ns = info->Config->MaxAge,
+                                     .is_replicated = info->Config->Replicas > 1,
                                      .room = find_room(broker, info->Config)};
     jsStreamInfo_Destroy(info);
     return 1;

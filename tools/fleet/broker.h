@@ -11,7 +11,8 @@ struct stream {
     int64_t first, last; /* sequences */
     int64_t last_ns;     /* when it stored the last; 0 if it is empty */
     int64_t max_age_ns;  /* or 0 */
-    size_t room;         /* for the content of one message */
+    bool is_replicated;
+    size_t room; /* for the content of one message */
 };
 
 struct broker {

@@ -7,6 +7,7 @@
 #define SHARE_OF_AGE 16
 /* A limit on the stream's size may take it at any age. */
 #define LOOK_AGAIN_US (60 * SECOND_US)
+#define FILLERS 4
 
 static struct subject subject_of(const struct broker *broker, const struct parcel *parcel, size_t offset) {
     return broker_subject(broker, "parcel.%s.%zu", parcel->digest, offset);
@@ -70,6 +71,13 @@ int post_send(struct post *post, slice bytes, struct parcel *parcel, struct trou
     if (left_us > LOOK_AGAIN_US) left_us = LOOK_AGAIN_US;
     post->sent[post->next++ % REMEMBERED_PARCELS] =
         (struct sent_parcel){*parcel, clock_steady_us() + left_us};
+    return 0;
+}
+
+int post_send_fillers(struct broker *broker, struct trouble *trouble) {
+    struct subject subject = broker_subject(broker, "parcel.filler");
+    for (int i = 0; i < FILLERS && broker->stream.is_replicated; i++)
+        if (broker_send(broker, &subject, slice_of(""), NULL, trouble) < 0) return -1;
     return 0;
 }
 

@@ -22,6 +22,11 @@ bool post_has(const struct post *post, const struct parcel *parcel);
 /* Makes that so, sending the bytes only if need be. */
 int post_send(struct post *post, slice bytes, struct parcel *parcel, struct trouble *trouble);
 
+/* A leader of nats-server 2.9.10 that is killed in the middle of a write may come back without the first
+ * message that its successor stored, and a consumer on that server never gets it. After an outage, this lets
+ * empty pieces be the first. */
+int post_send_fillers(struct broker *broker, struct trouble *trouble);
+
 struct parcel_source post_as_source(struct broker *broker);
 
 #endif

@@ -27,6 +27,7 @@ struct publisher {
     struct name stamp;         /* all that changed before it is published; empty at first */
     int64_t stream_created_ns; /* of the stream that those are about */
     int rounds_since_look;
+    bool had_outage;    /* of NATS, in the last round */
     bool is_incomplete; /* an instance of this round could not be read */
 };
 
@@ -154,7 +155,9 @@ static int run_round(struct publisher *publisher, struct trouble *trouble) {
     source->result = GF_OK;
     int status = 0;
     if (++publisher->rounds_since_look >= ROUNDS_PER_LOOK && look(publisher, trouble) < 0) status = -1;
+    if (!status && publisher->had_outage) status = post_send_fillers(publisher->shared.broker, trouble);
     if (!status) status = publish_changed(publisher, trouble);
+    publisher->had_outage = status && !source->result;
     if (!status) return 0;
     publisher->rounds_since_look = ROUNDS_PER_LOOK;
     if (source->result && source->result < GF_ERR_BAD_REQUEST) source_close(source);
