@@ -141,15 +141,26 @@ static int state_in_chunk(struct store *store, int64_t seq, struct state *state)
 
 /* Amending ends a chunk, so it shows as a difference between its events and the snapshot that follows them.
  */
-int store_amends(struct store *store, struct amends *amends) {
+static int find_amends(struct store *store, bool is_contrary, struct amends *amends) {
     struct state reached, closing;
     amends->channels = amends->detailed = 0;
     if (!store->block_owner || !store->closing.len) return 0;
     if (state_in_chunk(store, block_last(&store->block), &reached) ||
         snapshot_decode(store, buffer_slice(&store->closing), tags_read, &store->closing_blobs, &closing))
         return -1;
-    state_find_amends(&reached, &closing, amends);
+    if (is_contrary)
+        state_find_amends(&closing, &reached, amends);
+    else
+        state_find_amends(&reached, &closing, amends);
     return 0;
+}
+
+int store_amends(struct store *store, struct amends *amends) {
+    return find_amends(store, false, amends);
+}
+
+int store_contrary_amends(struct store *store, struct amends *amends) {
+    return find_amends(store, true, amends);
 }
 
 static int state_in_tail(struct store *store, const struct timeline *timeline, int64_t seq,

@@ -116,6 +116,8 @@ int store_event(struct store *store, const struct block *block, const struct rec
                 struct event *event);
 /* What was amended after the last event of the block that store_block has just given. */
 int store_amends(struct store *store, struct amends *amends);
+/* The amends that would take those back. They last until the next read, append or commit. */
+int store_contrary_amends(struct store *store, struct amends *amends);
 /* Also takes first_seq - 1. The state lasts until the next read, append or commit. */
 int store_state_at(struct store *store, const struct timeline *timeline, int64_t seq, struct state *state);
 /* The last event at or before a time; first_seq - 1 if there is none. */

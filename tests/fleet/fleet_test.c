@@ -61,6 +61,15 @@ TEST(rules_that_amend_an_event_that_was_sent_reach_its_recording) {
     assert_collected(game, "out/box/default/*");
 }
 
+TEST(rules_that_take_an_amendment_back_take_it_from_the_recording_too) {
+    gf_client *game = begin("");
+    for (unsigned which = 1; which < 5; which++) {
+        playing_apply_rules(game, which); /* every other one holds AI's time in this state */
+        run(0, BOTH);
+        assert_collected(game, "out/box/default/*");
+    }
+}
+
 TEST(the_tools_read_a_folder_while_it_grows_and_no_timeout_fires_in_it) {
     hub = hub_start(1, "");
     write_file("rules/flow.yaml",
@@ -241,6 +250,7 @@ RUN_TESTS(CASE(a_stream_of_version_1_is_still_read), CASE(no_kept_input_breaks_t
           CASE(a_run_that_comes_bit_by_bit_is_what_export_makes_of_it),
           CASE(a_run_without_rules_or_events_is_collected_and_goes_on),
           CASE(rules_that_amend_an_event_that_was_sent_reach_its_recording),
+          CASE(rules_that_take_an_amendment_back_take_it_from_the_recording_too),
           CASE(the_tools_read_a_folder_while_it_grows_and_no_timeout_fires_in_it),
           CASE(large_rules_pages_and_moves_fit_a_small_max_payload),
           CASE(rules_are_sent_once_for_all_machines),

@@ -81,8 +81,15 @@ bool import_event_again(struct turn *turn, const struct event *event) {
     assert(import_is_started(turn));
     struct timeline *timeline = store_timelines(turn->store);
     if (event->seq > timeline->head.seq) return import_event(turn, event);
-    if (event->seq < timeline->head.seq || !event->amends) return true;
-    store_amend(turn->store, timeline, event->amends);
+    if (event->seq < timeline->head.seq) return true;
+    /* Amends say what differs from the event, so newer rules that undo older ones leave none. */
+    if (event->seq >= timeline->first_seq) {
+        struct amends contrary;
+        if (turn_commit(turn) || !store_block(turn->store, timeline, event->seq)) return false;
+        if (store_contrary_amends(turn->store, &contrary)) return false;
+        store_amend(turn->store, timeline, &contrary);
+    }
+    if (event->amends) store_amend(turn->store, timeline, event->amends);
     return turn_commit(turn) == 0;
 }
 

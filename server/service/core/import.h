@@ -25,7 +25,8 @@ void import_config_file(struct turn *turn, int64_t revision, slice name, slice t
 /* It may commit, and does if the event has amends. If that fails, this too gives false. */
 bool import_event(struct turn *turn, const struct event *event);
 bool import_history(struct turn *turn, slice id); /* of the source, which may have none */
-/* As import_event, but of one that the draft has, it takes only what was amended after its last. */
+/* As import_event, but of one that the draft has, it takes only the last one's amends, for those that it had.
+ */
 bool import_event_again(struct turn *turn, const struct event *event);
 bool import_marker(struct turn *turn, const struct marker *marker);
 bool import_refusal(struct turn *turn, const struct refusal *refusal);
