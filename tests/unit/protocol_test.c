@@ -261,7 +261,10 @@ TEST(the_tools_ask_only_for_keys_of_the_table) {
         "'(fields,' | cut -d'\"' -f2; "
         "code=$(printf %s \"$code\" | sed 's/([^()]*)//g'); done | sort -u");
     assert_true(set_has_text(asked, "seq"));
-    assert_string_equal(set_only_in(asked, names_of_keys(), "no such key"), "");
+    /* The stream of tools/fleet has these of its own. */
+    struct buffer *known = names_of_keys();
+    for (char **key = split("blocks configs machine opening parcel", " "); *key; key++) set_add(known, *key);
+    assert_string_equal(set_only_in(asked, known, "no such key"), "");
 }
 
 /* TypeScript's checker holds the page to these types. From LaidOut on, they are Graphviz's and the
