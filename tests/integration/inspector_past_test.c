@@ -79,6 +79,7 @@ TEST(a_stand_in_answers_for_the_revision_that_it_names) {
 }
 
 TEST(the_command_line_asks_the_same) {
+    POSIX_ONLY("it reads the output through tr and sed");
     daemon_start("");
     play();
     assert_contains(cli_words(0, "rules Global --revision 2"), "Pit");

@@ -67,6 +67,8 @@ static const struct step tour[] = {
     {0, "run --config '@\\règles' --record-dir '@\\nuit' -- gameflow set Global Credits", "Credits"},
     {0, "get Global --db '@\\nuit\\default-run1.gfrec'", "Credits"},
     {0, "inspect --help", "--no-open"},
+    {2, "publish --nats nats://127.0.0.1:1 --once", "Run it on Linux"},
+    {2, "collect --nats nats://127.0.0.1:1 '@\\nuit'", "Run it on Linux"},
     {0, "completion powershell", "Register-ArgumentCompleter"},
 };
 
