@@ -5,6 +5,7 @@
 #include "client/analysis/list_pager.h"
 #include "client/analysis/stats.h"
 #include "proto/wire/event_codec.h"
+#include "server/config/config_cache.h"
 #include "tests/support/listener.h"
 #include "tests/support/model_rules.h"
 
@@ -392,6 +393,7 @@ TEST(recordings_that_share_a_cache_each_answer_by_their_own_configuration) {
         gf_embed_options file = {.db = paths[i], .read_only = true, .config_cache = cache};
         sharing[i] = listener_open((gf_options){0}, &file)->client;
     }
+    assert_non_null(((const struct config_cache *)cache)->config); /* its only member */
     gf_config_cache_free(cache);
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         gf_client *alone =
