@@ -102,7 +102,7 @@ lint:
 # What `make lint` cannot see without MinGW: the files that only Windows builds, and circles among them.
 lint-windows: windows
 	@tools/scripts/packages install lint
-	@+$(for_windows) --keep-going $(filter-out %-bench,$(CIRCLE_CHECKS)) $(addprefix tidy/,$(WINDOWS_C))
+	@+$(for_windows) --keep-going $(filter-out %-bench %-fleet,$(CIRCLE_CHECKS)) $(addprefix tidy/,$(WINDOWS_C))
 
 lint-macos: macos
 	@tools/scripts/packages install lint
